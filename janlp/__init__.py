@@ -1,0 +1,37 @@
+"""Japanese text processing on MeCab and Sudachi.
+
+>>> import janlp
+>>> janlp.nouns("東京都渋谷区でAI開発を行っています。")
+['東京', '都', '渋谷', '区', 'AI', '開発']
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from janlp.errors import JanlpError as JanlpError
+    from janlp.text.normalizer import Normalizer as Normalizer
+    from janlp.text.normalizer import normalize as normalize
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `import janlp` costs no engine, NumPy or scikit-learn.
+_EXPORTS = {
+    "errors": ["JanlpError"],
+    "text.normalizer": ["Normalizer", "normalize"],
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plot":
+        return import_module("janlp.plot")
+    if name not in _MODULES:
+        raise AttributeError(f"module 'janlp' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"janlp.{_MODULES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "plot", "__version__"]

@@ -1,0 +1,1 @@
+"""The janlp command: options and messages only."""

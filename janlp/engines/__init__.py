@@ -1,0 +1,1 @@
+"""MeCab, Sudachi and the compiled lattice, behind one stream of entry ids."""

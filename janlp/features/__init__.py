@@ -1,0 +1,1 @@
+"""From terms to numbers: vectorizers, vocabulary, subwords and word vectors."""

@@ -1,0 +1,1 @@
+"""Decoding, tables and atomic writes: every layer's way to a user's file."""

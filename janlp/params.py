@@ -1,0 +1,135 @@
+"""scikit-learn's parameter protocol for plain classes, without importing scikit-learn."""
+
+from copy import copy
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from janlp.errors import ArgumentError
+
+Built = TypeVar("Built")
+
+
+class Configurable(Generic[Built]):
+    """An object that is its parameters, plus whatever `_build` derives from them.
+
+    `__init__` stores each argument as given and ends with `self._validate()`. What is derived is
+    made again after any parameter changes, also a nested one, and is never pickled.
+    """
+
+    _parameter_names: ClassVar[tuple[str, ...]]
+    _cached: "tuple[Built, list[tuple[Configurable[Any], Any]]] | None" = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        code = cls.__init__.__code__
+        cls._parameter_names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+
+    def _build(self) -> Built:
+        """Check the parameters and return what the object works with."""
+        raise NotImplementedError
+
+    def _portable_params(self) -> dict[str, Any]:
+        """Return the parameters with each file replaced by its content."""
+        return self.get_params(deep=False)
+
+    def _validate(self) -> Built:
+        built = self._build()
+        values = self.get_params(deep=False).values()
+        self._cached = built, [(v, v.built) for v in values if isinstance(v, Configurable)]
+        return built
+
+    @property
+    def built(self) -> Built:
+        """What `_build` made of the current parameters. For janlp's own layers."""
+        cached = self._cached
+        if cached is None:
+            return self._validate()
+        for child, seen in cached[1]:
+            if child.built is not seen:
+                return self._validate()
+        return cached[0]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if name in self._parameter_names:
+            super().__setattr__("_cached", None)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters; with `deep`, also nested ones as `tokenizer__mode`."""
+        params = {name: getattr(self, name) for name in self._parameter_names}
+        if deep:
+            for name, value in list(params.items()):
+                if isinstance(value, Configurable):
+                    params |= {f"{name}__{k}": v for k, v in value.get_params().items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Change parameters, also nested ones. After an error, nothing has changed."""
+        changed = copy(self)
+        nested: dict[str, dict[str, Any]] = {}
+        for key, value in params.items():
+            name, _, inner = key.partition("__")
+            if name not in self._parameter_names:
+                raise ArgumentError(
+                    f"{type(self).__name__} has no parameter {name!r}; "
+                    f"valid ones are {', '.join(self._parameter_names)}"
+                )
+            if inner:
+                nested.setdefault(name, {})[inner] = value
+            else:
+                setattr(changed, name, value)
+        for name, inner_params in nested.items():
+            setattr(changed, name, copy(changed._nested(name)).set_params(**inner_params))
+        changed._validate()
+        vars(self).update(vars(changed))
+        return self
+
+    def _nested(self, name: str) -> "Configurable[Any]":
+        """Return the object that `name__...` configures. Subclasses supply what None stands for."""
+        value = getattr(self, name)
+        if not isinstance(value, Configurable):
+            raise ArgumentError(f"{name}={value!r} has no parameters of its own to set")
+        return value
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __sklearn_clone__(self) -> Self:
+        # Nothing here is fitted, so a clone may share what was built and not read files again.
+        twin = copy(self)
+        for name, value in self.get_params(deep=False).items():
+            if isinstance(value, Configurable):
+                vars(twin)[name] = value.__sklearn_clone__()
+        if twin._cached is not None:
+            values = twin.get_params(deep=False).values()
+            children = [v for v in values if isinstance(v, Configurable)]
+            seen = [built for _, built in twin._cached[1]]
+            twin._cached = twin._cached[0], list(zip(children, seen, strict=True))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._portable_params()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(self._defaults() | state)
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        init = cls.__init__
+        positional = cls._parameter_names[: init.__code__.co_argcount - 1]
+        defaults = zip(reversed(positional), reversed(init.__defaults__ or ()), strict=False)
+        return dict(defaults) | (init.__kwdefaults__ or {})
+
+    def __repr__(self) -> str:
+        import reprlib
+
+        brief = reprlib.Repr()
+        brief.maxstring = brief.maxother = 200
+        defaults = self._defaults()
+        shown = [
+            f"{name}={brief.repr(value)}"
+            for name, value in self.get_params(deep=False).items()
+            if type(value) is not type(defaults.get(name)) or value != defaults.get(name)
+        ]
+        return f"{type(self).__name__}({', '.join(shown)})"

@@ -1,0 +1,1 @@
+"""Classification, similarity, clustering and text mining."""

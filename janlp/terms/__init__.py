@@ -1,0 +1,1 @@
+"""From entries to terms: filters, compounds, negation, synonyms and n-grams."""

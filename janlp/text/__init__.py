@@ -1,0 +1,1 @@
+"""Characters: normalizing, offsets, cleaning and sentences."""

@@ -1,0 +1,14 @@
+"""Character classes that several rules share, as the insides of a regular expression's `[...]`."""
+
+HIRAGANA = "ぁ-ゖゝゞ"
+KATAKANA = "ァ-ヺヽヾ"
+KANJI = "々〆〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+LINE_BREAKS = "\n\x0b\x0c\r\x85\u2028\u2029"
+
+# One whole emoji, for the `regex` package: a flag, a keycap, or pictures with their selectors,
+# skin tones, tags and joiners.
+_PICTURE = (
+    r"[\p{Extended_Pictographic}\p{Emoji_Modifier}]"
+    r"[\ufe0e\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*"
+)
+EMOJI = rf"\p{{Regional_Indicator}}{{1,2}}|[0-9#*]\ufe0f?\u20e3|{_PICTURE}(?:\u200d{_PICTURE})*"

@@ -1,0 +1,68 @@
+"""What counts as a text, and as a collection of texts."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from typing import Any
+
+from janlp.errors import ArgumentError, ArgumentTypeError, JanlpError, LimitError
+
+MAX_TEXT_LENGTH = 100_000_000
+
+
+def is_missing(value: object) -> bool:
+    """Tell whether `value` is how Python, NumPy or pandas marks an empty cell."""
+    if value is None:
+        return True
+    pandas, numpy = sys.modules.get("pandas"), sys.modules.get("numpy")
+    if pandas and (value is pandas.NA or value is pandas.NaT):
+        return True
+    return isinstance(value, (float, numpy.floating) if numpy else float) and value != value
+
+
+def as_text(value: object) -> str:
+    """Return `value` as a text that every engine can take. A missing value is an empty text."""
+    if not isinstance(value, str):
+        if is_missing(value):
+            return ""
+        fix = "decode it first" if isinstance(value, bytes | bytearray) else "convert it with str()"
+        raise ArgumentTypeError(
+            f"text must be a str, not {type(value).__name__} ({value!r:.40}); {fix}"
+        )
+    if len(value) > MAX_TEXT_LENGTH:
+        raise LimitError(
+            f"a text has {len(value):,} characters and the limit is {MAX_TEXT_LENGTH:,}; "
+            "pass it in parts, such as line by line"
+        )
+    try:
+        value.encode("utf-32")  # the fastest search for a surrogate
+    except UnicodeEncodeError as error:
+        raise ArgumentError(
+            f"text has a lone surrogate, U+{ord(value[error.start]):04X}, at position "
+            f"{error.start}; it was probably decoded with the wrong encoding or cut inside an emoji"
+        ) from None
+    return value
+
+
+def as_texts(texts: Iterable[Any], argument: str = "texts") -> Iterator[str]:
+    """Check a list, generator or table column lazily. An error names the row."""
+    # Each of these iterates, but over characters, keys or column names.
+    if (
+        isinstance(texts, str | bytes | PathLike | Mapping)
+        or hasattr(texts, "columns")
+        or not isinstance(texts, Iterable)
+    ):
+        raise ArgumentTypeError(
+            f"{argument} must be a list, a generator or one column of texts, "
+            f"not a {type(texts).__name__}"
+        )
+    return _checked(texts, argument)
+
+
+def _checked(texts: Iterable[Any], argument: str) -> Iterator[str]:
+    for row, value in enumerate(texts):
+        try:
+            text = as_text(value)
+        except JanlpError as error:
+            raise type(error)(f"{argument}[{row}]: {error}") from None
+        yield text

@@ -1,0 +1,61 @@
+"""The way back from a rewritten text to the text it was made from.
+
+>>> rewrite = apply_edits("ｶﾞｽ代", [(0, 2, "ガ"), (2, 3, "ス")])
+>>> rewrite.text, rewrite.shifts
+('ガス代', [(0, 2, 0, 1)])
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Positions = NDArray[np.int64]
+
+Edit = tuple[int, int, str]
+"""Replace `source[start:end]` by a string."""
+
+Shift = tuple[int, int, int, int]
+"""`source[a:b]` became `text[c:d]` as a whole. Outside shifts, characters match one to one."""
+
+
+class Rewrite(NamedTuple):
+    """A rewritten text, with its shifts in order and not overlapping."""
+
+    text: str
+    shifts: Sequence[Shift] = ()
+
+    def source_spans(self, starts: "Positions", ends: "Positions") -> "tuple[Positions, Positions]":
+        """Map spans of `text` to the source.
+
+        A span that reaches into a shift takes in all of it; what was deleted at its edge stays out.
+        """
+        if not self.shifts:
+            return starts, ends
+        import numpy as np
+
+        source_start, source_end, start, end = np.array([(0, 0, 0, 0), *self.shifts]).T
+        drift = source_end - end
+        at = start.searchsorted(starts, "right") - 1
+        starts = np.where(starts < end[at], source_start[at], starts + drift[at])
+        at = start[1:].searchsorted(ends, "left")
+        return starts, np.maximum(ends, end[at]) + drift[at]
+
+
+def apply_edits(source: str, edits: Iterable[Edit]) -> Rewrite:
+    """Apply edits that are in order and do not overlap. One of unchanged length is no shift."""
+    parts: list[str] = []
+    shifts: list[Shift] = []
+    position = drift = 0
+    for start, end, replacement in edits:
+        parts += source[position:start], replacement
+        position = end
+        if growth := len(replacement) - (end - start):
+            shifts.append((start, end, start + drift, end + drift + growth))
+            drift += growth
+    if not parts:
+        return Rewrite(source)
+    parts.append(source[position:])
+    return Rewrite("".join(parts), shifts)
