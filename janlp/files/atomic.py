@@ -40,7 +40,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         old = Path(name).stat()
     except FileNotFoundError:
         old = None
-    if old and not stat.S_ISREG(old.st_mode):
+    if is_stream(name):
         with Path(name).open("wb") as file:
             yield file
         return
@@ -64,6 +64,12 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         if isinstance(error, OSError) and error.errno and error.filename in (None, str(draft)):
             raise OSError(error.errno, error.strerror, name) from error
         raise
+
+
+def is_stream(name: str) -> bool:
+    """Tell whether `name` is something other than a file, such as a pipe or /dev/stdout."""
+    path = Path(name)
+    return _descriptor(name) is not None or (path.exists() and not path.is_file())
 
 
 def _descriptor(name: str) -> int | None:

@@ -1,0 +1,142 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from janlp.errors import FileFormatError
+from janlp.files import limits
+from janlp.files.cells import Row, cell_text
+from janlp.files.header import SAMPLE_ROWS, named_header, split_table
+from janlp.files.source import Source
+
+SEPARATORS = {"csv": ",", "tsv": "\t"}
+_OTHER_SEPARATORS = ",\t;|"
+_SAMPLE_CHARACTERS = 1 << 20
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*"')
+_FORMULA = re.compile(r"[\t\r\n]*[-=+@]")
+_NUMBER = re.compile(r"[-+](?:\d[\d,]*+(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?%?")
+
+
+def read(
+    source: Source,
+    *,
+    format: str,
+    columns: Sequence[str],
+    encoding: str | None,
+    separator: str | None,
+) -> Iterator[Any]:
+    # The module's limit is shared by the whole process, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.TEXT_CHARACTERS))
+    lines = chain.from_iterable(map(_lines, source.blocks(encoding)))
+    sample, size = [], 0
+    for line in lines:
+        sample.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS or len(sample) > 4 * SAMPLE_ROWS:
+            break
+    if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
+        separator, sample[0] = separator or hint[1], "\n"
+    separator = separator or _likely_separator(sample, SEPARATORS[format], columns)
+    rows = _rows(chain(sample, lines), separator, source.name)
+    return split_table(rows, name=source.name, columns=columns, empty="")
+
+
+def _lines(block: str) -> list[str]:
+    if "\r" in block and block.count("\r") != block.count("\r\n"):
+        return _LINE.findall(block)
+    *lines, last = block.split("\n")
+    return [line + "\n" for line in lines] + [last] * bool(last)
+
+
+def _likely_separator(lines: list[str], usual: str, columns: Sequence[str]) -> str:
+    """Return the separator that shows `columns`, or else cuts the most rows to one width."""
+    lines = [line[:_SAMPLE_CHARACTERS] for line in lines]
+
+    def merit(separator: str) -> tuple[bool, float]:
+        rows = list(islice(csv.reader(lines, delimiter=separator), SAMPLE_ROWS))
+        place = named_header(rows, columns)
+        widths = [len(row) for row in rows[place:] if row] or [1]
+        width = Counter(reversed(widths)).most_common(1)[0][0] if place is None else widths[0]
+        share = widths.count(width) / len(widths)
+        # Too few rows of one width are chance, unless the file's name says otherwise.
+        counts = width > 1 and (share >= 0.5 or separator == usual or place is not None)
+        return place is not None, share * counts
+
+    present = [mark for mark in _OTHER_SEPARATORS if any(mark in line for line in lines)]
+    return usual if set(present) <= {usual} else max([usual, *present], key=merit)
+
+
+def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int, Row]]:
+    """Yield each row with the number of its first line."""
+    unread: deque[str] = deque()
+    taken: list[str] = []
+    number = size = 0
+
+    def record_lines() -> Iterator[str]:
+        nonlocal size
+        while line := unread.popleft() if unread else next(lines, ""):
+            taken.append(line)
+            size += len(line)
+            if size > limits.COLUMNS:
+                where = f"{name}, line {number}"
+                limits.check_length(size, where)
+                if len(taken) == 1 and line.count(separator) > limits.COLUMNS:
+                    outside = _QUOTED.sub("", line).partition('"')[0]
+                    limits.check_columns(outside.count(separator), where)
+            yield line
+
+    reader = csv.reader(record_lines(), delimiter=separator, strict=True)
+    while line := unread.popleft() if unread else next(lines, ""):
+        number += 1
+        row = None
+        if '"' in line:
+            unread.appendleft(line)
+            taken.clear()
+            size = 0
+            try:
+                row = next(reader)
+            except csv.Error:
+                if separator != "\t":
+                    raise FileFormatError(
+                        f"{name}, line {number}: a quoted cell does not end where it should. "
+                        'A quote inside such a cell is written twice: "".'
+                    ) from None
+                # Much TSV is written with no quoting at all, and its quotes are part of the text.
+                unread.extendleft(reversed(taken[1:]))
+                reader = csv.reader(record_lines(), delimiter=separator, strict=True)
+        first = number
+        if row is None:
+            line = line.rstrip("\r\n")
+            row = line.split(separator, limits.COLUMNS) if line else []
+        else:
+            number += len(taken) - 1
+        if len(row) > limits.COLUMNS:
+            limits.check_columns(len(row), f"{name}, line {first}")
+        yield first, row
+
+
+def lines(rows: Iterable[Sequence[Any]], *, format: str, raw: bool) -> Iterator[str]:
+    """Yield each row as one record, without its line end."""
+    separator = SEPARATORS[format]
+
+    # csv.writer is slower on long texts, and before Python 3.13 can leave a CR unquoted.
+    def field(cell: Any) -> str:
+        text = cell if type(cell) is str else cell_text(cell)
+        if not raw and text[:1] in "-=+@\t\r\n" and _is_formula(text, cell):
+            text = "'" + text
+        if separator in text or '"' in text or "\n" in text or "\r" in text:
+            return '"' + text.replace('"', '""') + '"'
+        return text
+
+    for row in rows:
+        yield separator.join(map(field, row)) or '""' * len(row)
+
+
+def _is_formula(text: str, cell: Any) -> bool:
+    return bool(_FORMULA.match(text)) and not (isinstance(cell, float) or _NUMBER.fullmatch(text))

@@ -1,0 +1,66 @@
+"""Telling a file's format from its name and its first bytes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePath
+
+from janlp.errors import FileFormatError, JanlpError
+
+FORMATS = ("text", "csv", "tsv", "jsonl", "xlsx", "parquet")
+_SUFFIXES = {
+    ".txt": "text",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+}
+_MARKS = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an old Office file or has a password: save it as plain .xlsx or .csv",
+    b"%PDF-": "a PDF file: save its text first",
+    b"\xfd7zXZ\0": "packed with xz: unpack it first",
+    b"BZh91AY&SY": "packed with bzip2: unpack it first",
+    b"\x28\xb5\x2f\xfd": "packed with Zstandard: unpack it first",
+}
+
+
+def suffix(name: str) -> str:
+    """Return the suffix that tells the format: ".csv" for "A.CSV.gz"."""
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def format_by_name(name: str) -> str | None:
+    return _SUFFIXES.get(suffix(name))
+
+
+def input_format(name: str, start: bytes, *, has_columns: bool) -> str:
+    """Return an input's format. Plain text of which a column is wanted must be a table."""
+    for mark, format in _MARKS.items():
+        if start.startswith(mark):
+            return format
+    for mark, advice in _UNREADABLE.items():
+        if start.startswith(mark):
+            raise FileFormatError(f"{name} is {advice}")
+    if start[257:262] == b"ustar" and b"\0" in start[:100]:
+        raise FileFormatError(f"{name} is a tar archive: unpack it, and name the folder")
+    format = "jsonl" if suffix(name) == ".json" else format_by_name(name) or "text"
+    if format == "text" and has_columns:
+        first = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+        return "jsonl" if first.startswith(b"{") else "csv"
+    return format
+
+
+@contextmanager
+def parsing(name: str, format: str) -> Iterator[None]:
+    """Name the file when a library fails on it: damage can raise nearly any exception there."""
+    try:
+        yield
+    except (JanlpError, MemoryError):
+        raise
+    except Exception as error:
+        reason = " ".join(str(error).split()) or type(error).__name__
+        raise FileFormatError(f"{name} cannot be read as {format}: {reason}") from error

@@ -1,0 +1,135 @@
+"""Parquet, through the optional pyarrow."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, BinaryIO
+
+from janlp.errors import FileFormatError, import_extra
+from janlp.files import limits
+from janlp.files.cells import cell_text, plain
+from janlp.files.formats import parsing
+from janlp.files.header import Heading, unique_names
+from janlp.files.source import Source
+from janlp.files.spool import spooled
+
+pa: Any = import_extra("pyarrow", "parquet")
+pq: Any = import_extra("pyarrow.parquet", "parquet")
+
+_REHEARSED_BYTES = 1 << 20
+_BATCH_BYTES = 1 << 27
+_GROUP_CHARACTERS = 1 << 22
+
+
+def read(source: Source) -> Iterator[Any]:
+    with source.seekable() as file, parsing(source.name, "Parquet"):
+        size = file.seek(0, 2)
+        reader = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        schema = reader.schema_arrow
+        limits.check_columns(len(schema), source.name)
+        if size <= _REHEARSED_BYTES:
+            # A bomb is small, and this refuses it before any work is spent on its rows.
+            for _ in _batches(reader, size, source.name):
+                pass
+        yield Heading(schema.names, schema=schema)
+        for batch in _batches(reader, size, source.name):
+            yield from map(list, zip(*(column.to_pylist() for column in batch), strict=True))
+
+
+def _batches(reader: Any, size: int, name: str) -> Iterator[Any]:
+    def check(unpacked: int) -> None:
+        limits.check_unpacked(unpacked, size, name, allowance=limits.PARQUET_UNPACKED_BYTES)
+
+    groups = [reader.metadata.row_group(place) for place in range(reader.num_row_groups)]
+    chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
+    check(sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks))
+    for chunk in chunks:
+        # A character takes at most 4 bytes, so some value here is past the limit.
+        limits.check_length(chunk.total_uncompressed_size // max(chunk.num_values, 1) // 4, name)
+    unpacked = 0
+    for place, group in enumerate(groups):
+        # One value may be as large as its group and be repeated in every row.
+        rows = min(max(_BATCH_BYTES // (group.total_byte_size + 1), 8), 1024)
+        for batch in reader.iter_batches(rows, row_groups=[place], use_threads=False):
+            taken = batch.get_total_buffer_size()
+            unpacked += taken
+            check(unpacked)
+            if taken > limits.TEXT_CHARACTERS:
+                _check_lengths(batch, name)
+            yield batch
+
+
+def _check_lengths(batch: Any, name: str) -> None:
+    compute: Any = import_extra("pyarrow.compute", "parquet")
+    for column in batch:
+        if column.type in (pa.string(), pa.large_string()):
+            limits.check_length(compute.max(compute.utf8_length(column)).as_py() or 0, name)
+
+
+def write(
+    file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[Any]], *, name: str, schema: Any
+) -> None:
+    """Write `rows`. The first columns keep the types in `schema`; others get what fits them all."""
+    kept = list(schema or ())
+    types = [field.type for field in kept] + [pa.null()] * (len(header) - len(kept))
+    mixed: set[int] = set()
+
+    def typed_groups() -> Iterator[list[Sequence[Any]]]:
+        for columns in _column_groups(rows):
+            for place in set(range(len(kept), len(header))) - mixed:
+                columns[place] = list(map(plain, columns[place]))
+                types[place] = _common_type(types[place], columns[place])
+                if types[place] is None:
+                    mixed.add(place)
+            yield columns
+
+    with spooled(typed_groups()) as groups:
+        names = unique_names(header)
+        fields = [field.with_name(names[place]) for place, field in enumerate(kept)] + [
+            pa.field(names[place], pa.string() if place in mixed else types[place])
+            for place in range(len(kept), len(header))
+        ]
+        whole = pa.schema(fields, metadata=schema.metadata if kept else None)
+        try:
+            with pq.ParquetWriter(file, whole) as writer:
+                for columns in groups:
+                    for place in mixed:
+                        columns[place] = list(map(_text_or_null, columns[place]))
+                    arrays = list(map(pa.array, columns, whole.types))
+                    writer.write_table(pa.Table.from_arrays(arrays, schema=whole))
+        except (pa.ArrowException, UnicodeEncodeError, OverflowError) as error:
+            raise FileFormatError(f"{name} cannot be written as Parquet: {error}") from error
+
+
+def _text_or_null(cell: Any) -> str | None:
+    return None if cell is None else cell_text(cell)
+
+
+def _column_groups(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
+    group, size = [], 0
+    for row in rows:
+        group.append(row)
+        for cell in row:
+            size += 16 + (len(cell) if isinstance(cell, str | bytes) else 0)
+            size += 32 * len(cell) if isinstance(cell, list | tuple | dict) else 0
+        if size > _GROUP_CHARACTERS:
+            yield list(zip(*group, strict=True))
+            group, size = [], 0
+    if group:
+        yield list(zip(*group, strict=True))
+
+
+def _common_type(so_far: Any, cells: Sequence[Any]) -> Any:
+    """Return the type that holds `cells` and those before them, or None if only text does."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if len(kinds) > 1 and kinds != {int, float}:
+        return None
+    try:
+        found = pa.array(cells).type
+        if pa.null() in (so_far, found) or so_far == found:
+            common = so_far if found == pa.null() else found
+        else:
+            schemas = [pa.schema({"": kind}) for kind in (so_far, found)]
+            common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except (pa.ArrowException, OverflowError, UnicodeEncodeError):
+        return None
+    # Parquet has no way to store {}.
+    return None if "struct<>" in str(common) else common

@@ -1,0 +1,221 @@
+"""Reading texts and tables from any of the formats."""
+
+import os
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
+from janlp.files.decoding import CHUNK_BYTES, codec_name
+from janlp.files.formats import FORMATS, input_format
+from janlp.files.header import Heading
+from janlp.files.source import Location, Source
+from janlp.files.table import Table
+
+
+def read_table(
+    source: Location,
+    *,
+    columns: Sequence[str] = (),
+    format: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Open a file, a folder or standard input as a table whose rows stream.
+
+    Parameters
+    ----------
+    source : str or path-like
+        "-" is standard input. A folder has the columns "path", "label" and "text", and a text
+        file has the column "text".
+    columns : sequence of str
+        Columns that must exist. They also show which sheet, separator and row hold the header.
+        The table still has all its columns.
+    format : {"text", "csv", "tsv", "jsonl", "xlsx", "parquet"}, optional
+        By default, what the name and the first bytes say. gzip is always unpacked.
+    encoding : str, optional
+        By default UTF-8, CP932, EUC-JP or UTF-16, whichever the file is in.
+    separator : str, optional
+        By default a comma, tab, semicolon or bar, whichever a CSV or TSV file uses.
+    sheet : str, optional
+        An xlsx sheet's name, or "#2" for the second. By default the first that has `columns`.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "survey.csv")
+    ...     _ = path.write_bytes("調査結果\\n番号;回答\\n0123;とても良い\\n".encode("cp932"))
+    ...     table = read_table(path, columns=["回答"])
+    ...     table.header, list(table)
+    (['番号', '回答'], [['0123', 'とても良い']])
+    """
+    columns = [columns] if isinstance(columns, str) else list(columns)
+    opened, format = _open(source, columns, format, encoding, separator, sheet)
+    return _table(opened, format, columns, encoding, separator, sheet)
+
+
+def read_texts(
+    source: Location,
+    *,
+    column: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[str]:
+    """Yield the lines of a text file, a column of a table, or the documents of a folder.
+
+    `column` is needed if a table has several and none is named "text". The other options are
+    those of `read_table`.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "posts.jsonl")
+    ...     _ = path.write_text('{"id": 1, "本文": "晴れ"}', encoding="utf-8")
+    ...     list(read_texts(path, column="本文"))
+    ['晴れ']
+    """
+    batches = read_batches(
+        source, column=column, format=format, encoding=encoding, separator=separator, sheet=sheet
+    )
+    return chain.from_iterable(batches)
+
+
+def read_batches(
+    source: Location,
+    *,
+    column: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[list[str]]:
+    """Yield the texts of `read_texts` in lists of modest size.
+
+    Lines from a pipe come as soon as they arrive, without waiting for a list to fill.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "lines.txt")
+    ...     _ = path.write_text("晴れ\\n雨\\n", encoding="utf-8")
+    ...     list(read_batches(path))
+    [['晴れ', '雨']]
+    """
+    columns = [] if column is None else [column]
+    opened, format = _open(source, columns, format, encoding, separator, sheet)
+    if isinstance(opened, Source) and format == "text" and column is None:
+        return opened.line_batches(encoding)
+    return _batched(_table(opened, format, columns, encoding, separator, sheet).texts(column))
+
+
+def _batched(texts: Iterator[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= CHUNK_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _open(
+    location: Location,
+    columns: Sequence[str],
+    format: str | None,
+    encoding: str | None,
+    separator: str | None,
+    sheet: str | None,
+) -> tuple[Source | Path, str]:
+    """Check the options, and return the input with its format."""
+    if not isinstance(location, str | os.PathLike):
+        raise ArgumentTypeError(f"source must be a path or '-'; got {type(location).__name__}")
+    if not os.fspath(location):
+        raise ArgumentError("source must be a path or '-'; got ''")
+    if not all(isinstance(column, str) for column in columns):
+        raise ArgumentTypeError(f"a column is a name, or '#1' for the first; got {columns!r}")
+    check_choice("format", format, (*FORMATS, None))
+    if encoding is not None:
+        codec_name(encoding)
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise ArgumentError(f"separator must be one character, not a quote; got {separator!r}")
+    source: Source | Path
+    if location != "-" and Path(location).is_dir():
+        source, format = Path(location), "folder"
+    else:
+        source = Source(location)
+        has_columns = bool(columns or separator)
+        format = format or input_format(source.name, source.start, has_columns=has_columns)
+    if sheet is not None and format != "xlsx":
+        raise ArgumentError(f"sheet is for xlsx files, but {source.name} is read as {format}")
+    return source, format
+
+
+def _table(
+    source: Source | Path,
+    format: str,
+    columns: Sequence[str],
+    encoding: str | None,
+    separator: str | None,
+    sheet: str | None,
+) -> Table:
+    rows = _heading_and_rows(source, format, columns, encoding, separator, sheet)
+    heading = next(rows)
+    table = Table(heading.names, ())
+    table.title, table.format = list(heading.title), format
+    table._name = source.name if isinstance(source, Source) else str(source)
+    table._schema, table._rows, table._close = heading.schema, rows, rows.close
+    try:
+        for column in columns:
+            table.index(column)
+    except ArgumentError:
+        table.close()
+        raise
+    return table
+
+
+def _heading_and_rows(
+    source: Source | Path,
+    format: str,
+    columns: Sequence[str],
+    encoding: str | None,
+    separator: str | None,
+    sheet: str | None,
+) -> Generator[Any, None, None]:
+    # Each reader is imported only when it is needed, to keep start-up short.
+    if isinstance(source, Path):
+        from janlp.files import folder
+
+        yield from folder.read(source, encoding=encoding)
+        return
+    with closing(source):
+        if format == "text":
+            yield Heading(["text"])
+            yield from ([line] for batch in source.line_batches(encoding) for line in batch)
+        elif format == "jsonl":
+            from janlp.files import jsonl
+
+            yield from jsonl.read(source, encoding=encoding)
+        elif format == "xlsx":
+            from janlp.files import xlsx_reading
+
+            yield from xlsx_reading.read(source, columns=columns, sheet=sheet)
+        elif format == "parquet":
+            from janlp.files import parquet
+
+            yield from parquet.read(source)
+        else:
+            from janlp.files import delimited
+
+            yield from delimited.read(
+                source, format=format, columns=columns, encoding=encoding, separator=separator
+            )

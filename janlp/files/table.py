@@ -1,0 +1,153 @@
+"""A table whose rows stream past once."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
+from typing import Any, Self
+
+from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.files.cells import Absent, Row, cell_text
+from janlp.files.header import find_name, fold, listed, unused_names
+
+
+class Table:
+    """A header and rows. Iterating gives each row as a list, once.
+
+    Parameters
+    ----------
+    header : sequence of str
+    rows : iterable of sequences
+        Each has a cell for each name in `header`. A generator is not read ahead.
+
+    Attributes
+    ----------
+    header : list of str
+        The column names as typed, which may be blank or repeated.
+    title : list of str
+        The lines that stood above the header in the file.
+    format : str or None
+        What `read_table` read: one of its formats, or "folder".
+
+    Examples
+    --------
+    >>> table = Table(["ID", "本文"], [["01", "猫が好き"], ["02", None]])
+    >>> table.index("ｉｄ")
+    0
+    >>> list(table.add_columns(["length"], lambda texts: map(len, texts), column="本文"))
+    [['01', '猫が好き', 4], ['02', None, 0]]
+    """
+
+    def __init__(self, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        if isinstance(header, str):
+            raise ArgumentTypeError(f"header must be a list of names; got {header!r}")
+        self.header = list(map(cell_text, header))
+        self.title: list[str] = []
+        self.format: str | None = None
+        self._name = "the table"
+        self._schema: Any = None
+        self._close: Callable[[], None] = lambda: None
+        # None stands for an empty row: not data, but written back so that rows keep their places.
+        self._rows: Iterator[Row | None] | None = _checked(rows, len(self.header))
+
+    def __iter__(self) -> Iterator[Row]:
+        return (row for row in self._take() if row is not None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the file. Reading the last row does so too."""
+        self._close()
+
+    def index(self, column: str | None = None) -> int:
+        """Return a column's place in each row, whatever its width, case and spacing.
+
+        "#1" is the first column. None is the only column, or else the one named "text".
+        """
+        if column is None:
+            if len(self.header) <= 1:
+                return 0
+            if "text" not in map(fold, self.header):
+                raise ArgumentError(
+                    f"column must say which column of {self._name} holds the text: "
+                    f"{listed(self.header)}"
+                )
+        return find_name("text" if column is None else column, self.header, where=self._name)
+
+    def texts(self, column: str | None = None) -> Iterator[str]:
+        """Yield one column as text. An empty cell is ""."""
+        place = self.index(column)
+        return (cell_text(row[place]) if row else "" for row in self)
+
+    def select(self, columns: Sequence[str | None]) -> Iterator[list[str]]:
+        """Yield several columns of each row as text, such as a text and its label."""
+        places = [self.index(column) for column in _names(columns)]
+        return ([cell_text(row[place]) for place in places] for row in self)
+
+    def add_columns(
+        self,
+        names: Sequence[str],
+        compute: Callable[[Iterator[str]], Iterable[Any]],
+        *,
+        column: str | None = None,
+    ) -> "Table":
+        """Return this table with more columns on its right, worked out as its rows are read.
+
+        Parameters
+        ----------
+        names : sequence of str
+            A name that is taken gets _2, _3 and so on after it.
+        compute : callable
+            Takes an iterator of the texts in `column`, and gives a result for each, in order:
+            a cell for one name, or a sequence of cells for several. It may read ahead.
+        column : str, optional
+            As for `index`.
+        """
+        place = self.index(column)
+        names = _names(names)
+        behind, ahead = tee(self._take(absent=True))
+        cells = (row[place] if row else None for row in ahead if row is not None)
+        texts = ("" if cell is Absent.CELL else cell_text(cell) for cell in cells)
+
+        def longer_rows() -> Iterator[Row | None]:
+            results = iter(compute(texts))
+            added = _checked(zip(results) if len(names) == 1 else results, len(names))
+            for row in behind:
+                if row is None:
+                    yield None
+                elif (more := next(added, None)) is None:
+                    raise ArgumentError("compute gave fewer results than there are texts")
+                else:
+                    yield row + more
+            if next(added, None) is not None:
+                raise ArgumentError("compute gave more results than there are texts")
+
+        longer = Table([], [])
+        vars(longer).update(vars(self))
+        longer.header = self.header + unused_names(names, self.header)
+        longer._rows = longer_rows()
+        return longer
+
+    def _take(self, *, absent: bool = False) -> Iterator[Row | None]:
+        """Hand over the rows. Keys that a JSON record lacks become None, unless `absent`."""
+        rows, self._rows = self._rows, None
+        if rows is None:
+            raise ArgumentError(f"the rows of {self._name} have been read: they stream only once")
+        if absent or self.format != "jsonl":
+            return rows
+        return ([None if cell is Absent.CELL else cell for cell in row or ()] for row in rows)
+
+
+def _names(names: Sequence[Any]) -> Sequence[Any]:
+    return [names] if isinstance(names, str) else names
+
+
+def _checked(rows: Iterable[Sequence[Any]], width: int) -> Iterator[Row]:
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, str | bytes | dict) or not hasattr(row, "__len__"):
+            raise ArgumentTypeError(f"row {number} must be a list of cells, not {type(row)}")
+        if len(row) != width:
+            raise ArgumentError(f"row {number} has {len(row)} cells for {width} columns")
+        yield list(row)

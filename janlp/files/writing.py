@@ -1,0 +1,170 @@
+"""Writing texts and tables, to a file that is whole or absent, or to standard output."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, BinaryIO, cast
+
+from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError, check_choice
+from janlp.files.atomic import atomic_write, is_stream
+from janlp.files.cells import cell_text
+from janlp.files.decoding import codec_name
+from janlp.files.formats import FORMATS, format_by_name, suffix
+from janlp.files.header import listed
+from janlp.files.source import Location
+from janlp.files.table import Table
+
+_BINARY_FORMATS = ("xlsx", "parquet")
+
+
+def write_table(
+    target: Location,
+    table: Table,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    raw: bool = False,
+) -> None:
+    """Write a table as its rows stream past. A file is written whole or not at all.
+
+    Parameters
+    ----------
+    target : str or path-like
+        "-" is standard output. A name that ends in .gz is packed. It may be the table's own file.
+    table : Table
+    format : {"text", "csv", "tsv", "jsonl", "xlsx", "parquet"}, optional
+        By default what the name says, and CSV for a name with no suffix.
+    encoding : str, optional
+        By default UTF-8, with the BOM that Excel needs in a CSV or TSV file.
+    raw : bool
+        In CSV and TSV, do not put ' before text that a spreadsheet would run as a formula.
+
+    Examples
+    --------
+    >>> write_table("-", Table(["ID", "回答"], [["0123", "=1+1"], [-5, "良い"]]))
+    ID,回答
+    0123,'=1+1
+    -5,良い
+    """
+    if not isinstance(table, Table):
+        raise ArgumentTypeError(f"table must be a Table(header, rows); got {type(table).__name__}")
+    check_choice("format", format, (*FORMATS, None))
+    name = os.fspath(target)
+    format = format or format_by_name(name) or (None if suffix(name) else "csv")
+    if format is None:
+        raise ArgumentError(
+            f"{name} must end in .csv, .tsv, .jsonl, .txt, .xlsx or .parquet, or be given a format"
+        )
+    if format in _BINARY_FORMATS and target == "-" and sys.stdout.isatty():
+        raise ArgumentError(f"{format} cannot be shown in a terminal: name a file to write")
+    blank = [None] * len(table.header)
+    with table:
+        rows = (blank if row is None else row for row in table._take(absent=format == "jsonl"))
+        if format == "text":
+            _write(target, _only_column(table.header, rows, name), encoding)
+        elif format == "jsonl":
+            from janlp.files import jsonl
+
+            _write(target, jsonl.lines(table.header, rows), encoding)
+        elif format == "xlsx":
+            from janlp.files import xlsx_writing
+
+            with _output(target) as file:
+                xlsx_writing.write(file, chain([table.header], rows), name=name)
+        elif format == "parquet":
+            from janlp.files import parquet
+
+            with _output(target) as file:
+                parquet.write(file, table.header, rows, name=name, schema=table._schema)
+        else:
+            from janlp.files import delimited
+
+            lines = delimited.lines(chain([table.header], rows), format=format, raw=raw)
+            if target == "-" or is_stream(name) or _is_gzip(name):
+                _write(target, lines, encoding)
+            else:
+                _write(target, lines, encoding or "utf-8-sig", end="\r\n")
+
+
+def write_lines(target: Location, lines: Iterable[str], *, encoding: str | None = None) -> None:
+    """Write each of `lines` unchanged, with a line feed after it.
+
+    `target` is as for `write_table`, and `encoding` is UTF-8 by default.
+
+    Examples
+    --------
+    >>> write_lines("-", ["東京 に 行く", "猫"])
+    東京 に 行く
+    猫
+    """
+    if isinstance(lines, str):
+        raise ArgumentTypeError("lines must be a list of texts, not one text")
+    name = os.fspath(target)
+    if format_by_name(name) in _BINARY_FORMATS:
+        raise ArgumentError(f"{name} is named as a table, but plain lines are being written")
+    _write(target, lines, encoding)
+
+
+def _only_column(header: list[str], rows: Iterable[Sequence[Any]], name: str) -> Iterator[str]:
+    if len(header) > 1:
+        raise ArgumentError(f"{name}: a text file holds one column, not {listed(header)}")
+    for number, row in enumerate(rows, 1):
+        text = "".join(map(cell_text, row))
+        if "\n" in text or "\r" in text:
+            raise FileFormatError(
+                f"{name}: row {number} has a line break, so it would become two texts. "
+                "Write CSV or JSON Lines instead."
+            )
+        yield text
+
+
+def _write(target: Location, lines: Iterable[str], encoding: str | None, end: str = "\n") -> None:
+    codec = codec_name(encoding or "utf-8")
+    encode: Any = str.encode if codec == "utf-8" else codecs.getincrementalencoder(codec)().encode
+    if target == "-" and not hasattr(sys.stdout, "buffer"):
+        # A notebook's output takes only text.
+        for line in lines:
+            print(line)
+        return
+    with _output(target) as file:
+        write = file.write
+        is_terminal = target == "-" and file.isatty()
+        for number, line in enumerate(lines, 1):
+            try:
+                write(encode(line + end))
+            except UnicodeEncodeError as error:
+                character = error.object[error.start]
+                name = "standard output" if target == "-" else os.fspath(target)
+                raise FileFormatError(
+                    f"{name}, row {number}: {character!r} (U+{ord(character):04X}) "
+                    f"cannot be written in {error.encoding.upper()}"
+                ) from None
+            if is_terminal:
+                file.flush()
+
+
+def _is_gzip(name: str) -> bool:
+    return name.lower().endswith(".gz")
+
+
+@contextmanager
+def _output(target: Location) -> Iterator[BinaryIO]:
+    if target == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+        return
+    with atomic_write(target) as file:
+        if not _is_gzip(os.fspath(target)):
+            yield file
+            return
+        from gzip import GzipFile
+
+        # With no name and no time in it, the same rows give the same bytes.
+        packer = GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+        with packer, io.BufferedWriter(cast(Any, packer), 1 << 16) as buffered:
+            yield buffered

@@ -1,0 +1,134 @@
+"""Reading an Excel sheet."""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from datetime import datetime, time
+from itertools import islice, repeat
+from typing import IO, Any
+
+from openpyxl import load_workbook
+
+from janlp.errors import FileFormatError, LimitError
+from janlp.files import limits
+from janlp.files.cells import Row
+from janlp.files.formats import parsing
+from janlp.files.header import SAMPLE_ROWS, find_name, named_header, split_table
+from janlp.files.source import Source
+from janlp.files.spool import spooled
+
+_PARSED_PART = re.compile(r"worksheets/|sharedStrings|styles|workbook|\.rels$|Content_Types", re.I)
+_STREAMED_PART = re.compile(r"worksheets/|sharedStrings", re.I)
+_NO_RESULT = re.compile(rb"f>\s*<(?:v ?/>|v></v>|/c>)")
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_CODE_FORMAT = re.compile(r"0[-0]*0")
+
+
+def read(source: Source, *, columns: Sequence[str], sheet: str | None) -> Iterator[Any]:
+    name = source.name
+    width = 0
+
+    def measured(rows: Iterator[Row]) -> Iterator[Row]:
+        nonlocal width
+        for row in rows:
+            width = max(width, len(row))
+            limits.check_columns(width, name)
+            yield row
+
+    # A note far down may stand to the right of the header, so the width is known only at the end.
+    with spooled(measured(_sheet_rows(source, columns, sheet))) as rows:
+        padded = (row + [None] * (width - len(row)) for row in rows)
+        yield from split_table(enumerate(padded, 1), name=name, columns=columns, empty=None)
+
+
+def _sheet_rows(source: Source, columns: Sequence[str], sheet: str | None) -> Iterator[Row]:
+    with source.seekable() as file, ExitStack() as stack, parsing(source.name, "xlsx"):
+        # They are about styles and extensions, which are not read.
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", module="openpyxl")
+        lacks_results = _inspect(file, source.name)
+
+        def sheets(*, data_only: bool) -> list[Any]:
+            book = load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
+            found = stack.enter_context(closing(book)).worksheets
+            for each in found:
+                each.reset_dimensions()  # Many programs state a wrong size.
+            return found
+
+        values = sheets(data_only=True)
+        if sheet is None:
+            place = _likely_sheet(values, columns)
+        else:
+            titles = [each.title for each in values]
+            place = find_name(sheet, titles, where=source.name, kind="sheet")
+        formulas = sheets(data_only=False)[place].values if lacks_results else repeat(())
+        for number, (cells, typed) in enumerate(zip(values[place].rows, formulas, strict=False)):
+            if number >= limits.XLSX_ROWS:
+                raise LimitError(f"{source.name} has more than Excel's {limits.XLSX_ROWS:,} rows")
+            row = [None if cell.value is None else _value(cell) for cell in cells]
+            for column, formula in enumerate(typed):
+                # Scripts save text that starts with "=" as a formula with no result.
+                if row[column] is None and cells[column].data_type != "str":
+                    row[column] = formula if isinstance(formula, str) else None
+            while row and row[-1] is None:
+                row.pop()
+            yield row
+
+
+def _inspect(file: IO[bytes], name: str) -> bool:
+    """Check the sizes before any XML is parsed. Return whether a formula has no saved result."""
+    lacks_results = False
+    with zipfile.ZipFile(file) as archive:
+        parts = archive.infolist()
+        if "[Content_Types].xml" not in archive.namelist():
+            raise FileFormatError(f"{name} is a zip archive, not an xlsx file: unpack it first")
+        limits.check_unpacked(sum(part.file_size for part in parts), file.seek(0, 2), name)
+        for part in filter(lambda part: _PARSED_PART.search(part.filename), parts):
+            is_streamed = _STREAMED_PART.search(part.filename)
+            held, tail = 0, b""
+            with archive.open(part) as xml:
+                while chunk := xml.read(1 << 16):
+                    seen, tail = tail + chunk, chunk[-32:]
+                    if b"<!DOCTYPE" in seen:
+                        raise FileFormatError(f"{name} has an XML DTD, which xlsx does not allow")
+                    lacks_results = lacks_results or bool(_NO_RESULT.search(seen))
+                    held = 0 if is_streamed and (b"row>" in seen or b"si>" in seen) else held
+                    held += len(chunk)
+                    if held > limits.XLSX_ROW_BYTES:
+                        raise LimitError(
+                            f"{name}: a row, cell or style sheet in {part.filename} takes more "
+                            f"than {limits.XLSX_ROW_BYTES / 1e6:.0f} MB"
+                        )
+    return lacks_results
+
+
+def _likely_sheet(sheets: list[Any], columns: Sequence[str]) -> int:
+    """Return the first visible sheet that has `columns`, or else the first that has anything."""
+
+    def merit(place: int) -> tuple[bool, bool, bool]:
+        sample = [list(row) for row in islice(sheets[place].values, SAMPLE_ROWS)]
+        has_columns = named_header(sample, columns) is not None
+        return sheets[place].sheet_state == "visible", has_columns, any(map(any, sample))
+
+    return max(range(len(sheets)), key=merit) if len(sheets) > 1 else 0
+
+
+def _value(cell: Any) -> Any:
+    value = cell.value
+    if isinstance(value, str):
+        if "_x" in value:
+            value = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        return value or None
+    if isinstance(value, datetime):
+        is_date = value.time() == time() and "h" not in cell.number_format.lower()
+        return value.date() if is_date else value
+    if type(value) is int and value >= 0:
+        # A code such as 0123 or 060-0001 is stored as a number, with its zeros in the format.
+        shape = cell.number_format.replace("\\", "").replace('"', "")
+        if _CODE_FORMAT.fullmatch(shape) and len(str(value)) <= shape.count("0"):
+            digits = iter(str(value).zfill(shape.count("0")))
+            return "".join(next(digits) if mark == "0" else mark for mark in shape)
+    return value
