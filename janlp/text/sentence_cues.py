@@ -1,0 +1,177 @@
+"""The signs that a sentence ends or goes on, as regular expressions.
+
+Those named AFTER_ are matched at a position and look back; the others look ahead. Each looks a
+bounded way or reads a run once, which keeps splitting linear.
+"""
+
+from janlp.text.characters import HIRAGANA, KANJI, KATAKANA, LINE_BREAKS
+
+
+def _after(words: str) -> str:
+    """Look back for one of the words. `re` takes only one length in each look-behind."""
+    by_length: dict[int, list[str]] = {}
+    for word in words.split():
+        by_length.setdefault(len(word), []).append(word)
+    looks = (f"(?<={'|'.join(group)})" for group in by_length.values())
+    return f"(?:{'|'.join(looks)})"
+
+
+# Marks
+
+FULL_STOPS = "。｡"
+PERIODS = ".．"
+EXCLAMATIONS = "!?！？‼⁇⁈⁉"
+STOPS = FULL_STOPS + PERIODS + EXCLAMATIONS
+ORNAMENTS = "♪♫♬☆★…‥"
+PICTURES = "\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff"
+OPENERS = '「『｢（(【［[〈《〔“〝"'
+_PAIRS = [("「｢", "」｣"), ("『", "』"), ("（(", "）)"), ("【", "】"), (r"［\[", r"］\]")]
+_PAIRS += [("〈", "〉"), ("《", "》"), ("〔", "〕"), ("“〝", "”〟〞")]
+_CLOSERS = "".join(closers for _, closers in _PAIRS)
+_SPACE = rf"[^\S{LINE_BREAKS}]"
+_BREAK = rf"(?:\r\n|[{LINE_BREAKS}])"
+_LINE_END = rf"{_SPACE}*+(?:[{LINE_BREAKS}]|\Z)"
+_NOUN = f"{KANJI}{KATAKANA}A-Za-z0-9Ａ-Ｚａ-ｚ０-９"
+
+_FACE_PARTS = "^＾´｀`ω∀▽∇Ддε_＿;；°゜ﾟ><＞＜≧≦◕●◎☆*＊￣˘・･'"
+_FACE = (
+    rf"[(（](?=[^()（）]{{0,12}}?(?:[{_FACE_PARTS[1:]}^]|[T\-][.oO0][T\-]))(?![*＊]\d*+[)）])"
+    rf"(?:[^()（）\w{LINE_BREAKS}]|[_ﾟー]|\w(?![^\W_ﾟωДд])(?<!\d)){{2,14}}+[)）]"
+    rf"(?<![{_NOUN}][・･][{_NOUN}].)"
+    rf"(?:[/／♪ゞ゛ﾉｼ;；]|[ノシっつ](?![{KATAKANA}ー{HIRAGANA}])|[mvb](?![A-Za-z])){{0,3}}+"
+)
+_ARM = r"[\\＼ヽヾmo٩Σ]"
+MOOD = (
+    r"[(（](?:[苦爆微]?笑い?|[号]?泣き?|[冷滝]?汗|涙|怒|爆|照れ?|喜|驚|謎)[)）]"
+    rf"|{_ARM}?{_FACE}|[\^＾][_oー\-]?[\^＾][;；]?|[>＞]_?[<＜]"
+)
+_LAUGH = r"[wｗ]++(?![A-Za-z0-9ａ-ｚ.．])"
+# All that still belongs to a sentence after its first closing mark.
+TAIL = (
+    rf"(?:[{FULL_STOPS}{EXCLAMATIONS}{_CLOSERS}…‥♪\ufe0e\ufe0f\u200d\U000e0020-\U000e007f]++"
+    rf"|[{PICTURES}](?<![☆★☐-☒✓✔❶-➓➔-➿])|[☆★]++(?![{_NOUN}])|(?<=[{HIRAGANA}])[☆★]++"
+    rf"|[{PERIODS}]++(?![A-Za-z])|・{{2,}}+|･{{2,}}+|{_LAUGH}|{MOOD}|[\"'’](?=\s|\Z)"
+    r"|[\[［](?:注釈? ?)?\d{1,3}[\]］]|[(（][注※*＊]\d{0,3}[)）]"
+    rf"|[(（][^()（）{STOPS}{LINE_BREAKS}]{{1,30}}+[)）](?={_LINE_END})"
+    rf"|{_SPACE}(?=(?:[{PICTURES}\ufe0f]{{1,20}}+|{MOOD}){_LINE_END}))*+"
+)
+
+# Lines
+
+ITEM = (
+    r"[・･•◦‣■□◆◇●○◎▼▽▲△▶►★☆※＊*#＃>＞→⇒【＜<①-⑳❶-➓✓✔✅☐-☒|│┃━─=＝]|[\-－−–+]\D"
+    r"|[(（]?(?:\d{1,3}|[A-Za-zａ-ｚア-ン])[)）]|(?:\d{1,3}|[A-ZＱＡ]\d{0,2})[.．、](?!\d)"
+    r"|\d{1,2}(?:[.\-]\d{1,2}){1,3}\s|第[\d一二三四五六七八九十]{1,4}[章節条項位回話][\s:：]"
+    rf"|[^\s:：、。]{{1,12}}+{_SPACE}?(?:：|:(?!//))(?!(?<=\d.)\d)"
+)
+
+
+def _bracketed(openers: str, closers: str, depth: int = 3) -> str:
+    """Match from after an opener to its closer. A new paragraph or item gives the search up."""
+    inner = rf"|[{openers}]{_bracketed(openers, closers, depth - 1)}" if depth > 1 else ""
+    line = rf"(?:[^{openers}{closers}{LINE_BREAKS}]++{inner})*+"
+    if depth < 3:
+        return rf"{line}[{closers}]"
+    return rf"{line}(?:{_BREAK}(?![\s・■●※]|\d{{1,2}}[.)．）]){line}){{0,8}}+[{closers}]"
+
+
+BRACKETED = "|".join(rf"(?<=[{pair[0]}]){_bracketed(*pair)}" for pair in _PAIRS)
+BRACKETED += rf'|(?<=")(?<![A-Za-z0-9{STOPS}]")[^"{LINE_BREAKS}]{{1,300}}+"'
+
+_NAMES = (
+    "モーニング娘。 モー娘。 カントリー娘。 ココナッツ娘。 ゲスの極み乙女。 ほっしゃん。 君の名は。 "
+    "いいひと。 バクマン。 Yahoo! YAHOO! Yahoo！ Ｙａｈｏｏ！ ヤフー! ヤフー！ ヤフオク! ヤフオク！ "
+    "BookLive! スカパー! スカパー！ けいおん! けいおん！ ラブライブ! ラブライブ！ ハイキュー!! "
+    "ハイキュー！！ アイドリング!!! アイドリング！！！ ハロー!  ハロー！ アイカツ! アイカツ！ "
+    "よつばと! よつばと！ バンドリ! バンドリ！ Hey! Say! Wham! Jeopardy!"
+)
+AFTER_NAME = _after(_NAMES)
+_NAME_ENDS = "".join(sorted({name[-2] for name in _NAMES.split() if name[-1] == "。"}))
+
+_FINAL_FORMS = "です ます でした ました ません ください 下さい でしょう ましょう ですね ですよ ますね ますよ"
+AFTER_POLITE_END = _after(f"{_FINAL_FORMS} ですか ますか ありがとう")
+
+# The next place worth a look. Most are a plain 。 or a bracket that is simply passed over.
+CANDIDATE = (
+    rf"[{STOPS}{LINE_BREAKS}「『｢（(【［\[〈《〔“〝\"{ORNAMENTS}{PICTURES}wｗ^＾>＞・ 　]"
+    rf"(?:(?<=。)(?<![{_NAME_ENDS}]。)(?P<plain>\s*+)"
+    rf"(?=[{KANJI}{KATAKANA}「『あいうおかこさしそたどなまみめもやわ]|\Z)"
+    rf"|(?<=[{LINE_BREAKS}])(?P<line>)|(?<=[{STOPS}])(?P<stop>)"
+    rf"|(?<=[{ORNAMENTS}{PICTURES}])(?P<mark>)|(?<=[^ -~][wｗ])(?P<laugh>)"
+    r"|(?<=・)(?=・)(?P<dots>)|(?<=[\^＾>＞])(?=[_oー\-]?[\^＾<＜])(?P<eyes>)"
+    rf"|(?<=[すたんいうねよか][ 　])(?P<space>)|(?:{BRACKETED})(?P<bracket>))"
+)
+
+# What follows
+
+_SAYING = "[言云思書聞答述語話考感尋訊叫呼問笑頼願驚喜怒]|い[いっわえ]|おっしゃ|つぶや"
+OPENING_WORD = (
+    r"そして|しかし|それ|その|そこ|そんな|これ|この|こんな|また|ただ|だから|だが|でも[、,]|彼|私|僕|今日"
+)
+# No sentence starts like this, even after a full stop.
+CONTINUES = (
+    rf"[、，,を]|(?:[はのにへ]|と(?=[{KATAKANA}]))[{_NOUN}、]"
+    rf"|{_SPACE}?(?:と|って|なんて|などと)(?!いって[もい]|言っても|いえ|[言云]う[のこわ訳事])(?:{_SAYING})"
+    rf"|{_SPACE}?(?:と|って)いう(?!こと[では]|わけ|訳|の[もは]|か|より|と)|とのこと"
+)
+# Nor like this, after a weaker mark. The words that only look like a particle are left out.
+PARTICLE = (
+    rf"{CONTINUES}|と(?!ころ|ても|っても|にかく|りあえ|もかく|もあれ|くに|きどき|きに|うとう|んでも|って"
+    r"|はいえ|は言え|いうこと[でな]|いうわけ|いうのも|な[りる]|もだち)"
+    r"|って(?!か|ゆ)|っぽ|っつ|など|なんて(?!いう[かの]|こった)|なんぞ|みたい|的|です(?!が|から|ので)|でし[たょ]"
+    r"|だ(?:と|った|そう|ろう)(?!し|す|ら)|くらい|ぐらい|ばかり|以外|より[、も]"
+    rf"|(?:[がはのにへもやな]|で[はの]?|から|まで|に[はも]|より)(?![{HIRAGANA}ー～〜{STOPS}])(?<!では)"
+    r"(?!(?<=[でな])[、，])|の(?:よう|ほう|こと|とき|お|ご)|に(?:な[っらりる]|し[てた]|つい|よ[っるり])"
+    r"|が(?:あ[っりる]|い[いる]|お|でき)|[）)」』/／~～〜=＝:：・･]"
+)
+
+# What precedes
+
+_GREETINGS = "こんにちは こんばんは こんちは ありがと どうも またね ではでは それでは"
+AFTER_PARTICLE = rf"(?<=[はがをにのともへや、，,])(?!{_after(_GREETINGS)})"
+AFTER_PREDICATE = (
+    rf"(?:(?<=[たいうるねよなわぞぜかんすー～〜っぁ])(?<=[{HIRAGANA}].|.[いるた])|{_after(_GREETINGS)})"
+)
+AFTER_KANA = rf"(?<=[{HIRAGANA}～〜])|(?<=[{HIRAGANA}]ー)"
+FEELING = (
+    rf"{MOOD}|[☹☺♡♥✨❗❓❣❤\U0001f44d\U0001f44f\U0001f493-\U0001f49f\U0001f4a2\U0001f4a6"
+    r"\U0001f389\U0001f600-\U0001f64f\U0001f910-\U0001f917\U0001f920-\U0001f92f\U0001f970-\U0001f97a]"
+)
+ABBREVIATION = (
+    r"(?<![A-Za-z])(?:[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Co|Ltd|Inc|Corp|No|no|Vol|vol|Ver|ver"
+    r"|Fig|fig|Eq|Ph|pp|vs|VS|cf|al|feat|approx|Dept|Ave|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\Z"
+)
+LIST_NUMBER = r"(?:[第QAＱＡ問図表]?\d{1,3}(?:[.．\-]\d{1,3}){0,3}|[A-Za-zＡ-Ｚａ-ｚア-ン]|[IVXivx]{1,4}|[一二三四五六七八九十]{1,3})"
+
+# Wrapped lines
+
+_NOT_CONNECTIVES = (
+    f"{_GREETINGS} とは について はじめに 初めに おわりに 終わりに 最後に さいごに こと もの あと ひと "
+    "なし すべて 全て まして ども もも 様へ さんへ 様、 さん、 さま、 各位、 藤岡弘、 なの たの るの いの かも"
+)
+_CONNECTIVES = (
+    "から けど けれど ながら ため 次第 つつ より たり たら なら ずに なく べく および 及び 又は "
+    "という といった ような ように おり あり なり いただき 頂き つき 際 場合 上で"
+)
+AFTER_CONNECTIVE = (
+    rf"(?:(?<=[、，,をがはにでとのもへやてば])|(?<=[{KANJI}いるすたうだ]し)|{_after(_CONNECTIVES)})"
+    rf"(?!{_after(_NOT_CONNECTIVES)})"
+)
+# How a line starts when the break before it fell inside a phrase or a word.
+FRAGMENT = (
+    rf"{CONTINUES}|[{FULL_STOPS}{_CLOSERS}ぁぃぅぇぉっゃゅょんァィゥェォッャュョンー々]|[がともで][{_NOUN}]"
+    r"|(?:す|た|る|て|ます|ません|せん|です|でした|した|します|しました|ました|さい|ださい)[。、がの]"
+    r"|(?:ください|下さい|いたし|致し|いただ[きけい]|おりま|ございま|しており|してい|され[てまる]|につい)(?!ます[!！])"
+)
+AFTER_FINAL_FORM = _after(f"{_FINAL_FORMS} {_GREETINGS} った した ない ね よ")
+ELLIPSES = "…‥・.．"
+CLEAR_STOP = f"[{FULL_STOPS}{EXCLAMATIONS}]"
+QUOTED_BELOW = rf"{_BREAK}(?:と|って)(?:{_SAYING}|いう(?!こと|わけ|の|か))"
+QUOTING = rf"{_SPACE}?(?:{PARTICLE}|[とがはのにをもでへや](?!も[、し]|っぱ|がて|う)|[(（{STOPS}])"
+FRESH_START = rf"{_SPACE}++(?:[{KANJI}{KATAKANA}]|{OPENING_WORD}|[あおごすよ][{HIRAGANA}{KANJI}])"
+# A query in a URL, an operator, or English that goes on in lower case.
+INSIDE_LATIN = r"(?<=[!-~][!?])(?:[!-@\[-~]|[A-Z](?![a-z]*+\s)| [a-z])|=|[A-Za-zａ-ｚ_]{1,30}+[=＝]"
+PERIOD_INSIDE = (
+    r"(?<=\d).\d|\.[A-Za-z0-9_/\\,\-]|(?<=[A-Za-zＡ-Ｚａ-ｚ０-９])．[A-Za-zＡ-Ｚａ-ｚ０-９]|(?<=\s)"
+    rf"|(?<=[!-~])\.(?: ++[a-z]|[{HIRAGANA}](?<=[がはのにをともでへや]))|(?<=\d)\.[^\s]|(?<=[Ａ-Ｚ])(?<![Ａ-Ｚ]{{2}})"
+)
