@@ -1,0 +1,76 @@
+"""Searching all of a dictionary's keys at once, as the lines of one string."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from janlp.engines.user_words.double_array import Integers
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class KeyIndex:
+    """`text` has a line break before and after every key."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._codes = _code_points(text)
+        self._breaks = np.flatnonzero(self._codes == ord("\n"))
+
+    def matching(self, pattern: str) -> Iterator[tuple[int, str]]:
+        """Yield the number and text of each key that a regular expression matches whole."""
+        for match in re.finditer(f"\n({pattern})(?=\n)", self._text):
+            yield int(self._breaks.searchsorted(match.start())), match[1]
+
+    def holding(self, words: Collection[str]) -> Iterator[tuple[int, str, list[tuple[int, int]]]]:
+        """Yield the number and text of each key that holds some of `words`, and their spans."""
+        starts, lengths = self._occurrences(list(words))
+        numbers = self._breaks.searchsorted(starts) - 1
+        line_starts = self._breaks[numbers] + 1
+        columns = numbers, line_starts, self._breaks[numbers + 1], starts - line_starts, lengths
+        current, key, spans = -1, "", list[tuple[int, int]]()
+        for number, first, last, start, length in zip(*(c.tolist() for c in columns), strict=True):
+            if number != current:
+                if spans:
+                    yield current, key, spans
+                current, key, spans = number, self._text[first:last], []
+            if key[start : start + length] in words:  # Equal hashes are not proof.
+                spans.append((start, start + length))
+        if spans:
+            yield current, key, spans
+
+    def _occurrences(self, words: Sequence[str]) -> tuple[Integers, Integers]:
+        """Grow a hash at every position for as long as some word starts with the same hash."""
+        word_codes = _code_points("".join(words))
+        lengths = np.array([len(word) for word in words])
+        word_starts = np.cumsum(lengths) - lengths
+        word_hashes = word_codes[word_starts].astype(np.uint64)
+        begins_word = np.zeros(0x110000, bool)
+        begins_word[word_hashes] = True
+        starts = np.flatnonzero(begins_word[self._codes])
+        hashes = self._codes[starts].astype(np.uint64)
+        found = [np.zeros((2, 0), np.int64)]
+        for length in range(1, int(lengths.max()) + 1):
+            whole = starts[_is_among(hashes, word_hashes[lengths == length])]
+            found.append(np.stack([whole, np.full_like(whole, length)]))
+            longer = lengths > length
+            word_starts, lengths = word_starts[longer], lengths[longer]
+            word_hashes = word_hashes[longer] * _MULTIPLIER + word_codes[word_starts + length]
+            hashes = hashes * _MULTIPLIER + self._codes.take(starts + length, mode="clip")
+            alive = _is_among(hashes, word_hashes)
+            starts, hashes = starts[alive], hashes[alive]
+        spans = np.concatenate(found, axis=1)
+        starts, lengths = spans[:, np.argsort(spans[0], kind="stable")]
+        return starts, lengths
+
+
+def _code_points(text: str) -> Integers:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+
+
+def _is_among(values: Integers, known: Integers) -> Integers:
+    if not len(known):
+        return np.zeros(len(values), bool)
+    known = np.sort(known)
+    return known.take(known.searchsorted(values), mode="clip") == values

@@ -1,0 +1,92 @@
+"""One user word, and the checks that every row passes wherever it comes from."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from janlp.engines.user_words.word_classes import (
+    ADJECTIVE,
+    PROPER_NOUN,
+    VERB,
+    VERBAL_NOUN,
+    class_named,
+)
+from janlp.errors import ArgumentError
+from janlp.text.characters import HIRAGANA, KATAKANA, LINE_BREAKS
+
+MAX_CHARACTERS = 255
+VERB_ENDINGS = tuple("うくぐすつぬぶむる")
+
+COLUMN_NAMES = {
+    "word": "word words surface term 単語 語 用語 語句 表層形 表層 表記 見出し 見出し語",
+    "pos": "pos upos part_of_speech 品詞",
+    "reading": "reading yomi kana 読み よみ ヨミ 読み方 読み仮名 よみがな ふりがな フリガナ",
+    "lemma": "lemma base base_form 原形 原型 基本形 辞書形 語彙素 代表表記",
+}
+_COLUMNS = {name: column for column, names in COLUMN_NAMES.items() for name in names.split()}
+_FORBIDDEN = re.compile(f"[\0-\x1f\x7f{LINE_BREAKS}\ud800-\udfff]")
+_KANA = re.compile(f"[{HIRAGANA}{KATAKANA}ー・ ]+")
+_TO_KATAKANA = {code: code + 0x60 for code in (*range(ord("ぁ"), ord("ゖ") + 1), 0x309D, 0x309E)}
+
+
+class Word(NamedTuple):
+    """A checked row. `pos` is a key of `CLASSES`; an empty `reading` or `lemma` was not given."""
+
+    word: str
+    pos: str = PROPER_NOUN
+    reading: str = ""
+    lemma: str = ""
+
+
+def column_named(name: str) -> str | None:
+    """Return the field of `Word` that a header cell or a key stands for."""
+    return _COLUMNS.get(unicodedata.normalize("NFKC", name).strip().lower().replace(" ", "_"))
+
+
+def as_katakana(text: str) -> str:
+    """Return `text` in full-width katakana, or nothing unless it is all kana."""
+    text = unicodedata.normalize("NFKC", text)
+    return text.translate(_TO_KATAKANA) if _KANA.fullmatch(text) else ""
+
+
+def checked_word(cells: Iterable[str]) -> Word:
+    """Return the `Word` for a word, POS, reading and lemma, or raise `ArgumentError`."""
+    word, *details = [cell.strip() for cell in cells] or [""]
+    _check_text("word", word)
+    if not word:
+        raise ArgumentError("the word is empty")
+    if not any(details):
+        return Word(word)
+    if any(details[3:]):
+        raise ArgumentError(
+            "a row has at most four fields (word, POS, reading, lemma). "
+            "Put a field that holds a comma in double quotes"
+        )
+    pos, reading, lemma = ("" if cell == "*" else cell for cell in [*details, "", ""][:3])
+    _check_text("reading", reading)
+    _check_text("lemma", lemma)
+    if reading and not as_katakana(reading):
+        raise ArgumentError(f"the reading of {word!r} must be in kana; got {reading!r}")
+    word_class = class_named(pos)
+    if word_class == ADJECTIVE and not (len(word) > 1 and word.endswith("い")):
+        word_class = "形状詞,一般"  # ADJ covers the adjectives that take な too.
+    if word_class == VERB and len(word) > 2 and word.endswith("する"):
+        # Every dictionary reads 勉強する as a noun and する.
+        stems = word[:-2], as_katakana(reading).removesuffix("スル"), lemma.removesuffix("する")
+        return Word(stems[0], VERBAL_NOUN, *stems[1:])
+    if word_class == VERB and not (len(word) > 1 and word.endswith(VERB_ENDINGS)):
+        raise ArgumentError(f"list the verb {word!r} in its dictionary form, as ググる is")
+    return Word(word, word_class, as_katakana(reading), lemma)
+
+
+def _check_text(field: str, text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise ArgumentError(
+            f"the {field} {text[:20]!r}... has {len(text):,} characters; "
+            f"the limit is {MAX_CHARACTERS}"
+        )
+    if _FORBIDDEN.search(text):
+        raise ArgumentError(
+            f"the {field} {text!r} holds a line break, a control character or a lone surrogate"
+        )
