@@ -1,43 +1,162 @@
-"""One spelling for what Japanese text writes in several ways."""
+"""One spelling for what Japanese text writes in several ways.
 
-import re
-import unicodedata
+>>> normalize("ｺﾝﾋﾟｭｰﾀｰとＡＩ")
+'コンピュータとAI'
+"""
+
+from functools import cache
+from typing import Literal, Self
 
 from janlp.errors import check_choice
 from janlp.params import Configurable
+from janlp.text.character_rules import CharacterRules
+from janlp.text.forms import Forms
 from janlp.text.inputs import as_text
-from janlp.text.offsets import Rewrite, apply_edits
+from janlp.text.long_vowels import collapse_repeats, mend_lookalikes, unify_final_marks
+from janlp.text.offsets import Rewrite, chain
 
-_CLUSTER = re.compile("ー{2,}|.[\u3099\u309aﾞﾟ]|[！-～｡-ﾝ\u3000]")
+_HIRAGANA = [*range(ord("ぁ"), ord("ゖ") + 1), ord("ゝ"), ord("ゞ")]
+_KANA_TABLES = {
+    "hiragana": {code + 0x60: code for code in _HIRAGANA},
+    "katakana": {code: code + 0x60 for code in _HIRAGANA},
+}
 
 
-class Normalizer(Configurable[None]):
-    """Rewrite text by a set of rules."""
+class Normalizer(Configurable[CharacterRules]):
+    """Rewrite text by rules that each have a switch. Normalizing twice equals normalizing once.
 
-    def __init__(self, *, lowercase: bool = False, kana: str | None = None) -> None:
+    Parameters
+    ----------
+    width : bool, default True
+        Full-width ASCII and half-width katakana get their usual width: ＡＩ → AI, ｶﾞｽ → ガス.
+    compatibility : bool, default True
+        The rest of NFKC: ㍿ → 株式会社, ㎏ → kg, and accents compose.
+    keep_symbols : bool, default True
+        Exempt from NFKC what would fuse with a word or number beside it: ①, ², ½, ™, ….
+    sound_marks : bool, default True
+        か゛ → が. A mark that fits no kana stays a visible ゛.
+    radicals : bool, default True
+        Radicals, as PDFs have them for kanji, become the kanji: 社⻑ → 社長.
+    invisible : bool, default True
+        Remove zero-width characters and variation selectors, except inside emoji.
+    dashes : bool, default True
+        Hyphens and minus signs become ``-``, and long dashes ``―``.
+    tildes : bool, default True
+        Wave dashes and tildes become ``~``.
+    repeated_long_vowels : bool, default True
+        すごーーーい → すごーい.
+    lookalike_long_vowels : bool, default True
+        A dash or tilde that stands for ー becomes one: コ―ヒ― → コーヒー.
+    final_long_vowels : bool, default True
+        A word written both with and without a final ー gets one spelling.
+    lowercase : bool, default False
+        Letters become lower case.
+    kana : {None, "hiragana", "katakana"}, default None
+        Write all kana in this script.
+
+    Examples
+    --------
+    >>> Normalizer(lowercase=True, kana="hiragana")("ＡＩとｺ-ﾋ-")
+    'aiとこーひー'
+    """
+
+    def __init__(
+        self,
+        *,
+        width: bool = True,
+        compatibility: bool = True,
+        keep_symbols: bool = True,
+        sound_marks: bool = True,
+        radicals: bool = True,
+        invisible: bool = True,
+        dashes: bool = True,
+        tildes: bool = True,
+        repeated_long_vowels: bool = True,
+        lookalike_long_vowels: bool = True,
+        final_long_vowels: bool = True,
+        lowercase: bool = False,
+        kana: Literal["hiragana", "katakana"] | None = None,
+    ) -> None:
+        self.width = width
+        self.compatibility = compatibility
+        self.keep_symbols = keep_symbols
+        self.sound_marks = sound_marks
+        self.radicals = radicals
+        self.invisible = invisible
+        self.dashes = dashes
+        self.tildes = tildes
+        self.repeated_long_vowels = repeated_long_vowels
+        self.lookalike_long_vowels = lookalike_long_vowels
+        self.final_long_vowels = final_long_vowels
         self.lowercase = lowercase
         self.kana = kana
         self._validate()
 
-    def _build(self) -> None:
-        check_choice("kana", self.kana, (None, "hiragana", "katakana"))
+    @classmethod
+    def nfkc(cls) -> Self:
+        """Return a normalizer that gives exactly Unicode's NFKC, in linear time.
 
-    def rewrite(self, text: str) -> Rewrite:
-        """Apply the rules that run before an engine."""
-        edits = (
-            (*m.span(), "ー" if m[0][-1] == "ー" else unicodedata.normalize("NFKC", m[0]))
-            for m in _CLUSTER.finditer(text)
-        )
-        return apply_edits(text, edits)
+        Examples
+        --------
+        >>> Normalizer.nfkc()("①ｻｰﾊﾞｰ")
+        '1サーバー'
+        """
+        others = set(cls._parameter_names) - {"width", "compatibility", "kana"}
+        return cls().set_params(**dict.fromkeys(others, False))
 
-    def fold(self, word: str) -> str:
-        """Apply the rules that run after an engine."""
-        return word
+    def _build(self) -> CharacterRules:
+        for name, value in self.get_params().items():
+            check_choice(name, value, (None, *_KANA_TABLES) if name == "kana" else (True, False))
+        forms = Forms(*(getattr(self, name) for name in Forms._fields))
+        return CharacterRules(forms, invisible=self.invisible)
 
     def __call__(self, text: str) -> str:
+        """Return `text` normalized. A missing value gives an empty text."""
         return self.fold(self.rewrite(as_text(text)).text)
+
+    def rewrite(self, text: str) -> Rewrite:
+        """Apply the rules that run before an engine, keeping offsets. For janlp's own layers.
+
+        Each line is rewritten as if it stood alone.
+        """
+        result = self.built.rewrite(text)
+        if self.lookalike_long_vowels and (mended := mend_lookalikes(result.text)) != result.text:
+            result = Rewrite(mended, result.shifts)
+        if self.repeated_long_vowels and "ーー" in result.text:
+            result = chain(result, collapse_repeats(result.text))
+        return result
+
+    def fold(self, word: str) -> str:
+        """Apply the rules that run after an engine, to a rewritten word. For janlp's own layers."""
+        while True:
+            if self.final_long_vowels:
+                word = unify_final_marks(word)
+            if self.kana is None or (folded := word.translate(_KANA_TABLES[self.kana])) == word:
+                return word
+            # In the other script more rules may apply: さーばー is now サーバー.
+            word = self.rewrite(folded).text
+
+
+@cache
+def _default() -> Normalizer:
+    return Normalizer()
 
 
 def normalize(text: str) -> str:
-    """Normalize `text` by the default rules."""
-    return Normalizer()(text)
+    """Unify width, long vowels, dashes and the like, by the default rules of `Normalizer`.
+
+    Parameters
+    ----------
+    text : str
+        A missing value (None, NaN) counts as an empty text.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> normalize("すご～い！１０〜２０代のｺ-ﾋ-")
+    'すごーい!10~20代のコーヒー'
+    """
+    return _default()(text)

@@ -59,3 +59,25 @@ def apply_edits(source: str, edits: Iterable[Edit]) -> Rewrite:
         return Rewrite(source)
     parts.append(source[position:])
     return Rewrite("".join(parts), shifts)
+
+
+def chain(first: Rewrite, second: Rewrite) -> Rewrite:
+    """Join a rewrite with a rewrite of its text. Shifts that overlap become one."""
+    if not first.shifts or not second.shifts:
+        return Rewrite(second.text, first.shifts or second.shifts)
+    # Both kinds as spans of the text in between, with how much longer they are on either side.
+    spans = [(c, d, (b - a) - (d - c), 0) for a, b, c, d in first.shifts]
+    spans += [(a, b, 0, (d - c) - (b - a)) for a, b, c, d in second.shifts]
+    spans.sort()
+    shifts: list[Shift] = []
+    reach = source_drift = drift = 0
+    for start, end, source_extra, extra in spans:
+        if start < reach:
+            source_start, _, text_start, _ = shifts.pop()
+        else:
+            source_start, text_start = start + source_drift, start + drift
+        reach = max(reach, end)
+        source_drift += source_extra
+        drift += extra
+        shifts.append((source_start, reach + source_drift, text_start, reach + drift))
+    return Rewrite(second.text, shifts)

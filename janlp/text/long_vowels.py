@@ -1,0 +1,116 @@
+"""The long-vowel mark ー: its repeats, its look-alikes, and the final one of コンピューター."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from janlp.text.characters import HIRAGANA, KATAKANA
+from janlp.text.forms import BARS, HYPHENS, TILDES
+from janlp.text.offsets import Rewrite, apply_edits
+
+_DATA = Path(__file__).parent.parent / "data"
+_LONGEST_WORD = 40
+_TILDE = f"[~{TILDES}]"
+_LOOKALIKES = f"\\-~─━{HYPHENS}{BARS}{TILDES}"
+
+_REPEAT = re.compile("ーー+")
+_LOOKALIKE_AFTER_KANA = re.compile(f"[{_LOOKALIKES}](?<=[{HIRAGANA}{KATAKANA}ー].)")
+# A stretch is katakana with any marks and look-alikes in it and after it.
+_STRETCH = re.compile(f"([{KATAKANA}][{KATAKANA}ー{_LOOKALIKES}]*)")
+_WORD = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*")
+# What counts as one letter of a word. ―― is always a dash, so it matches no word.
+_LETTER = re.compile(f"(?:ー|{_TILDE})+|[{_LOOKALIKES}]+|.")
+_VOWEL = re.compile(f"(?:ー|{_TILDE})+|[{_LOOKALIKES}]")
+# After hiragana a tilde draws out a vowel inside a word or after a closing particle.
+# Elsewhere it marks a range or a subtitle.
+_DRAWN_OUT = re.compile(
+    f"(?<=[{HIRAGANA}])(?<!から)(?<!まで)(?:ー|{_TILDE})++(?=[いくんっぁぃぅぇぉ])"
+    f"|(?<=[まで])(?:ー|{_TILDE})++(?=す)"
+    f"|(?<=[ねよなわぁぃぅぇぉ])(?:ー|{_TILDE})++(?![^\\s。、!?！？」♪])"
+)
+
+
+@cache
+def _known_words() -> frozenset[str]:
+    return frozenset((_DATA / "long_vowel_words.txt").read_text(encoding="utf-8").split())
+
+
+@cache
+def _usual_spellings() -> dict[str, str]:
+    """Map the rarer spelling of each pair to the usual one, which the file lists."""
+    words = (_DATA / "long_vowel_pairs.txt").read_text(encoding="utf-8").split()
+    return {(word[:-1] if word[-1] == "ー" else word + "ー"): word for word in words}
+
+
+def collapse_repeats(text: str) -> Rewrite:
+    """Turn each ーーー into ー."""
+    return apply_edits(text, ((*match.span(), "ー") for match in _REPEAT.finditer(text)))
+
+
+def mend_lookalikes(text: str) -> str:
+    """Write ー for each dash or tilde that stands for it. The length stays the same."""
+    edits = []
+    done = 0
+    while match := _LOOKALIKE_AFTER_KANA.search(text, done):
+        start = match.start()
+        while start > done and text[start - 1] == "ー":
+            start -= 1
+        first = start
+        while first > done and ("ァ" <= text[first - 1] <= "ヾ" and text[first - 1] != "・"):
+            first -= 1
+        while first < start and text[first] == "ー":
+            first += 1
+        if first < start and (stretch := _STRETCH.match(text, first)):
+            done = stretch.end()
+            edits.append((first, done, _mend_stretch(stretch[0], text[done : done + 1])))
+        elif drawn_out := _DRAWN_OUT.match(text, start):
+            done = drawn_out.end()
+            edits.append((start, done, "ー" * (done - start)))
+        else:
+            done = match.end()
+    return apply_edits(text, edits).text if edits else text
+
+
+def _mend_stretch(stretch: str, following: str) -> str:
+    """Mend the look-alikes of a known word that fills `stretch`, starts it or ends it."""
+    if len(stretch) > 10 * _LONGEST_WORD:
+        return stretch
+    letters = _LETTER.findall(stretch)
+    key = "".join("ー" if _VOWEL.fullmatch(letter) else letter[0] for letter in letters)
+    size, words = len(key), _known_words()
+    # In メモリ-1 and カバ-A the dash joins two things.
+    last = size - (following.isascii() and following.isalnum() and key[-1] != letters[-1][0])
+    lengths = range(4, min(size, _LONGEST_WORD))
+    spans = [(0, size), *((0, n) for n in lengths), *((size - n, size) for n in lengths)]
+    mended = letters.copy()
+    for start, end in spans:
+        if key[start:end] not in words:
+            continue
+        # A dash after part of a stretch lies between two words, as in パリ―ロンドン, unless
+        # the word has another one inside it, as in コ―ヒ―カップ.
+        inside = "".join(letters[start : end - 1])
+        if end - start == size or _LOOKALIKE_AFTER_KANA.search(inside):
+            for at in range(start, min(end, last)):
+                if key[at] == "ー":
+                    mended[at] = "ー" * len(letters[at])
+    return "".join(mended)
+
+
+def unify_final_marks(text: str) -> str:
+    """Give each whole katakana word that has two spellings the usual one."""
+    parts = _STRETCH.split(text)
+    if len(parts) == 1:
+        return text
+    usual = _usual_spellings()
+    stretches = parts[1::2]
+    parts[1::2] = map(usual.get, stretches, stretches)
+    # Only a stretch with a look-alike in it is not alphabetic.
+    if not "".join(stretches).isalpha():
+        for index, stretch in enumerate(stretches):
+            if not stretch.isalpha():
+                unified = _WORD.sub(lambda word: usual.get(word[0], word[0]), stretch)
+                # Else a second pass would read the dash of サーバー― as the dropped mark.
+                following = parts[2 * index + 2][:1]
+                if unified != stretch and _mend_stretch(unified, following) == unified:
+                    parts[2 * index + 1] = unified
+    return "".join(parts)
