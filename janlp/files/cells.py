@@ -41,7 +41,7 @@ def cell_text(cell: Any) -> str:
 
 
 def cell_json(cell: Any) -> str:
-    """Return a cell as JSON. Unlike `json.dumps`, this keeps every digit of a Decimal."""
+    """Return a cell as JSON. Unlike `json.dumps`, this keeps the digits of every number."""
     import decimal
     import json.encoder
 

@@ -10,6 +10,7 @@ from janlp.errors import ArgumentError, FileFormatError
 
 CHUNK_BYTES = 1 << 16
 _ASCII = bytes(range(128))
+_BELOW_LONG_LEADS = bytes(range(0xE0))
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # A sample is enough with this many bytes outside ASCII, or at this size.
 _TELLING_BYTES = 512
@@ -59,7 +60,7 @@ def decode(chunks: Iterable[bytes], *, name: str, encoding: str | None = None) -
         else:
             return
         sample = _sample(chunk, chunks)
-        codec = _detect(sample, name=name, at_start=position == 0)
+        codec = _detect(sample, at_start=position == 0)
         chunks = chain([sample], chunks)
     else:
         codec = codec_name(encoding)
@@ -119,13 +120,21 @@ def _sample(first: bytes, chunks: Iterator[bytes]) -> bytes:
 
 def _is_utf8(sample: bytes) -> bool:
     """Tell UTF-8, even if damaged: CP932 would accept much of that, and garble it."""
-    text = sample.decode("utf-8", "surrogateescape")
-    whole = text.encode("utf-8", "ignore")
+    whole = sample.decode("utf-8", "ignore").encode()
     bad = len(sample) - len(whole)
-    return 3 * bad <= len(whole.translate(None, _ASCII)) and 4 * sample.count(0) < len(sample) + 4
+    # Other Japanese encodings often form two-byte sequences by chance, but seldom longer ones.
+    longer = len(whole.translate(None, _BELOW_LONG_LEADS))
+    is_mostly_valid = bad < longer or 10 * bad <= len(whole.translate(None, _ASCII))
+    # ASCII in UTF-16 is valid UTF-8 too, with a NUL beside each character.
+    is_wide = 3 * sample.count(0) > len(sample) and b"\0\0\0" not in sample
+    return is_mostly_valid and not (is_wide and _has_wide_line_ends(sample))
 
 
-def _detect(sample: bytes, *, name: str, at_start: bool) -> str:
+def _has_wide_line_ends(sample: bytes) -> bool:
+    return b"\n\0" in sample or b"\0\n" in sample
+
+
+def _detect(sample: bytes, *, at_start: bool) -> str:
     if at_start and sample.startswith(_UTF16_MARKS):
         return "utf-16"
     if sample.startswith(codecs.BOM_UTF8) or _is_utf8(sample):
@@ -135,6 +144,12 @@ def _detect(sample: bytes, *, name: str, at_start: bool) -> str:
 
     candidates = ["utf_8", "cp932", "euc_jp"]
     # The library needs whole characters, and a line end is never inside one.
-    lines = sample[: sample.rfind(b"\n") + 1] if len(sample) >= _TELLING_BYTES else sample
-    best = from_bytes(lines or sample, cp_isolation=candidates, threshold=1.0).best()
-    return best.encoding if best else "cp932"
+    end = sample.rfind(b"\n") + 1 if len(sample) >= _TELLING_BYTES else 0
+    if at_start and _has_wide_line_ends(sample):
+        candidates += ["utf_16_le", "utf_16_be"]
+        end += end % 2
+    best = from_bytes(sample[: end or None], cp_isolation=candidates, threshold=1.0).best()
+    if best:
+        return best.encoding
+    # The sample is damaged. Decoding will say where, in the encoding that it is nearest to.
+    return min(candidates, key=lambda codec: sample.decode(codec, "replace").count("\ufffd"))

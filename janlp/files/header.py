@@ -139,7 +139,7 @@ def split_table(
                     f"{name}, line {number}: {len(row)} cells, but the header has {width}. "
                     "Put quotes around a cell that holds the separator, or name every column."
                 )
-            if not row and width > 1:
+            if width > 1 and len(row) <= 1 and not any(map(is_filled, row)):
                 continue
             row = row[:width] + [empty] * (width - len(row))
         if row[0] == empty and row.count(empty) == width:

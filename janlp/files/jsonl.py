@@ -3,14 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
 from itertools import accumulate, chain
 from typing import Any
 
 from janlp.errors import FileFormatError, LimitError
 from janlp.files import limits
-from janlp.files.cells import Absent, cell_json
-from janlp.files.header import Heading, unique_names
+from janlp.files.cells import Absent, cell_json, cell_text
+from janlp.files.header import Heading, find_name, fold, unique_names
 from janlp.files.source import Source
 from janlp.files.spool import spooled
 
@@ -25,9 +24,8 @@ def read(source: Source, *, encoding: str | None) -> Iterator[Any]:
     keys: dict[str, Any] = {}
 
     def noted() -> Iterator[list[dict[str, Any]]]:
-        for batch in record_batches(source, encoding=encoding):
-            keys.update(dict.fromkeys(chain.from_iterable(batch)))
-            limits.check_columns(len(keys), source.name)
+        for batch in _record_batches(source, encoding=encoding):
+            _note_keys(keys, batch, source.name)
             yield batch
 
     with spooled(noted()) as batches:
@@ -37,7 +35,30 @@ def read(source: Source, *, encoding: str | None) -> Iterator[Any]:
             yield [record.get(key, absent) for key in keys]
 
 
-def record_batches(source: Source, *, encoding: str | None) -> Iterator[list[dict[str, Any]]]:
+def text_batches(source: Source, column: str, *, encoding: str | None) -> Iterator[list[str]]:
+    """Yield one key's values as they arrive, which needs no header of all the keys."""
+    keys: dict[str, Any] = {}
+    key, held = None, 0
+    for batch in _record_batches(source, encoding=encoding):
+        if key is None:
+            _note_keys(keys, batch, source.name)
+            if fold(column) not in map(fold, keys):
+                held += len(batch)
+                continue
+            key = list(keys)[find_name(column, list(keys), where=source.name)]
+            yield from ([""] for _ in range(held))
+        if batch:
+            yield [cell_text(record.get(key)) for record in batch]
+    if key is None:
+        find_name(column, list(keys), where=source.name)
+
+
+def _note_keys(keys: dict[str, Any], records: list[dict[str, Any]], name: str) -> None:
+    keys.update(dict.fromkeys(chain.from_iterable(records)))
+    limits.check_columns(len(keys), name)
+
+
+def _record_batches(source: Source, *, encoding: str | None) -> Iterator[list[dict[str, Any]]]:
     parse = json.JSONDecoder(parse_float=_exact_number, object_pairs_hook=_object).decode
     number = 0
     for batch in source.line_batches(encoding):
@@ -54,7 +75,7 @@ def record_batches(source: Source, *, encoding: str | None) -> Iterator[list[dic
             except json.JSONDecodeError as error:
                 where = f"{source.name}, line {number}, character {error.pos + 1}"
                 raise FileFormatError(f"{where}: {error.msg}. {_SHAPE}") from None
-            except (ValueError, ArithmeticError) as error:
+            except ValueError as error:
                 raise FileFormatError(f"{source.name}, line {number}: {error}") from None
             if not isinstance(record, dict):
                 raise FileFormatError(f"{source.name}, line {number}: not an object. {_SHAPE}")
@@ -62,10 +83,21 @@ def record_batches(source: Source, *, encoding: str | None) -> Iterator[list[dic
         yield records
 
 
-def _exact_number(digits: str) -> float | Decimal:
-    """Return a float where that would be written the same again: 1.10 stays 1.10."""
-    number = float(digits)
-    return number if repr(number) == digits else Decimal(digits)
+class _SpelledFloat(float):
+    """A number that is written again as it was typed: 1.10 stays 1.10."""
+
+    digits: str
+
+    def __repr__(self) -> str:
+        return self.digits
+
+
+def _exact_number(digits: str) -> float:
+    if repr(number := float(digits)) == digits:
+        return number
+    spelled = _SpelledFloat(number)
+    spelled.digits = digits
+    return spelled
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -79,10 +111,9 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _check_size(line: str, where: str) -> None:
     if len(line) <= limits.JSON_VALUES and line.count("[") + line.count("{") <= limits.JSON_DEPTH:
         return
-    too_many = LimitError(f"{where}: the record has more than {limits.JSON_VALUES:,} values")
     structure, strings = _STRING.subn("", line, 2 * limits.JSON_VALUES + 1)
     if strings > 2 * limits.JSON_VALUES or structure.count(",") >= limits.JSON_VALUES:
-        raise too_many
+        raise LimitError(f"{where}: the record has more than {limits.JSON_VALUES:,} values")
     steps = (1 if bracket[0] in "[{" else -1 for bracket in _BRACKET.finditer(structure))
     if any(depth > limits.JSON_DEPTH for depth in accumulate(steps)):
         raise LimitError(f"{where}: the record is nested more than {limits.JSON_DEPTH} deep")

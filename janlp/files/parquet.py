@@ -120,7 +120,7 @@ def _column_groups(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]
 def _common_type(so_far: Any, cells: Sequence[Any]) -> Any:
     """Return the type that holds `cells` and those before them, or None if only text does."""
     kinds = set(map(type, cells)) - {type(None)}
-    if len(kinds) > 1 and kinds != {int, float}:
+    if len(kinds) > 1 and not all(kind is int or issubclass(kind, float) for kind in kinds):
         return None
     try:
         found = pa.array(cells).type

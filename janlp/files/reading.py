@@ -10,7 +10,7 @@ from typing import Any
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.files.decoding import CHUNK_BYTES, codec_name
 from janlp.files.formats import FORMATS, input_format
-from janlp.files.header import Heading
+from janlp.files.header import Heading, is_number
 from janlp.files.source import Location, Source
 from janlp.files.table import Table
 
@@ -113,6 +113,10 @@ def read_batches(
     opened, format = _open(source, columns, format, encoding, separator, sheet)
     if isinstance(opened, Source) and format == "text" and column is None:
         return opened.line_batches(encoding)
+    if isinstance(opened, Source) and format == "jsonl" and column and not is_number(column):
+        from janlp.files import jsonl
+
+        return jsonl.text_batches(opened, column, encoding=encoding)
     return _batched(_table(opened, format, columns, encoding, separator, sheet).texts(column))
 
 

@@ -4,18 +4,20 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from datetime import datetime, time
 from itertools import islice, repeat
 from typing import IO, Any
+from xml.etree.ElementTree import iterparse
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from janlp.errors import FileFormatError, LimitError
 from janlp.files import limits
 from janlp.files.cells import Row
 from janlp.files.formats import parsing
-from janlp.files.header import SAMPLE_ROWS, find_name, named_header, split_table
+from janlp.files.header import SAMPLE_ROWS, find_name, is_filled, named_header, split_table
 from janlp.files.source import Source
 from janlp.files.spool import spooled
 
@@ -26,16 +28,38 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _CODE_FORMAT = re.compile(r"0[-0]*0")
 
 
+class _Reader(ExcelReader):
+    def read_strings(self) -> None:
+        """Keep the escapes, which openpyxl undoes only halfway, and leave out furigana."""
+        if (part := self.package.find(SHARED_STRINGS)) is None:
+            return
+        item, run, text = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
+        with self.archive.open(part.PartName[1:]) as xml:
+            events = iterparse(xml, ("start", "end"))
+            _, root = next(events)
+            for event, node in events:
+                if event == "end" and node.tag == item:
+                    runs = [node, *node.findall(run)]
+                    self.shared_strings.append("".join(each.findtext(text, "") for each in runs))
+                    root.clear()
+
+
 def read(source: Source, *, columns: Sequence[str], sheet: str | None) -> Iterator[Any]:
     name = source.name
     width = 0
 
     def measured(rows: Iterator[Row]) -> Iterator[Row]:
         nonlocal width
-        for row in rows:
-            width = max(width, len(row))
-            limits.check_columns(width, name)
-            yield row
+        last = 0
+        for number, row in enumerate(rows, 1):
+            if row:
+                width = max(width, len(row))
+                limits.check_columns(width, name)
+                if number * width > limits.XLSX_CELLS:
+                    raise LimitError(f"{name}: the sheet spans over {limits.XLSX_CELLS:,} cells")
+                yield from repeat([], number - last - 1)
+                yield row
+                last = number
 
     # A note far down may stand to the right of the header, so the width is known only at the end.
     with spooled(measured(_sheet_rows(source, columns, sheet))) as rows:
@@ -51,8 +75,10 @@ def _sheet_rows(source: Source, columns: Sequence[str], sheet: str | None) -> It
         lacks_results = _inspect(file, source.name)
 
         def sheets(*, data_only: bool) -> list[Any]:
-            book = load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
-            found = stack.enter_context(closing(book)).worksheets
+            reader = _Reader(file, read_only=True, data_only=data_only, keep_links=False)
+            stack.enter_context(reader.archive)
+            reader.read()
+            found = reader.wb.worksheets
             for each in found:
                 each.reset_dimensions()  # Many programs state a wrong size.
             return found
@@ -105,12 +131,13 @@ def _inspect(file: IO[bytes], name: str) -> bool:
 
 
 def _likely_sheet(sheets: list[Any], columns: Sequence[str]) -> int:
-    """Return the first visible sheet that has `columns`, or else the first that has anything."""
+    """Return the first visible sheet that has `columns`, or else the first that has a table."""
 
-    def merit(place: int) -> tuple[bool, bool, bool]:
+    def merit(place: int) -> tuple[bool, bool, int]:
         sample = [list(row) for row in islice(sheets[place].values, SAMPLE_ROWS)]
         has_columns = named_header(sample, columns) is not None
-        return sheets[place].sheet_state == "visible", has_columns, any(map(any, sample))
+        filled = sum(any(map(is_filled, row)) for row in sample)
+        return sheets[place].sheet_state == "visible", has_columns, min(filled, 2)
 
     return max(range(len(sheets)), key=merit) if len(sheets) > 1 else 0
 

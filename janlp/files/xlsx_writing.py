@@ -1,11 +1,13 @@
 """Writing an Excel sheet."""
 
-import io
 import math
+import re
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -20,6 +22,8 @@ from janlp.files.cells import cell_text, plain
 _CELL_UNITS = 32_767
 _DIGITS = 15
 _ADVICE = "Write CSV, JSON Lines or Parquet instead."
+_ESCAPE_START = re.compile("_(?=x[0-9A-Fa-f]{4})")
+_MARKUP = re.compile("[<>&_\r]")
 _TIME_FORMATS = {
     datetime: "yyyy-mm-dd hh:mm:ss",
     date: "yyyy-mm-dd",
@@ -40,6 +44,7 @@ def write(file: BinaryIO, rows: Iterable[Sequence[Any]], *, name: str) -> None:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         book = Workbook(f"{folder}/book.xlsx", options)
         sheet = book.add_worksheet()
+        sheet.xls_strmax = sys.maxsize  # It would count escapes as text, and cut the cell short.
         try:
             _fill(book, sheet, rows, name)
             book.close()
@@ -48,7 +53,7 @@ def write(file: BinaryIO, rows: Iterable[Sequence[Any]], *, name: str) -> None:
         finally:
             with suppress(OSError):
                 sheet.row_data_fh.close()
-        with io.FileIO(book.filename) as finished:
+        with Path(book.filename).open("rb") as finished:
             copyfileobj(finished, file)
 
 
@@ -71,11 +76,20 @@ def _fill(book: Any, sheet: Any, rows: Iterable[Sequence[Any]], name: str) -> No
                 sheet.write_datetime(number, column, cell, style)
             elif text := cell_text(cell):
                 _check_text(text, f"{name}, row {number + 1}, column {column + 1}")
-                if text.startswith("<r>") and text.endswith("</r>"):
-                    # XlsxWriter would take this for its own markup, and copy it in unescaped.
-                    sheet.write_rich_string(number, column, text[0], text[1], text[2:])
-                else:
-                    sheet.write_string(number, column, text, as_text if text[0] in "=+-@" else None)
+                style = as_text if text[0] in "=+-@" else None
+                sheet.write_string(number, column, _protected(text), style)
+
+
+def _protected(text: str) -> str:
+    """Escape the text that XlsxWriter would change, as the <r> markup that it copies unread.
+
+    It would take such markup in a user's text for its own, and misses overlapping _xHHHH_.
+    """
+    if not (text.startswith("<r>") or "_x" in text or "\r" in text):
+        return text
+    text = _ESCAPE_START.sub("_x005F_", text)
+    text = _MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", text)
+    return f'<r><t xml:space="preserve">{text}</t></r>'
 
 
 def _check_text(text: str, where: str) -> None:

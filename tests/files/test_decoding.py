@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from janlp.errors import ArgumentError, FileFormatError
+from janlp.files import read_text
+from janlp.files.decoding import decode
+
+TEXT = "今日は朝から雨でした。\r\n駅前の喫茶店でコーヒーを飲みました。\n明日は晴れるそうです。\n"
+ENCODINGS = ["utf-8", "utf-8-sig", "cp932", "euc_jp", "utf-16", "utf-16-le", "utf-16-be"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("repeats", [1, 3000])
+def test_encodings_need_no_flag(saved, encoding, repeats):
+    text = "id,text\n" + TEXT * repeats
+    assert read_text(saved("a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+@pytest.mark.parametrize("word", ["", "猫", "東京", "すもも", "髙橋", "①", "ﾃｽﾄ", "表示\n", "a"])
+def test_one_word(saved, encoding, word):
+    assert read_text(saved("a.txt", word, encoding)) == word
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp"])
+@pytest.mark.parametrize("length", [65_535, 6_000_000])
+def test_japanese_after_a_long_run_of_ascii(saved, encoding, length):
+    text = "a" * length + TEXT
+    assert read_text(saved("a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp"])
+def test_one_line_longer_than_the_sample(saved, encoding):
+    text = "a" + "東京の天気は晴れです。" * 10_000
+    assert read_text(saved("a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["a\0b\n", "ab\0\ncd\0\n", "猫\0犬\0鳥\0\n", "a\0\0\0\0\n" * 3])
+def test_nul_is_kept(saved, text):
+    assert read_text(saved("a.txt", text)) == text
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-16"])
+def test_nul_before_line_ends_in_other_encodings(saved, encoding):
+    text = TEXT.replace("\n", "\0\n")
+    assert read_text(saved("a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp"])
+@pytest.mark.parametrize("repeats", [3, 3000])
+def test_a_bad_byte_is_an_error_with_its_position(saved, encoding, repeats):
+    good = (TEXT * repeats).encode(encoding)
+    path = saved("a.txt", good + b"\x81 " + good)
+    with pytest.raises(FileFormatError, match=f"line {3 * repeats + 1}: byte {len(good) + 1} "):
+        read_text(path)
+
+
+@pytest.mark.parametrize(
+    "content", ["あい".encode() + b"\xb1", "あいうえ".encode()[:-1], b"\xef\xbb\xbf\x82\xa0"]
+)
+def test_damaged_utf8_is_not_read_as_cp932(saved, content):
+    with pytest.raises(FileFormatError, match="not valid UTF-8"):
+        read_text(saved("a.txt", content))
+
+
+def test_named_encoding(saved):
+    assert read_text(saved("a.txt", "①髙", "cp932"), encoding="Shift_JIS") == "①髙"
+    assert read_text(saved("a.txt", "猫", "utf-8-sig"), encoding="utf-8") == "猫"
+    assert read_text(saved("a.txt", "猫", "iso2022_jp"), encoding="iso-2022-jp") == "猫"
+    with pytest.raises(ArgumentError, match="encoding must be"):
+        read_text(saved("a.txt", "猫"), encoding="zip")
+
+
+@given(st.sampled_from(ENCODINGS[:5]), st.integers(1, 40))
+def test_a_pipe_may_cut_anywhere(encoding, size):
+    data = TEXT.encode(encoding)
+    chunks = [data[start : start + size] for start in range(0, len(data), size)]
+    assert "".join(decode(chunks, name="pipe")) == TEXT

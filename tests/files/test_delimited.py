@@ -1,0 +1,105 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from janlp.errors import ArgumentError, FileFormatError, JanlpError
+from janlp.files import Table, read_table, read_texts, write_table
+
+CLEAN = 'ID,本文,評価\n0123,"安い, ""早い""\n旨い",良\n2,,悪\n3,普通\u2028です,中\n'
+ROWS = [["0123", '安い, "早い"\n旨い', "良"], ["2", "", "悪"], ["3", "普通\u2028です", "中"]]
+
+
+@pytest.mark.parametrize("columns", [[], ["本文"], ["ｉｄ "]])
+@pytest.mark.parametrize("separator", ",\t;|")
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("title", ["", "\n\n", "調査結果\n", "調査結果,,\n作成日,4月1日,\n,,\n"])
+def test_as_people_save_it(saved, columns, separator, end, title):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=end, quoting=csv.QUOTE_ALL)
+    writer.writerows([["ID", "本文", "評価"], ROWS[0], [], ["", "", ""], *ROWS[1:], []])
+    path = saved("a.CSV", title.replace(",", separator).replace("\n", end) + text.getvalue())
+    table = read_table(path, columns=columns)
+    assert (table.header, list(table)) == (["ID", "本文", "評価"], ROWS)
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("本文\nA;B\nC;D\n", ["A;B", "C;D"]),
+        ("本文\n猫\n\n犬\n\n", ["猫", "", "犬"]),
+        ("調査結果\n\n本文\n猫\n", ["猫"]),
+        ("本文\nID,本文\n1,猫\n", ["猫"]),
+        (",本文\n0,本文\n1,猫\n", ["本文", "猫"]),
+        ("sep=:\nID:本文\n1:猫\n", ["猫"]),
+        ("ID,本文\n1\n  \n2,猫,,\n", ["", "猫"]),
+        ("値;本文\n1,5;猫\n2,5;犬\n", ["猫", "犬"]),
+        ('ID\t本文\n1\t"猫" です\n2\t"犬\n3\t"鳥\n魚"\n4\t"', ['"猫" です', '"犬', "鳥\n魚", '"']),
+        ("ID,本文\n1," + "あ" * 300_000, ["あ" * 300_000]),
+        ('ID,本文\n1,"' + "あ," * 300_000 + '"', ["あ," * 300_000]),
+    ],
+    ids=range(11),
+)
+def test_finding_a_column(saved, content, texts):
+    assert list(read_texts(saved("a.txt", content), column="本文")) == texts
+
+
+def test_the_title_is_reported(saved):
+    assert read_table(saved("a.csv", "調査結果,,\n\n" + CLEAN)).title == ["調査結果"]
+
+
+@pytest.mark.parametrize("column", ["回答", "悪", None])
+def test_a_wrong_column_lists_those_that_exist(saved, column):
+    with pytest.raises(ArgumentError, match="'ID', '本文', '評価'"):
+        read_texts(saved("a.csv", CLEAN), column=column)
+
+
+def test_a_repeated_name_is_chosen_by_number(saved):
+    path = saved("a.csv", "回答,回答\n猫,犬\n")
+    with pytest.raises(ArgumentError, match="'#1' or '#2'"):
+        read_texts(path, column="回答")
+    assert list(read_texts(path, column="#2")) == ["犬"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("4,安い,早い,良\n", "4 cells"), ('4,"安い,良\n5,a,b\n', "a quoted cell")]
+)
+def test_an_ambiguous_row_is_an_error(saved, line, cause):
+    with pytest.raises(FileFormatError, match=f"line 6: {cause}"):
+        list(read_table(saved("a.csv", CLEAN + line)))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-1+2", "@SUM(A1)", "\t=1", "-", "-5円"])
+def test_formulas_stay_text(tmp_path, text):
+    path = tmp_path / "a.csv"
+    write_table(path, Table([text], [[text]]))
+    assert path.read_bytes().decode() == f"\ufeff'{text}\r\n'{text}\r\n"
+    write_table(path, Table([text], [[text]]), raw=True)
+    assert path.read_bytes().decode() == f"\ufeff{text}\r\n{text}\r\n"
+
+
+def test_numbers_are_not_guarded_and_standard_output_has_no_bom(capsysbinary):
+    row = ["-5", "+3.5", "-1e-5", "-1,200", "-5%", -7, -0.5, None]
+    write_table("-", Table(list("abcdefgh"), [row]), format="tsv")
+    expected = b"a\tb\tc\td\te\tf\tg\th\n-5\t+3.5\t-1e-5\t-1,200\t-5%\t-7\t-0.5\t\n"
+    assert capsysbinary.readouterr().out == expected
+
+
+@given(st.lists(st.lists(st.text('a猫,;\t" \r\n\0'), min_size=2, max_size=2), max_size=5))
+def test_the_csv_module_reads_what_is_written_and_so_do_we(tmp_path, rows):
+    path = tmp_path / "a.csv"
+    write_table(path, Table(["x", "y"], rows))
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file))[1:] == rows
+    assert list(read_table(path, columns=["y"])) == [row for row in rows if any(row)]
+
+
+@given(st.text('a猫,;\t" \r\n\0', max_size=40), st.sampled_from(["csv", "tsv"]))
+def test_any_input_gives_even_rows_or_a_clear_error(saved, text, format):
+    try:
+        table = read_table(saved("a", text), format=format)
+        assert all(len(row) == len(table.header) for row in table)
+    except JanlpError as error:
+        assert "line" in str(error)

@@ -1,0 +1,52 @@
+from datetime import date
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from janlp.errors import FileFormatError
+from janlp.files import Table, read_table, write_table
+
+
+def test_types_are_kept(tmp_path):
+    path = tmp_path / "a.parquet"
+    columns = {
+        "text": pa.array(["猫", None], pa.large_string()),
+        "small": pa.array([1, None], pa.int8()),
+        "large": pa.array([2**64 - 1, 0], pa.uint64()),
+        "float": pa.array([0.1, None], pa.float32()),
+        "money": pa.array([Decimal("1.10"), None], pa.decimal128(9, 2)),
+        "moment": pa.array([1_700_000_000_123_456_789, None], pa.timestamp("ns", "Asia/Tokyo")),
+        "span": pa.array([1, None], pa.duration("ns")),
+        "day": pa.array([date(2024, 4, 1), None]),
+        "kind": pa.array(["良", "悪"]).dictionary_encode(),
+        "bytes": pa.array([b"\xff", None]),
+        "nested": pa.array([{"a": [1, None]}, None]),
+        "map": pa.array([[("a", 1)], []], pa.map_(pa.string(), pa.int32())),
+    }
+    pq.write_table(pa.table(columns), path)
+    before = pq.read_table(path)
+    write_table(path, read_table(path).add_columns(["terms"], lambda texts: map(list, texts)))
+    after = pq.read_table(path)
+    assert after.drop_columns("terms").equals(before)
+    assert after["terms"].to_pylist() == [["猫"], []]
+
+
+def test_a_type_fits_the_last_row_too(tmp_path):
+    rows = [[None, 1, 1, []]] * 100_000 + [["猫", 0.5, "不明", ["犬"]]]
+    write_table(tmp_path / "a.parquet", Table(list("abcd"), rows))
+    written = list(read_table(tmp_path / "a.parquet"))
+    assert (written[0], written[-1]) == ([None, 1.0, "1", []], rows[-1])
+
+
+def test_json_numbers_stay_numbers(saved, tmp_path):
+    source = saved("a.jsonl", '{"a": 1.10, "b": true}\n{"a": 2, "b": 2, "c": {}}\n{"a": 0.5}\n')
+    write_table(tmp_path / "a.parquet", read_table(source))
+    expected = {"a": [1.1, 2, 0.5], "b": ["True", "2", None], "c": [None, "{}", None]}
+    assert pq.read_table(tmp_path / "a.parquet").to_pydict() == expected
+
+
+def test_a_damaged_file_is_named(saved):
+    with pytest.raises(FileFormatError, match=r"a\.parquet cannot be read as Parquet"):
+        read_table(saved("a.parquet", b"PAR1\x15 cut short"))
