@@ -10,8 +10,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from janlp.errors import JanlpError as JanlpError
+    from janlp.features.vectorizers import CountVectorizer as CountVectorizer
+    from janlp.features.vectorizers import TfidfVectorizer as TfidfVectorizer
+    from janlp.terms.analyzer import Analyzer as Analyzer
+    from janlp.terms.analyzer import Term as Term
+    from janlp.terms.analyzer import nouns as nouns
+    from janlp.text.cleaner import Cleaner as Cleaner
+    from janlp.text.cleaner import clean as clean
     from janlp.text.normalizer import Normalizer as Normalizer
     from janlp.text.normalizer import normalize as normalize
+    from janlp.text.sentences import sentence_spans as sentence_spans
+    from janlp.text.sentences import split_sentences as split_sentences
+    from janlp.tokenizer import Token as Token
+    from janlp.tokenizer import Tokenizer as Tokenizer
 
 __version__ = "0.1.0"
 
@@ -19,6 +30,11 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "errors": ["JanlpError"],
     "text.normalizer": ["Normalizer", "normalize"],
+    "text.cleaner": ["Cleaner", "clean"],
+    "text.sentences": ["sentence_spans", "split_sentences"],
+    "tokenizer": ["Token", "Tokenizer"],
+    "terms.analyzer": ["Analyzer", "Term", "nouns"],
+    "features.vectorizers": ["CountVectorizer", "TfidfVectorizer"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULES)

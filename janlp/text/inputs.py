@@ -46,6 +46,11 @@ def as_text(value: object) -> str:
 
 def as_texts(texts: Iterable[Any], argument: str = "texts") -> Iterator[str]:
     """Check a list, generator or table column lazily. An error names the row."""
+    check_collection(texts, argument)
+    return _checked(texts, argument)
+
+
+def check_collection(texts: object, argument: str) -> None:
     # Each of these iterates, but over characters, keys or column names.
     if (
         isinstance(texts, str | bytes | PathLike | Mapping)
@@ -56,7 +61,6 @@ def as_texts(texts: Iterable[Any], argument: str = "texts") -> Iterator[str]:
             f"{argument} must be a list, a generator or one column of texts, "
             f"not a {type(texts).__name__}"
         )
-    return _checked(texts, argument)
 
 
 def _checked(texts: Iterable[Any], argument: str) -> Iterator[str]:

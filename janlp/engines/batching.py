@@ -1,0 +1,98 @@
+"""Running a stream of texts in blocks: in order, in bounded memory, on threads where that gains."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from numbers import Integral
+from operator import length_hint
+from typing import Any, TypeVar
+
+from janlp.engines.engine import Engine
+from janlp.errors import ArgumentError
+from janlp.text.inputs import as_texts
+
+Result = TypeVar("Result")
+
+BLOCK_CHARACTERS = 125_000
+# A job with more blocks than this repays threads and the compiled lattice.
+_SMALL_JOB_BLOCKS = 4
+_COST_OF_A_TEXT = 8  # in characters, so that a block of empty texts is bounded too
+_PROGRESS_DELAY_SECONDS = 2
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """Resolve `n_jobs` as scikit-learn does, except that None is every core."""
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ArgumentError(
+            f"n_jobs must be None (all cores), a positive number, or negative (-1 is all cores, "
+            f"-2 all but one); got {n_jobs!r}"
+        )
+    if n_jobs is not None and n_jobs > 0:
+        return int(n_jobs)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, (cores or 1) + 1 + (n_jobs or -1))
+
+
+def map_blocks(
+    work: Callable[[list[str]], Result], texts: Iterable[Any], engine: Engine, n_jobs: int | None
+) -> Iterator[Result]:
+    """Check the arguments now, and lazily yield `work(block)` for consecutive blocks of texts."""
+    total = length_hint(texts) or None
+    return _run(work, _blocks(as_texts(texts)), engine, thread_count(n_jobs), total)
+
+
+def _blocks(texts: Iterator[str]) -> Iterator[list[str]]:
+    block: list[str] = []
+    size = 0
+    for text in texts:
+        block.append(text)
+        size += len(text) + _COST_OF_A_TEXT
+        if size >= BLOCK_CHARACTERS:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def _run(
+    work: Callable[[list[str]], Result],
+    blocks: Iterator[list[str]],
+    engine: Engine,
+    threads: int,
+    total: int | None,
+) -> Iterator[Result]:
+    first = deque(islice(blocks, _SMALL_JOB_BLOCKS + 1))
+    if len(first) <= _SMALL_JOB_BLOCKS:
+        yield from map(work, first)
+        return
+    engine.expect_much_text()
+    blocks = _with_progress(chain((first.popleft() for _ in range(len(first))), blocks), total)
+    if threads == 1:
+        yield from map(work, blocks)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="janlp")
+    try:
+        pending = deque(pool.submit(work, block) for block in islice(blocks, 2 * threads))
+        while pending:
+            pending.extend(pool.submit(work, block) for block in islice(blocks, 1))
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _with_progress(blocks: Iterator[list[str]], total: int | None) -> Iterator[list[str]]:
+    if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
+        yield from blocks
+        return
+    from tqdm import tqdm
+
+    with tqdm(
+        desc="Analyzing", total=total, unit=" texts", delay=_PROGRESS_DELAY_SECONDS, leave=False
+    ) as bar:
+        for block in blocks:
+            yield block
+            bar.update(len(block))

@@ -1,0 +1,79 @@
+"""Finding a system dictionary by its name or path."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from janlp.engines.engine import DictionaryInfo
+from janlp.errors import ArgumentError, ArgumentTypeError, MissingDependencyError
+
+
+class _Package(NamedTuple):
+    distribution: str
+    file: str
+    after_install: str = ""
+
+
+# Each engine's first is its default.
+PACKAGES = {
+    "mecab": {
+        "unidic-lite": _Package("unidic-lite", "dicdir/sys.dic"),
+        "ipadic": _Package("ipadic", "dicdir/sys.dic"),
+        "unidic": _Package("unidic", "dicdir/sys.dic", " && python -m unidic download"),
+    },
+    "sudachi": {
+        size: _Package(f"sudachidict-{size}", "resources/system.dic")
+        for size in ("core", "small", "full")
+    },
+}
+
+
+class Dictionary(NamedTuple):
+    """A system dictionary on disk. `name` is None where the user gave a path."""
+
+    engine: str
+    name: str | None
+    file: Path
+
+    def info(self) -> DictionaryInfo:
+        if self.name is not None:
+            from importlib.metadata import version
+
+            distribution = PACKAGES[self.engine][self.name].distribution
+            return DictionaryInfo(self.engine, self.name, version(distribution))
+        import hashlib
+
+        # A path says nothing of what is in it, and the same dictionary may be moved.
+        with self.file.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return DictionaryInfo(self.engine, "custom", digest[:16])
+
+
+def find_dictionary(engine: str, dictionary: object) -> Dictionary:
+    """Resolve the `dictionary` argument of a `Tokenizer`."""
+    packages = PACKAGES[engine]
+    if dictionary is None:
+        dictionary = next(iter(packages))
+    what = "a folder that holds sys.dic" if engine == "mecab" else "a system.dic file"
+    valid = f"dictionary must be one of {', '.join(map(repr, packages))} or {what} for {engine}"
+    if not isinstance(dictionary, str | os.PathLike):
+        raise ArgumentTypeError(f"{valid}; got {dictionary!r}")
+    if isinstance(dictionary, str) and dictionary in packages:
+        return Dictionary(engine, dictionary, _installed_file(dictionary, packages[dictionary]))
+    path = Path(dictionary).expanduser().resolve()
+    if engine == "mecab" or path.is_dir():
+        path /= "sys.dic" if engine == "mecab" else "system.dic"
+    if not path.is_file():
+        raise ArgumentError(f"{valid}; got {str(dictionary)!r}")
+    return Dictionary(engine, None, path)
+
+
+def _installed_file(name: str, package: _Package) -> Path:
+    spec = find_spec(package.distribution.replace("-", "_"))
+    if spec and spec.origin and (file := Path(spec.origin).parent / package.file).is_file():
+        return file
+    raise MissingDependencyError(
+        f"the dictionary {name!r} is not installed; run: "
+        f"pip install {package.distribution}{package.after_install}"
+    )

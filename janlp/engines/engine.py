@@ -1,0 +1,47 @@
+"""What every engine hands over: entry ids that tile the text."""
+
+from typing import NamedTuple
+
+from janlp.engines.table import EntryTable, Ids
+from janlp.engines.tags import TagSet
+
+# Characters in a line. Sudachi takes 65,535 bytes after its own normalizing, which can make
+# 33 bytes of one character.
+MAX_LINE = 1920
+
+
+class DictionaryInfo(NamedTuple):
+    """What identifies a dictionary, so that a saved model can tell if it meets another."""
+
+    engine: str
+    name: str
+    version: str
+
+
+class Engine:
+    """Cuts lines into entries. One object serves every thread and every `Tokenizer` like it."""
+
+    joins_numbers = True
+
+    def __init__(self, tag_set: TagSet) -> None:
+        self.tag_set = tag_set
+        self._table = EntryTable(tag_set)
+
+    def table(self) -> EntryTable:
+        """Return the table that the next piece of work should use."""
+        if self._table.is_full:
+            self._table = EntryTable(self.tag_set)
+        return self._table
+
+    def parse(self, text: str, table: EntryTable) -> Ids:
+        """Return ids whose surfaces, put together, are `text`. Each line is analyzed on its own.
+
+        No line is longer than `MAX_LINE`, and the only white space is U+0020 and the line feed.
+        """
+        raise NotImplementedError
+
+    def dictionary_info(self) -> DictionaryInfo:
+        raise NotImplementedError
+
+    def expect_much_text(self) -> None:
+        """Get ready for a job large enough to repay a slow start."""

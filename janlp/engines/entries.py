@@ -1,0 +1,62 @@
+"""Entries: dictionary words, and unknown words interned by surface and tag."""
+
+import re
+from typing import NamedTuple
+
+from janlp.engines import tags
+from janlp.engines.tags import Tags, TagSet
+
+_NUMBER = re.compile(r"\d+(?:[.,．，]\d+)*")
+# The long-vowel mark counts as a letter in Unicode, but makes no word by itself.
+_WORD_CHARACTER = re.compile(r"[^\W_ーｰ]")
+_EMOJI_MARKS = ("\ufe0f", "\u20e3")
+
+
+class Entry(NamedTuple):
+    """All that depends on a word alone, whatever text it stands in."""
+
+    surface: str
+    """As the engine saw it, after normalizing."""
+    lemma: str
+    spelling_key: str
+    """The dictionary's key for all spellings of the word, not yet folded."""
+    reading: str | None
+    pos: Tags
+    kind: str
+    """The word class: one of the letters in `tags`."""
+    is_oov: bool
+
+
+def known_entry(
+    tag_set: TagSet, surface: str, pos: Tags, lemma: str, spelling_key: str, reading: str | None
+) -> Entry:
+    """Return the entry of a dictionary word."""
+    kind = tag_set.kind(pos, lemma)
+    if kind == tags.SYMBOL or (kind != tags.PROPER_NOUN and not _WORD_CHARACTER.search(surface)):
+        if surface.isspace():
+            return unknown_entry(tag_set, surface)
+        kind = tags.SYMBOL if "ＡＡ" in pos else tags.symbol_kind(surface)
+        return Entry(surface, surface, surface, None, pos, kind, False)
+    return Entry(surface, lemma, spelling_key, reading, pos, kind, False)
+
+
+def unknown_entry(tag_set: TagSet, surface: str, pos: Tags = ()) -> Entry:
+    """Return the entry of a word that no dictionary has.
+
+    The engine's guess stands unless the characters contradict it: the engines take 𠮷 and Hangul
+    for symbols, and some symbols for nouns.
+    """
+    if surface.isspace():
+        pos, kind = (), tags.SPACE
+    elif not _WORD_CHARACTER.search(surface) or surface.endswith(_EMOJI_MARKS):
+        kind = tags.symbol_kind(surface)
+        if not pos or "記号" not in pos[0]:
+            pos = tag_set.symbol
+    elif (surface.isnumeric() and not surface.isalpha()) or _NUMBER.fullmatch(surface):
+        pos, kind = tag_set.numeral, tags.NUMERAL
+    else:
+        if not pos or "記号" in pos[0]:
+            pos = tag_set.numeral if surface.isnumeric() else tag_set.noun
+        kind = tag_set.kind(pos, surface)
+    lemma = surface.strip()
+    return Entry(surface, lemma, lemma, None, pos, kind, True)

@@ -1,0 +1,90 @@
+"""The one way from texts to entries: normalize, scan, chunk, parse, join."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from janlp.engines import tags
+from janlp.engines.chunking import parse_in_chunks
+from janlp.engines.engine import Engine
+from janlp.engines.joining import free_stranded_suffixes, join_units
+from janlp.engines.scanning import ATTACHED, scan
+from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
+from janlp.text.normalizer import Normalizer
+from janlp.text.offsets import Rewrite
+from janlp.text.words import unify_word
+
+_IS_VISIBLE = bytes(chr(code) not in (tags.SPACE, tags.BREAK) for code in range(256))
+
+
+class Segmentation(NamedTuple):
+    """The entries of one text, or of several with `END_OF_TEXT` between them.
+
+    White space has entries too, so positions follow from the entries' lengths.
+    """
+
+    table: EntryTable
+    ids: Ids
+    rewrite: Rewrite
+    """The texts joined by line feeds, normalized."""
+
+    def visible(self) -> Positions:
+        """Return the indices of the entries that are not white space."""
+        flags = self.table.kinds(self.ids).translate(_IS_VISIBLE)
+        return np.frombuffer(flags, np.bool_).nonzero()[0]
+
+    def spans(self, firsts: Positions, lasts: Positions) -> tuple[Positions, Positions]:
+        """Return where runs of entries start and end in the joined texts as they were given."""
+        edges = np.zeros(len(self.ids) + 1, np.int64)
+        edges[1:] = self.table.ends(self.ids)
+        return self.rewrite.source_spans(edges.take(firsts), edges[1:].take(lasts))
+
+
+class Segmenter:
+    def __init__(self, engine: Engine, normalizer: Normalizer | None) -> None:
+        self.engine = engine
+        self.normalizer = normalizer
+        self.key = engine, repr(normalizer)
+        """Equal for segmenters that give equal results."""
+        self._rewrite = normalizer.rewrite if normalizer else Rewrite
+        self._folds_more = normalizer is not None and bool(normalizer.lowercase or normalizer.kana)
+
+    def unify(self, word: str) -> str:
+        """Give a word one width and one long-vowel spelling, even where the text was given none."""
+        word = unify_word(word)
+        return self.normalizer(word) if self._folds_more and self.normalizer else word
+
+    def segment(self, texts: Sequence[str], table: EntryTable | None = None) -> Segmentation:
+        """Segment texts that have passed `as_text`."""
+        engine = self.engine
+        table = table or engine.table()
+        rewrite = self._rewrite("\n".join(texts))
+        text, units = scan(rewrite.text, numbers=engine.joins_numbers)
+        if rewrite.shifts:
+            units += [(a, b, ATTACHED) for _, _, a, b in rewrite.shifts if b - a > 1]
+        ids = parse_in_chunks(engine, text, table)
+        if units:
+            ids = join_units(text, ids, units, table)
+        if " " in text:
+            ids = free_stranded_suffixes(ids, table)
+        if len(texts) > 1:
+            ids[_separators(texts, rewrite, table.ends(ids))] = END_OF_TEXT
+        return Segmentation(table, ids, rewrite)
+
+
+def text_starts(texts: Sequence[str]) -> Positions:
+    """Return where each text starts once they are joined by line feeds."""
+    return np.array([0, *accumulate(len(text) + 1 for text in texts[:-1])], np.int64)
+
+
+def _separators(texts: Sequence[str], rewrite: Rewrite, ends: Positions) -> Positions:
+    """Return the indices of the line breaks that stand between the texts."""
+    positions = text_starts(texts)[1:] - 1
+    if rewrite.shifts:
+        _, source_ends, _, rewritten_ends = np.array([(0, 0, 0, 0), *rewrite.shifts]).T
+        positions += (rewritten_ends - source_ends)[
+            source_ends.searchsorted(positions, "right") - 1
+        ]
+    return ends.searchsorted(positions, "right")

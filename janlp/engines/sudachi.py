@@ -1,0 +1,103 @@
+"""The Sudachi engine."""
+
+import json
+import re
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import sudachipy
+
+from janlp.engines.dictionaries import Dictionary
+from janlp.engines.engine import DictionaryInfo, Engine
+from janlp.engines.entries import Entry, known_entry, unknown_entry
+from janlp.engines.table import LINE_BREAK, EntryTable, Ids
+from janlp.engines.tags import UNIDIC
+from janlp.errors import DictionaryError
+from janlp.text.characters import KATAKANA
+
+# The dictionary is indexed by what this plug-in makes of a word. The other two default ones go:
+# one swallows the ドイツ of 選手(ドイツ), and long vowels are the normalizer's job.
+_INPUT_PLUGINS = [{"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}]
+_FIELDS = frozenset({"pos", "normalized_form", "dictionary_form", "reading_form"})
+_READING = re.compile(f"[{KATAKANA}ー・ ]+")
+
+
+class SudachiEngine(Engine):
+    def __init__(
+        self, dictionary: Dictionary, mode: str, user_dictionaries: Sequence[Path] = ()
+    ) -> None:
+        super().__init__(UNIDIC)
+        self._dictionary = dictionary
+        self._mode = mode
+        self._local = threading.local()
+        config = {
+            "systemDict": str(dictionary.file),
+            "userDict": list(map(str, user_dictionaries)),
+            "inputTextPlugin": _INPUT_PLUGINS,
+        }
+        try:
+            self._sudachi = sudachipy.Dictionary(config=json.dumps(config))
+        except sudachipy.errors.SudachiError as error:
+            files = ", ".join(map(str, [dictionary.file, *user_dictionaries]))
+            raise DictionaryError(f"Sudachi cannot load {files}: {error}") from None
+
+    def dictionary_info(self) -> DictionaryInfo:
+        return self._dictionary.info()
+
+    def parse(self, text: str, table: EntryTable) -> Ids:
+        if not hasattr(self._local, "tokenizer"):
+            self._local.tokenizer = self._sudachi.tokenizer(self._mode, set(_FIELDS))
+        tokenize, known = self._local.tokenizer.tokenize, table.ids.get
+        ids: list[int] = []
+        for line in text.split("\n"):
+            if line:
+                found = [
+                    known((morpheme.word_id(), morpheme.surface())) or self._add(morpheme, table)
+                    for morpheme in tokenize(line)
+                ]
+                ids += _without_empty(found, table) if 0 in found else found
+            ids.append(LINE_BREAK)
+        return np.array(ids[:-1], np.int32)
+
+    def _add(self, morpheme: sudachipy.Morpheme, table: EntryTable) -> int:
+        surface = morpheme.surface()
+        return table.add((morpheme.word_id(), surface), self._entry(morpheme)) if surface else 0
+
+    def _entry(self, morpheme: sudachipy.Morpheme) -> Entry:
+        surface = morpheme.surface()
+        pos = tuple(tag for tag in morpheme.part_of_speech()[:4] if tag != "*")
+        key = morpheme.normalized_form()
+        if morpheme.is_oov():
+            if pos != UNIDIC.numeral:
+                return unknown_entry(UNIDIC, surface, pos)
+            # Sudachi calls every numeral unknown, and reads 12 as イチニ.
+            listed = self._sudachi.lookup(surface)
+            reading = next((m for m in listed if m.part_of_speech()[:2] == pos), None)
+            if reading is None:
+                return unknown_entry(UNIDIC, surface, pos)._replace(spelling_key=key)
+            return known_entry(UNIDIC, surface, pos, surface, key, _reading(reading))
+        lemma = morpheme.dictionary_form()
+        if lemma.casefold() == surface.casefold():
+            lemma = surface
+        return known_entry(UNIDIC, surface, pos, lemma, key, _reading(morpheme))
+
+
+def _reading(morpheme: sudachipy.Morpheme) -> str | None:
+    reading = morpheme.reading_form()
+    return reading if _READING.fullmatch(reading) else None
+
+
+def _without_empty(ids: list[int], table: EntryTable) -> list[int]:
+    """Drop the zeros of empty morphemes, which Sudachi emits where it has expanded a character.
+
+    The morpheme before holds that character, but describes only the first of its pieces.
+    """
+    kept: list[int] = []
+    for number in ids:
+        if number:
+            kept.append(number)
+        elif kept:
+            kept[-1] = table.guess(table.entries[kept[-1]].surface)
+    return kept

@@ -1,0 +1,127 @@
+"""The table that numbers entries, and look-ups that compute a value once for each number."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from janlp.engines import tags
+from janlp.engines.entries import Entry, unknown_entry
+from janlp.engines.tags import Tags, TagSet
+
+Ids = NDArray[np.int32]
+Positions = NDArray[np.int64]
+Replacement = tuple[int, int, Sequence[int]]
+"""Put these entry ids in place of `ids[start:stop]`."""
+
+# Id 0 is never used, so that a zero in a look-up means "not worked out yet".
+LINE_BREAK, SPACE, END_OF_TEXT = 1, 2, 3
+
+# About 150 MB. Past it an engine starts a new table, and work under way keeps the old one.
+MAX_ENTRIES = 300_000
+_CHARACTERS_PER_ENTRY = 64
+
+# One lock for all that is filled on first sight. A fork waits for it, so that no child
+# inherits it locked, or a half-made entry.
+LOCK = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release
+    )
+
+
+class EntryTable:
+    """Entries by id. It only grows, so ids stay valid and readers need no lock."""
+
+    def __init__(self, tag_set: TagSet) -> None:
+        self.tag_set = tag_set
+        line_break = Entry("\n", "\n", "\n", None, (), tags.BREAK, False)
+        self.entries = [line_break, line_break, unknown_entry(tag_set, " "), line_break]
+        self.ids: dict[Hashable, int] = {" ": SPACE, "\n": LINE_BREAK}
+        """By any key that identifies an entry; a bare surface stands for `guess(surface)`."""
+        self.is_full = False
+        self.identity = object()
+        """For noting which table some ids belong to, without keeping the table alive."""
+        self._characters = 0
+        self._lengths = Lookup(self._length)
+        self._kinds = Lookup(self._kind, np.uint8)
+
+    def add(self, key: Hashable, entry: Entry) -> int:
+        """Return the id under `key`, which is that of `entry` if the key is new."""
+        with LOCK:
+            number = self.ids.get(key)
+            if number is None:
+                number = len(self.entries)
+                self.entries.append(entry)
+                self.ids[key] = number
+                self._characters += len(entry.surface)
+                self.is_full = number + self._characters // _CHARACTERS_PER_ENTRY > MAX_ENTRIES
+            return number
+
+    def intern(self, entry: Entry) -> int:
+        return self.ids.get(entry) or self.add(entry, entry)
+
+    def guess(self, surface: str, pos: Tags = ()) -> int:
+        """Return the id of an unknown word."""
+        key = (surface, pos) if pos else surface
+        return self.ids.get(key) or self.add(key, unknown_entry(self.tag_set, surface, pos))
+
+    def ends(self, ids: Ids) -> Positions:
+        """Return where each entry ends. Entries tile their text, so its length is the last."""
+        return self._lengths(ids).cumsum(dtype=np.int64)
+
+    def kinds(self, ids: Ids) -> bytes:
+        """Return one word-class letter for each id."""
+        return self._kinds(ids).tobytes()
+
+    def _length(self, number: int) -> int:
+        return len(self.entries[number].surface)
+
+    def _kind(self, number: int) -> int:
+        return ord(self.entries[number].kind)
+
+
+class Lookup:
+    """Maps arrays of ids through a function that never returns 0, calling it once for each id.
+
+    New ids are worked out in the order in which they first appear.
+    """
+
+    def __init__(self, compute: Callable[[int], int], dtype: type = np.int32) -> None:
+        self._compute = compute
+        self._values: Ids = np.zeros(1024, dtype)
+
+    def __call__(self, ids: Ids) -> Ids:
+        # The last slot stays 0, and stands in for every id beyond the array.
+        values = self._values.take(ids, mode="clip")
+        if np.count_nonzero(values) < len(values):
+            missing = (values == 0).nonzero()[0]
+            values[missing] = self._fill(ids.take(missing).tolist())
+        return values
+
+    def _fill(self, ids: list[int]) -> Ids:
+        with LOCK:
+            distinct = dict.fromkeys(ids)
+            if (needed := max(distinct) + 2) > len(self._values):
+                grown = np.zeros(2 * needed, self._values.dtype)
+                grown[: len(self._values)] = self._values
+                self._values = grown
+            slots, compute = self._values.data, self._compute
+            for number in distinct:
+                if not slots[number]:
+                    slots[number] = compute(number)
+            return self._values.take(ids)
+
+
+def splice(ids: Ids, replacements: Iterable[Replacement]) -> Ids:
+    """Apply replacements that are in order and do not overlap."""
+    parts: list[Ids | Sequence[int]] = []
+    position = 0
+    for start, stop, new in replacements:
+        parts += ids[position:start], new
+        position = stop
+    if not parts:
+        return ids
+    return np.concatenate([*parts, ids[position:]], dtype=np.int32, casting="unsafe")

@@ -1,0 +1,37 @@
+"""Counting numbered terms into a sparse matrix."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy import sparse
+
+from janlp.engines.table import Ids, Positions
+
+
+def count_rows(parts: Iterable[tuple[Ids, Positions]]) -> tuple[Ids, Ids, Positions]:
+    """Return the data, indices and row pointers of a CSR matrix, with sorted indices.
+
+    Each part is the columns of some rows' terms, and those rows' bounds. Negative columns are
+    left out.
+    """
+    none = np.zeros(0, np.int32)
+    counts, columns, sizes = [none], [none], [np.zeros(1, np.int64)]
+    for ids, bounds in parts:
+        row_keys = np.arange(len(bounds)) << 32
+        # A negative column sets every high bit, so those keys sort before all rows.
+        keys = row_keys[:-1].repeat(np.diff(bounds)) | ids
+        keys.sort()
+        keys = keys[keys.searchsorted(0) :]
+        is_edge = np.ones(len(keys) + 1, bool)
+        is_edge[1:-1] = keys[1:] != keys[:-1]
+        edges = is_edge.nonzero()[0]
+        keys = keys.take(edges[:-1])
+        counts.append(np.diff(edges).astype(np.int32))
+        columns.append(keys.astype(np.int32))
+        sizes.append(np.diff(keys.searchsorted(row_keys)))
+    return np.concatenate(counts), np.concatenate(columns), np.concatenate(sizes).cumsum()
+
+
+def count_matrix(ids: Ids, bounds: Positions, columns: int) -> sparse.csr_matrix:
+    """Return the text-by-term counts of a `Corpus`."""
+    return sparse.csr_matrix(count_rows([(ids, bounds)]), shape=(len(bounds) - 1, columns))

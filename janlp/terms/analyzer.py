@@ -1,0 +1,248 @@
+"""The analyzer: from a text to the terms that a model counts.
+
+>>> Analyzer(pos="content")("ｻｰﾊﾞｰが止まった。")
+['サーバ', '止まる']
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+from janlp.engines import tags
+from janlp.engines.segmenter import Segmenter
+from janlp.engines.table import END_OF_TEXT, EntryTable
+from janlp.errors import ArgumentTypeError, check_choice
+from janlp.params import Configurable
+from janlp.terms.compounds import CompoundJoiner
+from janlp.terms.english import english_reducer
+from janlp.terms.naming import FORMS, Namer
+from janlp.terms.ngrams import check_ngram_range
+from janlp.terms.numbers import NumberJoiner
+from janlp.terms.phrases import PhraseJoiner, Phrases, match_key
+from janlp.terms.pipeline import Joiner, Pipeline
+from janlp.terms.pos import PosFilter
+from janlp.terms.word_lists import (
+    BUILT_IN_STOP_WORDS,
+    built_in_lines,
+    load_stop_words,
+    load_synonyms,
+)
+from janlp.text.cleaner import Cleaner
+from janlp.text.inputs import as_text
+from janlp.tokenizer import Tokenizer
+
+NUMBERS = ("keep", "normalize", "mask", "drop")
+ENGLISH = (None, "stem", "lemma")
+
+_File = str | os.PathLike[str]
+
+
+class Term(NamedTuple):
+    """One use of a term. `text[start:end]` is what it was made from."""
+
+    term: str
+    start: int
+    end: int
+    upos: str
+
+
+class Analyzer(Configurable[Pipeline]):
+    """Turn a text into terms. Pass it to scikit-learn as `TfidfVectorizer(analyzer=...)`.
+
+    Parameters
+    ----------
+    tokenizer : Tokenizer, optional
+        The default is `Tokenizer()`: MeCab with unidic-lite.
+    pos, exclude_pos : str or list of str, optional
+        Words to keep, and to drop: a preset ("nouns", "content"), a UPOS tag ("PROPN") or a
+        Japanese prefix ("名詞,固有名詞"). By default only punctuation is dropped.
+    form : {"lemma", "surface", "normalized", "reading"}
+        Which field of a word becomes its term. Width and long vowels are unified in each.
+    lowercase : bool
+    clean : bool or Cleaner
+        True removes URLs, mail addresses, mentions and HTML first.
+    stop_words : "japanese", "english", list or path, optional
+        A list may hold those two names beside its own words.
+    synonyms : mapping or path, optional
+        From a representative to the words and phrases that count as it.
+    compounds : bool
+        Join runs of nouns with their prefixes and suffixes.
+    negation : bool
+        Turn 美味しくない into the one term 美味しい_NEG.
+    numbers : {"keep", "normalize", "mask", "drop"}
+        "normalize" turns 3万5千 and 三万五千 into 35000; "mask" turns each number into <NUM>.
+    english : {"stem", "lemma"}, optional
+        Reduce English words. Needs the "english" extra.
+    ngram_range : (int, int)
+        N-grams are joined by a space, and stay within a sentence.
+    cache : bool
+        Remember texts, in up to 256 MB a process, so that a grid search tokenizes each once.
+
+    Examples
+    --------
+    >>> Analyzer(pos="content", negation=True)("スープは美味しくなかった。")
+    ['スープ', '美味しい_NEG']
+    """
+
+    def __init__(
+        self,
+        tokenizer: Tokenizer | None = None,
+        *,
+        pos: str | Iterable[str] | None = None,
+        exclude_pos: str | Iterable[str] | None = None,
+        form: str = "lemma",
+        lowercase: bool = True,
+        clean: bool | Cleaner = False,
+        stop_words: Iterable[str] | _File | None = None,
+        synonyms: Mapping[str, Iterable[str]] | _File | None = None,
+        compounds: bool = False,
+        negation: bool = False,
+        numbers: str = "keep",
+        english: str | None = None,
+        ngram_range: tuple[int, int] = (1, 1),
+        cache: bool = False,
+    ) -> None:
+        self.tokenizer = tokenizer
+        self.pos = pos
+        self.exclude_pos = exclude_pos
+        self.form = form
+        self.lowercase = lowercase
+        self.clean = clean
+        self.stop_words = stop_words
+        self.synonyms = synonyms
+        self.compounds = compounds
+        self.negation = negation
+        self.numbers = numbers
+        self.english = english
+        self.ngram_range = ngram_range
+        self.cache = cache
+        self._validate()
+
+    def __call__(self, text: str) -> list[str]:
+        """Return the terms of `text`. A missing value has none."""
+        return self.built.terms(as_text(text))
+
+    def analyze_batch(
+        self, texts: Iterable[str], *, n_jobs: int | None = None
+    ) -> Iterator[list[str]]:
+        """Yield the terms of each text, in order, reading `texts` as it goes.
+
+        `n_jobs` is the number of threads. By default a large job uses every core.
+        """
+        blocks = self.built.blocks(texts, n_jobs=n_jobs)
+        return chain.from_iterable(block.lists() for block in blocks)
+
+    def spans(self, text: str) -> list[Term]:
+        """Return the terms of `text` with their offsets in it.
+
+        >>> Analyzer(pos="VERB").spans("猫が走った")
+        [Term(term='走る', start=2, end=4, upos='VERB')]
+        """
+        block = self.built.block([as_text(text)], places=True)
+        assert block.places is not None
+        starts, ends, kinds = (column.tolist() for column in block.places)
+        upos = [tags.UPOS[chr(kind)] for kind in kinds]
+        return list(map(Term, next(block.lists()), starts, ends, upos))
+
+    def _build(self) -> Pipeline:
+        self._check_simple_options()
+        segmenter = (self.tokenizer or Tokenizer()).built.segmenter
+        stop_words = [] if self.stop_words is None else load_stop_words(self.stop_words)
+        synonyms = {} if self.synonyms is None else load_synonyms(self.synonyms)
+        namer = Namer(
+            segmenter,
+            PosFilter(self.pos, self.exclude_pos, segmenter.engine.tag_set),
+            form=self.form,
+            lowercase=self.lowercase,
+            numbers=self.numbers,
+            english=english_reducer(self.english) if self.english else None,
+            stop_words=stop_words,
+            synonyms=synonyms,
+        )
+        listed = [*stop_words, *synonyms, *chain.from_iterable(synonyms.values())]
+        return Pipeline(
+            segmenter,
+            namer,
+            cleaner=Cleaner() if self.clean is True else self.clean or None,
+            joiners=self._joiners(segmenter, listed),
+            negation=self.negation,
+            ngram_range=check_ngram_range(self.ngram_range),
+            cache=self.cache,
+            word_lists={"stop_words": stop_words, "synonyms": synonyms},
+        )
+
+    def _check_simple_options(self) -> None:
+        if not (self.tokenizer is None or isinstance(self.tokenizer, Tokenizer)):
+            raise ArgumentTypeError(
+                "tokenizer must be a janlp.Tokenizer, such as Tokenizer('sudachi'), or None; "
+                f"got {self.tokenizer!r}"
+            )
+        if not isinstance(self.clean, bool | Cleaner):
+            raise ArgumentTypeError(f"clean must be True, False or a Cleaner; got {self.clean!r}")
+        check_choice("form", self.form, FORMS)
+        check_choice("numbers", self.numbers, NUMBERS)
+        check_choice("english", self.english, ENGLISH)
+        for switch in ("lowercase", "compounds", "negation", "cache"):
+            check_choice(switch, getattr(self, switch), (True, False))
+
+    def _joiners(
+        self, segmenter: Segmenter, listed: list[str]
+    ) -> list[Callable[[EntryTable], Joiner]]:
+        phrases: dict[str, str | None] = dict.fromkeys(_phrase_keys(segmenter, listed))
+        if self.negation:
+            lines = built_in_lines("fixed_expressions")
+            phrases |= {match_key(word): kind for kind, *words in lines for word in words}
+        joiners: list[Callable[[EntryTable], Joiner]] = []
+        if phrases:
+            joiners.append(partial(PhraseJoiner, phrases=Phrases(phrases)))
+        if self.numbers != "keep":
+            joiners.append(NumberJoiner)
+        if self.compounds:
+            joiners.append(CompoundJoiner)
+        return joiners
+
+    def _portable_params(self) -> dict[str, Any]:
+        params = self.get_params(deep=False)
+        for name in ("stop_words", "synonyms"):
+            is_built_in = isinstance(params[name], str) and params[name] in BUILT_IN_STOP_WORDS
+            if params[name] is not None and not is_built_in:
+                params[name] = self.built.word_lists[name]
+        return params
+
+    def _nested(self, name: str) -> Configurable[Any]:
+        if name == "tokenizer" and self.tokenizer is None:
+            return Tokenizer()
+        return Cleaner() if name == "clean" and self.clean is True else super()._nested(name)
+
+
+def _phrase_keys(segmenter: Segmenter, words: list[str]) -> Iterator[str]:
+    """Yield the keys of those words that the engine cuts into several."""
+    if not words:
+        return
+    table, ids, _ = segmenter.segment([as_text(word) for word in words])
+    parts: list[str] = []
+    listed = iter(words)
+    for number in (*ids.tolist(), END_OF_TEXT):
+        if number != END_OF_TEXT:
+            parts.append(table.entries[number].surface)
+            continue
+        word = next(listed)
+        if len(parts) > 1:
+            yield from (match_key(word), "".join(map(match_key, parts)))
+        parts = []
+
+
+@lru_cache(maxsize=8)
+def _noun_analyzer(tokenizer: Tokenizer | None) -> Analyzer:
+    return Analyzer(tokenizer, pos="nouns", form="surface", lowercase=False)
+
+
+def nouns(text: str, *, tokenizer: Tokenizer | None = None) -> list[str]:
+    """Return the common and proper nouns of `text`, with width and long vowels unified.
+
+    >>> nouns("東京都渋谷区でＡＩ開発を行っています。")
+    ['東京', '都', '渋谷', '区', 'AI', '開発']
+    """
+    return _noun_analyzer(tokenizer)(text)

@@ -1,0 +1,71 @@
+"""Numbering terms across blocks, and a whole corpus as arrays of those numbers."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from janlp.engines.table import Ids, Lookup, Positions
+from janlp.terms.blocks import Places, TermBlock
+
+if TYPE_CHECKING:
+    from janlp.terms.analyzer import Analyzer
+
+ABSENT = -1
+
+
+class TermNumbers:
+    """Numbers terms in the order of their first use, or by a fixed vocabulary. For one thread."""
+
+    def __init__(self, fixed: Mapping[str, int] | None = None) -> None:
+        self._fixed = fixed
+        self.vocabulary: dict[str, int] = {}
+        """The terms seen so far, unless a fixed vocabulary was given."""
+        self._shared: tuple[list[str], Lookup] | None = None
+
+    def __call__(self, block: TermBlock) -> Ids:
+        """Return the number of each of the block's terms; `ABSENT` if a fixed vocabulary has none."""
+        names = block.names
+        # N-grams and short texts: too few uses of each name to repay a look-up.
+        if len(names) == len(block.ids) or len(block.ids) < 100:
+            return np.array(self._numbers(map(names.__getitem__, block.ids.tolist())), np.int32)
+        if self._shared is None or self._shared[0] is not names:
+            self._shared = names, Lookup(lambda term: self._numbers([names[term]])[0] + 2)
+        return self._shared[1](block.ids) - 2
+
+    def _numbers(self, terms: Iterable[str]) -> list[int]:
+        if self._fixed is not None:
+            find = self._fixed.get
+            return [find(term, ABSENT) for term in terms]
+        vocabulary = self.vocabulary
+        return [vocabulary.setdefault(term, len(vocabulary)) for term in terms]
+
+
+class Corpus(NamedTuple):
+    """Text i has the terms `terms[n]` for n in `ids[bounds[i]:bounds[i + 1]]`."""
+
+    terms: list[str]
+    ids: Ids
+    bounds: Positions
+    places: Places | None
+
+
+def analyze_corpus(
+    analyzer: "Analyzer", texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
+) -> Corpus:
+    """Analyze all texts into arrays, making no string for each use of a term."""
+    numbers = TermNumbers()
+    none = np.zeros(0, np.int64)
+    ids, sizes = [none.astype(np.int32)], [np.zeros(1, np.int64)]
+    found = [Places(none, none, none.astype(np.uint8))]
+    for block in analyzer.built.blocks(texts, n_jobs=n_jobs, places=places):
+        ids.append(numbers(block))
+        sizes.append(np.diff(block.bounds))
+        if block.places is not None:
+            found.append(block.places)
+    return Corpus(
+        list(numbers.vocabulary),
+        np.concatenate(ids),
+        np.concatenate(sizes).cumsum(),
+        Places(*map(np.concatenate, zip(*found, strict=True))) if places else None,
+    )

@@ -1,0 +1,113 @@
+"""Finding negated predicates: 美味しくありません, 満足できない, 問題ない."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from janlp.engines import tags
+from janlp.engines.entries import Entry
+from janlp.engines.table import EntryTable, Ids, Lookup
+
+SUFFIX = "_NEG"
+
+_NOUNS = tags.NOUN + tags.PROPER_NOUN + tags.NOUN_SUFFIX
+_PARTICLES = tags.CASE_PARTICLE + tags.LINKING_PARTICLE + tags.FINAL_PARTICLE
+_HELPERS = tags.AUXILIARY + tags.INFLECTING_SUFFIX
+
+# Each word's role is one letter: (role, the word classes it applies to, its lemmas).
+_ROLES = [
+    ("n", tags.AUXILIARY + tags.ADJECTIVE, "ない 無い ねえ ぬ ず ん なし 無し"),
+    ("n", tags.NOUN + tags.NOUN_SUFFIX, "なし 無し"),
+    ("m", tags.AUXILIARY, "ます"),
+    ("t", tags.AUXILIARY, "た"),
+    ("d", tags.AUXILIARY, "だ です"),
+    ("d", tags.CASE_PARTICLE, "で じゃ"),
+    ("e", tags.LINKING_PARTICLE, "て で ちゃ じゃ"),
+    ("w", tags.CASE_PARTICLE, "は も"),
+    ("g", tags.CASE_PARTICLE, "が"),
+    ("b", _PARTICLES, "ば と"),
+    ("q", _PARTICLES, "か かしら"),
+    ("r", tags.VERB + tags.AUXILIARY, "ある 有る ござる 御座る"),
+    ("s", tags.VERB, "する できる 出来る いたす 致す"),
+    ("l", tags.VERB, "なる いける いく 行ける"),
+    (
+        "i",
+        tags.VERB,
+        "いる 居る おる くれる もらう もらえる いただく いただける くださる くる みる おく しまう",
+    ),
+    ("x", tags.VERB, "すぎる 過ぎる きれる 切れる"),
+    ("f", tags.NOUN, "こと わけ 訳"),
+    ("z", tags.NOUN + tags.ADJECTIVAL_NOUN, "だめ ダメ 駄目"),
+]
+_BY_LEMMA = {
+    (kind, lemma): role
+    for role, kinds, lemmas in _ROLES
+    for kind in kinds
+    for lemma in lemmas.split()
+}
+# Beside those: V verb, A adjective, K adjectival noun, N noun, S noun that takes する,
+# T noun of time, p helper with a meaning of its own (られる, たい, やすい), u (ている, てく).
+_VERB_TAIL = rb"(?: [pux] | ew?[il] ){0,6}+"
+_NEGATOR = rb"w?(?:rm?)?n"
+_CHAIN = re.compile(
+    rb"""
+    (?: (?: S[wg]?s | Ns | [Vrsilx] ) %(verb)b (?: m?n | (?<=p)%(negator)b | t?f[gd]?%(negator)b )
+      | A (?: p?%(negator)b | t?fd?%(negator)b )
+      | [KNSTz]d%(negator)b
+      | [KNS]g?%(negator)b
+    )
+    (?: (?: f[gd]? | d )?%(negator)b        # a second negation
+      | (?: b | ew? )?lm?n                  # "must"
+    ){0,3}+
+    (?P<ending> [dt]{0,3}+ )
+    """
+    % {b"verb": _VERB_TAIL, b"negator": _NEGATOR},
+    re.VERBOSE,
+)
+# What turns a negation into a demand (行かなければだめ) or an invitation (行きませんか).
+_CANCELLING = re.compile(rb"(?:b|ew?)z|d?q")
+_DEMANDING = ("なきゃ", "なくちゃ")
+
+
+class Negation(NamedTuple):
+    head: int
+    """The index of the negated word."""
+    absorbed: list[int]
+    """The indices of the words that only carry the negation. The last of them ends the phrase."""
+
+
+class NegationFinder:
+    def __init__(self, table: EntryTable) -> None:
+        self._entries = table.entries
+        self._roles = Lookup(lambda number: ord(_role(table.entries[number])), np.uint8)
+
+    def __call__(self, ids: Ids) -> Iterator[Negation]:
+        roles = self._roles(ids).tobytes()
+        if b"n" not in roles:
+            return
+        for match in _CHAIN.finditer(roles):
+            head, stop = match.span()
+            after = match.start("ending")
+            if (
+                match[0].count(b"n") % 2
+                and not _CANCELLING.match(roles, after)
+                and self._entries[ids[after - 1]].surface not in _DEMANDING
+            ):
+                yield Negation(head, [i for i in range(head + 1, stop) if roles[i] not in b"px"])
+
+
+def _role(entry: Entry) -> str:
+    kind = entry.kind
+    if role := _BY_LEMMA.get((kind, entry.lemma)):
+        return role
+    if kind in _NOUNS:
+        if any(tag.startswith("サ変") for tag in entry.pos):
+            return "S"
+        return "T" if "副詞可能" in entry.pos else "N"
+    if kind in _HELPERS:
+        return "u" if entry.lemma in ("てる", "でる") else "p"
+    if kind == tags.ADJECTIVAL_SUFFIX:
+        return "K"
+    return kind if kind in (tags.VERB, tags.ADJECTIVE, tags.ADJECTIVAL_NOUN) else "."

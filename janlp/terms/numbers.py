@@ -1,0 +1,109 @@
+"""Numerals: one value for 3万5千, 35,000 and 三万五千, or one mask for all."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal, localcontext
+
+import numpy as np
+
+from janlp.engines import tags
+from janlp.engines.entries import Entry
+from janlp.engines.table import EntryTable, Ids, Lookup, Replacement, splice
+
+MASK = "<NUM>"
+
+_KANJI_DIGITS = str.maketrans("〇零一壱二弐三参四五六七八九", "00112233456789")
+_SMALL_UNITS = {"十": 10, "拾": 10, "百": 100, "千": 1000}
+_LARGE_UNITS = {"万": 10**4, "萬": 10**4, "億": 10**8, "兆": 10**12}
+_LONGEST_NUMBER = 60
+_PLAIN = r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?"
+_PART = re.compile(rf"({_PLAIN})?([十拾百千]|(?=[万萬億兆]|$))([万萬億兆]?)")
+_CONTINUATION = re.compile("[一二三四五六七八九十百千万億兆]+")
+# Sudachi has words such as 1人 and 2月, where MeCab has a numeral and a counter.
+_COUNTED = re.compile(r"([0-9]+)([ぁ-ヿ\u4e00-\u9fff]+)")
+
+# D numeral, d numeral only after another (MeCab takes the 千 of 3万5千 for a name), n counted.
+_NUMERALS = re.compile(rb"D[Dd]*+|n")
+
+
+def number_value(numeral: str) -> str | None:
+    """Return the value in plain digits, or None if there is no single one (数十, 二三, 1.2.3).
+
+    >>> number_value("3万5千"), number_value("二〇一二"), number_value("1.5億")
+    ('35000', '2012', '150000000')
+    """
+    written = unicodedata.normalize("NFKC", numeral)
+    # 二三 is "two or three", and NFKC makes 12 of ①②.
+    is_range = re.search(
+        "(?<![〇一二三四五六七八九])[一二三四五六七八九]{2}(?![〇一二三四五六七八九])", written
+    )
+    if (
+        is_range
+        or len(written) > _LONGEST_NUMBER
+        or any(unicodedata.category(c) == "No" for c in numeral)
+    ):
+        return None
+    digits = written.translate(_KANJI_DIGITS)
+    with localcontext(prec=2 * _LONGEST_NUMBER):
+        total = group = Decimal(0)
+        position, small_limit, large_limit = 0, 10**99, 10**99
+        while position < len(digits):
+            part = _PART.match(digits, position)
+            if not part or not part[0]:
+                return None
+            coefficient, small, large = part.groups()
+            scale = _SMALL_UNITS.get(small, 1)
+            if coefficient or small or not group:
+                amount = Decimal((coefficient or "1").replace(",", "")) * scale
+                if amount >= small_limit:
+                    return None
+                group, small_limit = group + amount, scale
+            if large:
+                group *= _LARGE_UNITS[large]
+                if group >= large_limit:
+                    return None
+                total, group = total + group, Decimal(0)
+                small_limit, large_limit = 10**4, _LARGE_UNITS[large]
+            position = part.end()
+        return f"{(total + group).normalize():f}"
+
+
+class NumberJoiner:
+    """Makes one entry of each run of numerals, with its value as the lemma where it has one."""
+
+    def __init__(self, table: EntryTable) -> None:
+        self._table = table
+        self._roles = Lookup(lambda number: ord(_role(table.entries[number])), np.uint8)
+
+    def __call__(self, ids: Ids) -> Ids:
+        return splice(ids, self._numbers(ids))
+
+    def _numbers(self, ids: Ids) -> Iterator[Replacement]:
+        table = self._table
+        for match in _NUMERALS.finditer(self._roles(ids).tobytes()):
+            first, stop = match.span()
+            surfaces = [table.entries[number].surface for number in ids[first:stop].tolist()]
+            if counted := match[0] == b"n" and _COUNTED.fullmatch(surfaces[0]):
+                counter = table.guess(counted[2], table.entries[ids[first]].pos)
+                yield first, stop, [self._numeral(counted[1]), counter]
+            elif all(len(s) == 1 and unicodedata.category(s) == "No" for s in surfaces):
+                continue
+            else:
+                yield first, stop, [self._numeral("".join(surfaces))]
+
+    def _numeral(self, surface: str) -> int:
+        table, key = self._table, (MASK, surface)
+        if number := table.ids.get(key):
+            return number
+        value = number_value(surface) or surface
+        pos = table.tag_set.numeral
+        return table.add(key, Entry(surface, value, value, None, pos, tags.NUMERAL, True))
+
+
+def _role(entry: Entry) -> str:
+    if entry.kind == tags.NUMERAL:
+        return "D"
+    if _CONTINUATION.fullmatch(entry.surface):
+        return "d"
+    return "n" if entry.kind == tags.NOUN and _COUNTED.fullmatch(entry.surface) else "."

@@ -1,0 +1,185 @@
+"""The steps from texts to terms, in their order."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from janlp.engines import tags
+from janlp.engines.batching import map_blocks
+from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
+from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Lookup, Positions
+from janlp.terms.blocks import Places, TermBlock
+from janlp.terms.memo import MEMO
+from janlp.terms.naming import Namer
+from janlp.terms.negation import SUFFIX, NegationFinder
+from janlp.terms.ngrams import with_ngrams
+from janlp.text.offsets import Rewrite
+
+if TYPE_CHECKING:
+    from janlp.text.cleaner import Cleaner
+
+Joiner = Callable[[Ids], Ids]
+
+# Term ids up to BOUNDARY are no terms. N-grams step over a dropped word, but not a boundary.
+DROPPED, BOUNDARY = 1, 2
+_SENTENCE_ENDS = frozenset("。.!?．！？｡")
+
+
+class _Terms:
+    """What a pipeline has worked out about the entries of one table."""
+
+    def __init__(self, pipeline: "Pipeline", table: EntryTable) -> None:
+        self.table = table
+        self.joiners = [make(table) for make in pipeline.joiners]
+        self.negations = NegationFinder(table) if pipeline.negation else None
+        self.names = [""] * (BOUNDARY + 1)
+        self.of_entries = Lookup(self._of_entry)
+        self.negated = Lookup(lambda term: self._add(self.names[term] + SUFFIX))
+        self._namer = pipeline.namer
+
+    def _of_entry(self, number: int) -> int:
+        entry = self.table.entries[number]
+        if entry.kind == tags.BREAK:
+            return BOUNDARY
+        if name := self._namer(entry):
+            return self._add(name)
+        is_end = entry.kind == tags.PUNCTUATION and not _SENTENCE_ENDS.isdisjoint(entry.surface)
+        return BOUNDARY if is_end else DROPPED
+
+    def _add(self, name: str) -> int:
+        self.names.append(name)
+        return len(self.names) - 1
+
+
+class Pipeline:
+    """What an `Analyzer` works with."""
+
+    def __init__(
+        self,
+        segmenter: Segmenter,
+        namer: Namer,
+        *,
+        cleaner: "Cleaner | None",
+        joiners: Sequence[Callable[[EntryTable], Joiner]],
+        negation: bool,
+        ngram_range: tuple[int, int],
+        cache: bool,
+        word_lists: dict[str, Any],
+    ) -> None:
+        self.segmenter = segmenter
+        self.namer = namer
+        self.joiners = joiners
+        self.negation = negation
+        self.word_lists = word_lists
+        """The stop words and synonyms, with any file read in."""
+        self._cleaner = cleaner
+        self._ngram_range = ngram_range
+        self._memo_setting = (segmenter.key, repr(cleaner)) if cache else None
+        self._terms = _Terms(self, segmenter.engine.table())
+
+    def terms(self, text: str) -> list[str]:
+        """Return the terms of one checked text."""
+        if self._ngram_range != (1, 1):
+            return next(self.block([text]).lists())
+        terms, ids = self._entries([text])
+        names = terms.names
+        return [names[term] for term in _term_ids(terms, ids).tolist() if term > BOUNDARY]
+
+    def blocks(
+        self, texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
+    ) -> Iterator[TermBlock]:
+        """Yield the terms of any number of texts, in order."""
+        return map_blocks(partial(self.block, places=places), texts, self.segmenter.engine, n_jobs)
+
+    def block(self, texts: Sequence[str], *, places: bool = False) -> TermBlock:
+        """Return the terms of a few checked texts, with their places if asked."""
+        lasts = None
+        if places:
+            cleanings = [self._cleaner.rewrites(text) if self._cleaner else [] for text in texts]
+            texts = [
+                steps[-1].text if steps else t for t, steps in zip(texts, cleanings, strict=True)
+            ]
+            segmentation = self.segmenter.segment(texts)
+            terms = self._terms_of(segmentation.table)
+            ids = _joined(terms, segmentation.ids)
+            lasts = np.arange(len(ids))
+        else:
+            terms, ids = self._entries(texts)
+        term_ids = _term_ids(terms, ids, lasts)
+        kept = (term_ids > BOUNDARY).nonzero()[0]
+        bounds = np.zeros(len(texts) + 1, np.int64)
+        bounds[1:-1] = kept.searchsorted((ids == END_OF_TEXT).nonzero()[0])
+        bounds[-1] = len(kept)
+        block = TermBlock(terms.names, term_ids.take(kept), bounds)
+        if lasts is not None:
+            joined = segmentation._replace(ids=ids)
+            block = block._replace(
+                places=_places(joined, kept, lasts.take(kept), bounds, texts, cleanings)
+            )
+        if self._ngram_range != (1, 1):
+            stretches = (term_ids == BOUNDARY).cumsum().take(kept)
+            block = with_ngrams(block, stretches, *self._ngram_range)
+        return block
+
+    def _entries(self, texts: Sequence[str]) -> tuple[_Terms, Ids]:
+        table = self.segmenter.engine.table()
+        if self._memo_setting is None:
+            ids = self._segment(texts, table)
+        else:
+            ids = MEMO.entries(texts, self._memo_setting, table, lambda t: self._segment(t, table))
+        terms = self._terms_of(table)
+        return terms, _joined(terms, ids)
+
+    def _segment(self, texts: Sequence[str], table: EntryTable) -> Ids:
+        if self._cleaner:
+            texts = list(map(self._cleaner, texts))
+        return self.segmenter.segment(texts, table).ids
+
+    def _terms_of(self, table: EntryTable) -> _Terms:
+        terms = self._terms
+        if terms.table is not table:
+            terms = self._terms = _Terms(self, table)
+        return terms
+
+
+def _joined(terms: _Terms, ids: Ids) -> Ids:
+    for join in terms.joiners:
+        ids = join(ids)
+    return ids
+
+
+def _term_ids(terms: _Terms, ids: Ids, lasts: Positions | None = None) -> Ids:
+    """Return a term id for each entry, and note in `lasts` where each negated phrase ends."""
+    term_ids = terms.of_entries(ids)
+    if terms.negations is None:
+        return term_ids
+    # Where the negated word is filtered out, its negator stays a word like any other.
+    found = [each for each in terms.negations(ids) if term_ids[each.head] > BOUNDARY]
+    if found:
+        heads = [each.head for each in found]
+        term_ids[heads] = terms.negated(term_ids[heads])
+        term_ids[[index for each in found for index in each.absorbed]] = DROPPED
+        if lasts is not None:
+            lasts[heads] = [each.absorbed[-1] for each in found]
+    return term_ids
+
+
+def _places(
+    segmentation: Segmentation,
+    firsts: Positions,
+    lasts: Positions,
+    bounds: Positions,
+    cleaned: Sequence[str],
+    cleanings: list[list[Rewrite]],
+) -> Places:
+    starts, ends = segmentation.spans(firsts, lasts)
+    shift = np.repeat(text_starts(cleaned), np.diff(bounds))
+    starts, ends = starts - shift, ends - shift
+    for index, steps in enumerate(cleanings):
+        for step in reversed(steps):
+            own = slice(bounds[index], bounds[index + 1])
+            starts[own], ends[own] = step.source_spans(starts[own], ends[own])
+    kinds = segmentation.table.kinds(segmentation.ids.take(firsts))
+    return Places(starts, ends, np.frombuffer(kinds, np.uint8))
