@@ -11,6 +11,7 @@ from janlp.text.offsets import Edit
 _BREAK = r"(?:\r\n?+|\n)"
 _LINE_START = r"(?<![^\r\n])"
 _TITLE_LINES = rf"(?:[^\r\n。]{{1,100}}+{_BREAK}){{1,8}}+"
+_TITLE = rf"{_TITLE_LINES}{_BREAK}++"
 _HEADER = (
     rf"{_LINE_START}(?:{_TITLE_LINES}{_BREAK}{{1,3}})?-{{10,}}+{_BREAK}"
     rf"[【［《]テキスト中に現れる記号について.(?s:.{{0,5000}}?){_LINE_START}-{{10,}}+{_BREAK}*+"
@@ -63,17 +64,19 @@ def _frame(text: str) -> list[Span]:
     headers = []
     if "テキスト中に現れる記号について" in text:
         headers = [match.span() for match in compiled(_HEADER).finditer(text)]
-    footers: list[Span] = []
+    frame = list(headers)
     if "底本" in text:
         ends = [0, *(position for header in headers for position in header), len(text)]
         for start, end in zip(ends[::2], ends[1::2], strict=True):
-            footers += _footers(text, start, end)
-    # A work with no notation has no legend, only its title and author.
-    if footers and not (headers and headers[0] < footers[0]):
-        title = compiled(rf"{_TITLE_LINES}{_BREAK}++").match(text, 0, footers[0][0])
-        if title and title.end() < footers[0][0]:
-            headers.append(title.span())
-    return sorted(headers + footers)
+            position = start
+            for footer in _footers(text, start, end):
+                # A work with no notation has no legend, only its title and author.
+                title = compiled(_TITLE).match(text, position, footer[0])
+                if title and title.end() < footer[0] and (position > start or not start):
+                    frame.append(title.span())
+                frame.append(footer)
+                position = footer[1]
+    return sorted(frame)
 
 
 def _footers(text: str, start: int, end: int) -> Iterator[Span]:
@@ -81,8 +84,11 @@ def _footers(text: str, start: int, end: int) -> Iterator[Span]:
         last = compiled(_FOOTER_END).search(text, first.end(), end)
         if not (last or compiled(_FOOTER_SIGN).search(text, first.end(), end)):
             return
+        body_end = start + len(text[start : first.start()].rstrip())
         start = last.end() if last else end
-        yield first.start(), start
+        # The body keeps its last line break, and loses the blank lines after it.
+        line_break = compiled(_BREAK).search(text, body_end, first.start())
+        yield line_break.end() if line_break else first.start(), start
 
 
 def _gaiji(note: str) -> str:

@@ -19,6 +19,8 @@ from janlp.text.offsets import Edit, Rewrite, apply_edits
 
 Action = Literal["keep", "remove", "mask"]
 Step = Callable[[str], list[Edit]]
+Kind = tuple[Callable[[str], list[finders.Span]], str | None]
+"""How to find a kind, and what it becomes; None keeps it."""
 
 # Runs of capitals, which every dictionary leaves as one word.
 PLACEHOLDERS = {
@@ -43,6 +45,8 @@ _FINDERS = {
     "digits": finders.digits,
     "punctuation": finders.punctuation,
 }
+# Any run but one plain space or line feed inside the text.
+_EXTRA_SPACE = r"(?s)\s(?:\s++|(?<![ \n])|\Z|(?<=\A.))"
 # No word reaches across one of these, so no space is needed beside it.
 _SEPARATORS = "、。「」『』（）【】！？"
 
@@ -135,7 +139,11 @@ class Cleaner(Configurable[list[Step]]):
         if "aozora" in becomes:
             steps.append(partial(_markup_edits, aozora_edits, becomes["aozora"]))
         # A kept kind is still looked for if a later one could damage it.
-        kinds = [(find, becomes.get(kind)) for kind, find in _FINDERS.items()]
+        kinds: list[Kind] = [(find, becomes.get(kind)) for kind, find in _FINDERS.items()]
+        # So is a placeholder of an earlier step, ahead of the kinds that single characters make.
+        at = list(_FINDERS).index("emoji")
+        masked = [becomes[kind] for kind in ("html", "aozora") if becomes.get(kind)]
+        kinds[at:at] = [(partial(finders.word, word), None) for word in masked]
         while kinds and kinds[-1][1] is None:
             kinds.pop()
         if kinds:
@@ -214,9 +222,7 @@ def _markup_edits(
     return sorted(markup + characters) if characters else markup
 
 
-def _found_edits(
-    kinds: list[tuple[Callable[[str], list[finders.Span]], str | None]], text: str
-) -> list[Edit]:
+def _found_edits(kinds: list[Kind], text: str) -> list[Edit]:
     edits: list[Edit] = []
     unclaimed = text
     for find, replacement in kinds:
@@ -229,7 +235,7 @@ def _found_edits(
 
 def _whitespace_edits(placeholder: str, text: str) -> list[Edit]:
     edits: list[Edit] = []
-    for match in finders.compiled(r"\s(?:\s++|(?<![ \n])|\Z|(?<=\A.)|(?<=\A\n))").finditer(text):
+    for match in finders.compiled(_EXTRA_SPACE).finditer(text):
         start, end = match.span()
         if start == 0 or end == len(text):
             edits.append((start, end, ""))

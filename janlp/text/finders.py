@@ -51,8 +51,10 @@ _URL_REST = (
 _WIDE_URL_REST = rf"(?:[{_URL_STOPS}．：？]*+{_WIDE_URL_PART}++)++"
 _SCHEME = "|".join(map(_either_width, ["https", "http", "ttps", "ttp", "ftps", "ftp", "file"]))
 _HOST_ENDS = "com|net|org|jp|co|io|ly|gl|gd|be|me|to|tv|info|biz|app|dev|gov|edu|ee|gle"
-URL = (
-    # A class in front lets `re` skip to the next candidate at full speed.
+# Every URL has one of these near its start, and `re` finds them much faster.
+_URL_SIGN = rf"[:：.．](?:[/／]{{2}}|(?<=[wWｗ]{{3}}.)|(?:{_HOST_ENDS})/)"
+_LONGEST_HOST = 253
+_URL = (
     rf"(?=[{_ALNUM}])(?:(?:{_SCHEME})[:：][/／]{{2}}"
     rf"(?:(?=[Ａ-Ｚａ-ｚ０-９]){_WIDE_URL_REST}|(?:\w{{1,63}}+(?=\.(?:jp|com|net)\b))?{_URL_REST})"
     rf"|(?<![A-Za-z0-9@＠.\-_])(?:(?:www|WWW)\.(?=[A-Za-z0-9\-]++\.[A-Za-z])"
@@ -63,7 +65,7 @@ URL = (
 _LOCAL_SIGNS = r".．%％+＋'\-－"
 _LOCAL = f"{_ALNUM}_＿{_LOCAL_SIGNS}"
 _EMAIL = (
-    rf"(?<![{_LOCAL}])[{_LOCAL_SIGNS}]*+((?:mailto:)?[{_LOCAL}]++[@＠]"
+    rf"(?<![{_LOCAL}])[{_LOCAL_SIGNS}]*+((?:mailto:|@)?[{_LOCAL}]++[@＠]"
     rf"(?:[{_ALNUM}\-－]++[.．]){{1,10}}(?:[A-Za-z]{{2,}}+|[Ａ-Ｚａ-ｚ]{{2,}}+))"
 )
 _NAME = f"[{_ALNUM}_＿]"
@@ -73,6 +75,7 @@ _MENTION = (
     rf"{_NAME}++(?:[.\-]{_NAME}++)*+"
 )
 _HASHTAG = r"[#＃](?<!［＃)(?=[\d_]*+[^\W\d_])(?:[\w\u3099\u309a゛゜]++|[・･〜～](?=\w))++"
+_MAY_BE_EMOJI = "[©®\u203c-\u2b55〰〽㊗㊙\U0001f000-\U0001ffff]"
 _NUMBER = r"\d++(?:[.．]\d++|[,，]\d{3}(?!\d))*+"
 _KANA = f"{HIRAGANA}{KATAKANA}ｦ-ﾟ"
 _PUNCTUATION = (
@@ -88,9 +91,14 @@ def _spans(pattern: Any, text: str) -> list[Span]:
 
 
 def urls(text: str) -> list[Span]:
-    if "/" in text or "／" in text or "ww." in text or "WW." in text or "ｗ．" in text:
-        return _spans(compiled(URL), text)
-    return []
+    spans: list[Span] = []
+    position = 0
+    while (sign := compiled(_URL_SIGN).search(text, position)) and (
+        url := compiled(_URL).search(text, max(position, sign.start() - _LONGEST_HOST))
+    ):
+        spans.append(url.span())
+        position = url.end()
+    return spans
 
 
 def emails(text: str) -> list[Span]:
@@ -116,6 +124,8 @@ def hashtags(text: str) -> list[Span]:
 
 
 def emoji(text: str) -> list[Span]:
+    if not compiled(_MAY_BE_EMOJI).search(text):
+        return []
     return _spans(compiled_with_properties(EMOJI), text)
 
 
@@ -125,6 +135,10 @@ def digits(text: str) -> list[Span]:
 
 def punctuation(text: str) -> list[Span]:
     return _spans(compiled_with_properties(_PUNCTUATION), text)
+
+
+def word(placeholder: str, text: str) -> list[Span]:
+    return _spans(compiled(re.escape(placeholder)), text)
 
 
 def blanked(text: str, spans: Iterable[Span]) -> str:

@@ -34,8 +34,10 @@ _MARKUP = (
     # Bare words are no attributes, or `a<b and c>d` would be a tag.
     rf"""(?:[\s　]*+/?>|(?P<attributes>[\s　]++{_NAME}\s*+=(?!=))"""
     r"""(?:(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>|[^<>]*+>))"""
-    r"|(?P<comment>!--)|(?:!doctype|\?xml|!\[(?:end)?if)[^<>]*+>)"
-    r"|&(?P<entity>#[0-9]{1,8};|#x[0-9a-f]{1,8};|[a-z][a-z0-9]{1,31};)"
+    r"|(?P<comment>!--)|(?P<data>!\[CDATA\[)|(?:!doctype|\?xml|!\[(?:end)?if)[^<>]*+>)|(?P<end>\]\]>)"
+    # Some programs write an emoji as the two halves of its UTF-16 form.
+    r"|&(?P<entity>#(?:5[56][0-9]{3};&#5[67][0-9]{3}|xd[89ab][0-9a-f]{2};&#xd[c-f][0-9a-f]{2});"
+    r"|#[0-9]{1,8};|#x[0-9a-f]{1,8};|[a-z][a-z0-9]{1,31};)"
 )
 # Where the parts that a browser does not show as running text end. </rt> is optional.
 _HIDDEN_UNTIL = {
@@ -85,8 +87,12 @@ def _markup(text: str) -> Iterator[tuple[re.Match[str], int]]:
     closers: set[str] | None = None
     hidden_until = dict(_HIDDEN_UNTIL)
     position = 0
+    in_data = False
     while match := search(text, position):
         position = match.end()
+        if match["end"] and not in_data:
+            continue
+        in_data = bool(match["data"]) or (in_data and not match["end"])
         name = match["name"]
         if name and not (match["attributes"] or match["closing"]) and _may_be_text(name):
             if closers is None:
@@ -128,6 +134,10 @@ def _decoded(entity: str) -> str | None:
     import html
     from html.entities import html5
 
-    if entity.startswith("#"):
-        return html.unescape(f"&{entity}") or " "
-    return html5.get(entity)
+    if not entity.startswith("#"):
+        return html5.get(entity)
+    if "&" in entity:
+        codes = (int(f"0{n}", 16) if n[0] in "xX" else int(n) for n in entity[1:-1].split(";&#"))
+        units = b"".join(code.to_bytes(2, "big") for code in codes)
+        return units.decode("utf-16-be", "replace")
+    return html.unescape(f"&{entity}") or " "

@@ -22,15 +22,16 @@ FULL_STOPS = "。｡"
 PERIODS = ".．"
 EXCLAMATIONS = "!?！？‼⁇⁈⁉"
 STOPS = FULL_STOPS + PERIODS + EXCLAMATIONS
-ORNAMENTS = "♪♫♬☆★…‥"
+ELLIPSES = "…‥・.．"
+_ORNAMENTS = "♪♫♬☆★…‥"
 PICTURES = "\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff"
-OPENERS = '「『｢（(【［[〈《〔“〝"'
 _PAIRS = [("「｢", "」｣"), ("『", "』"), ("（(", "）)"), ("【", "】"), (r"［\[", r"］\]")]
 _PAIRS += [("〈", "〉"), ("《", "》"), ("〔", "〕"), ("“〝", "”〟〞")]
+_OPENERS = "".join(openers for openers, _ in _PAIRS)
 _CLOSERS = "".join(closers for _, closers in _PAIRS)
 _SPACE = rf"[^\S{LINE_BREAKS}]"
 _BREAK = rf"(?:\r\n|[{LINE_BREAKS}])"
-_LINE_END = rf"{_SPACE}*+(?:[{LINE_BREAKS}]|\Z)"
+LINE_END = rf"{_SPACE}*+(?:[{LINE_BREAKS}]|\Z)"
 _NOUN = f"{KANJI}{KATAKANA}A-Za-z0-9Ａ-Ｚａ-ｚ０-９"
 
 _FACE_PARTS = "^＾´｀`ω∀▽∇Ддε_＿;；°゜ﾟ><＞＜≧≦◕●◎☆*＊￣˘・･'"
@@ -45,15 +46,16 @@ MOOD = (
     r"[(（](?:[苦爆微]?笑い?|[号]?泣き?|[冷滝]?汗|涙|怒|爆|照れ?|喜|驚|謎)[)）]"
     rf"|{_ARM}?{_FACE}|[\^＾][_oー\-]?[\^＾][;；]?|[>＞]_?[<＜]"
 )
-_LAUGH = r"[wｗ]++(?![A-Za-z0-9ａ-ｚ.．])"
+_LAUGH = r"[wｗ]++(?![A-Za-z0-9ａ-ｚ]|[.．][a-zａ-ｚ])"
 # All that still belongs to a sentence after its first closing mark.
 TAIL = (
-    rf"(?:[{FULL_STOPS}{EXCLAMATIONS}{_CLOSERS}…‥♪\ufe0e\ufe0f\u200d\U000e0020-\U000e007f]++"
+    rf"(?:[{FULL_STOPS}{EXCLAMATIONS}{_CLOSERS}♪\ufe0e\ufe0f\u200d\U000e0020-\U000e007f]++"
     rf"|[{PICTURES}](?<![☆★☐-☒✓✔❶-➓➔-➿])|[☆★]++(?![{_NOUN}])|(?<=[{HIRAGANA}])[☆★]++"
+    r"|(?<!。)[…‥]++|[…‥]++(?![\w「])"
     rf"|[{PERIODS}]++(?![A-Za-z])|・{{2,}}+|･{{2,}}+|{_LAUGH}|{MOOD}|[\"'’](?=\s|\Z)"
     r"|[\[［](?:注釈? ?)?\d{1,3}[\]］]|[(（][注※*＊]\d{0,3}[)）]"
-    rf"|[(（][^()（）{STOPS}{LINE_BREAKS}]{{1,30}}+[)）](?={_LINE_END})"
-    rf"|{_SPACE}(?=(?:[{PICTURES}\ufe0f]{{1,20}}+|{MOOD}){_LINE_END}))*+"
+    rf"|(?:[(（【][^()（）【】{STOPS}{LINE_BREAKS}]{{1,30}}+[)）】]|[^\w\s]{{1,8}}+)(?={LINE_END})"
+    rf"|{_SPACE}(?=(?:[{PICTURES}\ufe0f]{{1,20}}+|{MOOD}){LINE_END}))*+"
 )
 
 # Lines
@@ -75,43 +77,33 @@ def _bracketed(openers: str, closers: str, depth: int = 3) -> str:
     return rf"{line}(?:{_BREAK}(?![\s・■●※]|\d{{1,2}}[.)．）]){line}){{0,8}}+[{closers}]"
 
 
-BRACKETED = "|".join(rf"(?<=[{pair[0]}]){_bracketed(*pair)}" for pair in _PAIRS)
-BRACKETED += rf'|(?<=")(?<![A-Za-z0-9{STOPS}]")[^"{LINE_BREAKS}]{{1,300}}+"'
+_BRACKETS = [rf"[{pair[0]}]{_bracketed(*pair)}" for pair in _PAIRS]
+_BRACKETS.append(rf'"(?<![A-Za-z0-9{STOPS}]")[^"{LINE_BREAKS}]{{1,300}}+"')
+BRACKETED = "|".join(_BRACKETS)
 
 _NAMES = (
     "モーニング娘。 モー娘。 カントリー娘。 ココナッツ娘。 ゲスの極み乙女。 ほっしゃん。 君の名は。 "
     "いいひと。 バクマン。 Yahoo! YAHOO! Yahoo！ Ｙａｈｏｏ！ ヤフー! ヤフー！ ヤフオク! ヤフオク！ "
     "BookLive! スカパー! スカパー！ けいおん! けいおん！ ラブライブ! ラブライブ！ ハイキュー!! "
-    "ハイキュー！！ アイドリング!!! アイドリング！！！ ハロー!  ハロー！ アイカツ! アイカツ！ "
+    "ハイキュー！！ アイドリング!!! アイドリング！！！ アイカツ! アイカツ！ "
     "よつばと! よつばと！ バンドリ! バンドリ！ Hey! Say! Wham! Jeopardy!"
 )
 AFTER_NAME = _after(_NAMES)
 _NAME_ENDS = "".join(sorted({name[-2] for name in _NAMES.split() if name[-1] == "。"}))
 
-_FINAL_FORMS = "です ます でした ました ません ください 下さい でしょう ましょう ですね ですよ ますね ますよ"
-AFTER_POLITE_END = _after(f"{_FINAL_FORMS} ですか ますか ありがとう")
-
-# The next place worth a look. Most are a plain 。 or a bracket that is simply passed over.
-CANDIDATE = (
-    rf"[{STOPS}{LINE_BREAKS}「『｢（(【［\[〈《〔“〝\"{ORNAMENTS}{PICTURES}wｗ^＾>＞・ 　]"
-    rf"(?:(?<=。)(?<![{_NAME_ENDS}]。)(?P<plain>\s*+)"
-    rf"(?=[{KANJI}{KATAKANA}「『あいうおかこさしそたどなまみめもやわ]|\Z)"
-    rf"|(?<=[{LINE_BREAKS}])(?P<line>)|(?<=[{STOPS}])(?P<stop>)"
-    rf"|(?<=[{ORNAMENTS}{PICTURES}])(?P<mark>)|(?<=[^ -~][wｗ])(?P<laugh>)"
-    r"|(?<=・)(?=・)(?P<dots>)|(?<=[\^＾>＞])(?=[_oー\-]?[\^＾<＜])(?P<eyes>)"
-    rf"|(?<=[すたんいうねよか][ 　])(?P<space>)|(?:{BRACKETED})(?P<bracket>))"
+_FINAL_FORMS = (
+    "です ます でした ました ません ください 下さい でしょう ましょう ですね ですよ ますね ますよ"
 )
+AFTER_POLITE_END = _after(f"{_FINAL_FORMS} ですか ますか ありがとう") + f"|(?<=[{HIRAGANA}]笑)"
 
 # What follows
 
 _SAYING = "[言云思書聞答述語話考感尋訊叫呼問笑頼願驚喜怒]|い[いっわえ]|おっしゃ|つぶや"
-OPENING_WORD = (
-    r"そして|しかし|それ|その|そこ|そんな|これ|この|こんな|また|ただ|だから|だが|でも[、,]|彼|私|僕|今日"
-)
+OPENING_WORD = r"そして|しかし|それ|その|そこ|そんな|これ|この|こんな|また|ただ|だから|だが|でも[、,]|彼|私|僕|今日"
 # No sentence starts like this, even after a full stop.
 CONTINUES = (
     rf"[、，,を]|(?:[はのにへ]|と(?=[{KATAKANA}]))[{_NOUN}、]"
-    rf"|{_SPACE}?(?:と|って|なんて|などと)(?!いって[もい]|言っても|いえ|[言云]う[のこわ訳事])(?:{_SAYING})"
+    rf"|{_SPACE}?[…―]{{0,4}}(?:と|って|なんて|などと)(?!いって[もい]|言っても|いえ|[言云]う[のこわ訳事])(?:{_SAYING})"
     rf"|{_SPACE}?(?:と|って)いう(?!こと[では]|わけ|訳|の[もは]|か|より|と)|とのこと"
 )
 # Nor like this, after a weaker mark. The words that only look like a particle are left out.
@@ -120,42 +112,63 @@ PARTICLE = (
     r"|はいえ|は言え|いうこと[でな]|いうわけ|いうのも|な[りる]|もだち)"
     r"|って(?!か|ゆ)|っぽ|っつ|など|なんて(?!いう[かの]|こった)|なんぞ|みたい|的|です(?!が|から|ので)|でし[たょ]"
     r"|だ(?:と|った|そう|ろう)(?!し|す|ら)|くらい|ぐらい|ばかり|以外|より[、も]"
+    r"|マーク|アイコン|ボタン|印[をがはの]"
     rf"|(?:[がはのにへもやな]|で[はの]?|から|まで|に[はも]|より)(?![{HIRAGANA}ー～〜{STOPS}])(?<!では)"
     r"(?!(?<=[でな])[、，])|の(?:よう|ほう|こと|とき|お|ご)|に(?:な[っらりる]|し[てた]|つい|よ[っるり])"
     r"|が(?:あ[っりる]|い[いる]|お|でき)|[）)」』/／~～〜=＝:：・･]"
+)
+
+QUOTED_BELOW = rf"{_BREAK}{_SPACE}?(?:と|って)(?:{_SAYING}|いう(?!こと|わけ|の|か))"
+QUOTING = rf"{_SPACE}?(?:{PARTICLE}|[とがはのにをもでへや](?!も[、し]|っぱ|がて|う)|[(（{STOPS}])"
+ENGLISH_START = r" ++[A-Z][a-z ]"
+FRESH_START = rf"{_SPACE}++(?:[{KANJI}{KATAKANA}]|{OPENING_WORD}|[あおごすよ][{HIRAGANA}{KANJI}])"
+# A query in a URL, an operator, or English that goes on in lower case.
+INSIDE_LATIN = r"(?<=[!-~][!?])(?:[!-@\[-~]|[A-Z](?![a-z]*+\s)| [a-z])|=|[A-Za-zａ-ｚ_]{1,30}+[=＝]"
+PERIOD_INSIDE = (
+    r"(?<=\d).\d|(?<=\d)\.\S|(?<=\s)|(?<=[Ａ-Ｚ])(?<![Ａ-Ｚ]{2})|\.[A-Za-z0-9_/\\,\-]|．[ａ-ｚ]"
+    r"|(?<=[A-Za-zＡ-Ｚａ-ｚ０-９])．[A-Za-zＡ-Ｚ０-９]|(?<=[!-~])\.(?: ++[a-z]|[がはのにをともでへや])"
 )
 
 # What precedes
 
 _GREETINGS = "こんにちは こんばんは こんちは ありがと どうも またね ではでは それでは"
 AFTER_PARTICLE = rf"(?<=[はがをにのともへや、，,])(?!{_after(_GREETINGS)})"
-AFTER_PREDICATE = (
-    rf"(?:(?<=[たいうるねよなわぞぜかんすー～〜っぁ])(?<=[{HIRAGANA}].|.[いるた])|{_after(_GREETINGS)})"
-)
-AFTER_KANA = rf"(?<=[{HIRAGANA}～〜])|(?<=[{HIRAGANA}]ー)"
+AFTER_PREDICATE = rf"(?:(?<=[たいうるねよなわぞぜかんすー～〜っぁ])(?<=[{HIRAGANA}].|.[いるた])|{_after(_GREETINGS)})"
+AFTER_KANA = rf"(?<=[{HIRAGANA}～〜])(?<!な)|(?<=[{HIRAGANA}]ー)"
 FEELING = (
     rf"{MOOD}|[☹☺♡♥✨❗❓❣❤\U0001f44d\U0001f44f\U0001f493-\U0001f49f\U0001f4a2\U0001f4a6"
     r"\U0001f389\U0001f600-\U0001f64f\U0001f910-\U0001f917\U0001f920-\U0001f92f\U0001f970-\U0001f97a]"
 )
 ABBREVIATION = (
     r"(?<![A-Za-z])(?:[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Co|Ltd|Inc|Corp|No|no|Vol|vol|Ver|ver"
-    r"|Fig|fig|Eq|Ph|pp|vs|VS|cf|al|feat|approx|Dept|Ave|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\Z"
+    r"|Fig|fig|Eq|Ph|pp|vs|VS|cf|al|feat|ft|approx|Dept|Ave|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\Z"
 )
-LIST_NUMBER = r"(?:[第QAＱＡ問図表]?\d{1,3}(?:[.．\-]\d{1,3}){0,3}|[A-Za-zＡ-Ｚａ-ｚア-ン]|[IVXivx]{1,4}|[一二三四五六七八九十]{1,3})"
+LIST_NUMBER = r"(?:[第QAＱＡ問図表※注]?\d{1,3}(?:[.．\-]\d{1,3}){0,3}|[A-Za-zＡ-Ｚａ-ｚア-ン]|[IVXivx]{1,4}|[一二三四五六七八九十]{1,3})"
 
 # Wrapped lines
+
+# The lengths, in characters, at which mail programs and page layouts break lines.
+FULL_LINE = range(20, 101)
 
 _NOT_CONNECTIVES = (
     f"{_GREETINGS} とは について はじめに 初めに おわりに 終わりに 最後に さいごに こと もの あと ひと "
     "なし すべて 全て まして ども もも 様へ さんへ 様、 さん、 さま、 各位、 藤岡弘、 なの たの るの いの かも"
 )
+_MODIFIERS = "いただいた 頂いた いただく 頂く いただける された ている ていた しい 的な"
 _CONNECTIVES = (
     "から けど けれど ながら ため 次第 つつ より たり たら なら ずに なく べく および 及び 又は "
-    "という といった ような ように おり あり なり いただき 頂き つき 際 場合 上で"
+    "という といった ような ように おり あり なり いただき 頂き つき 際 場合 上で "
+    f"関する 対する おける による {_MODIFIERS}"
 )
 AFTER_CONNECTIVE = (
     rf"(?:(?<=[、，,をがはにでとのもへやてば])|(?<=[{KANJI}いるすたうだ]し)|{_after(_CONNECTIVES)})"
     rf"(?!{_after(_NOT_CONNECTIVES)})"
+)
+# These also end messages that have no stops: 待ってて, 明日行くから.
+AFTER_LOOSE_CONNECTIVE = _after(f"て で と に へ の も や し ば から けど {_MODIFIERS}")
+LEADS_TO_SPEECH = rf"(?<![にへも])\s++「"
+FORMAL_END = (
+    rf"(?:[^。！？{LINE_BREAKS}]{{1,60}}+{_BREAK}?){{1,5}}?(?:。|(?<=[でま]す)|(?<=[でま]す.))"
 )
 # How a line starts when the break before it fell inside a phrase or a word.
 FRAGMENT = (
@@ -164,14 +177,40 @@ FRAGMENT = (
     r"|(?:ください|下さい|いたし|致し|いただ[きけい]|おりま|ございま|しており|してい|され[てまる]|につい)(?!ます[!！])"
 )
 AFTER_FINAL_FORM = _after(f"{_FINAL_FORMS} {_GREETINGS} った した ない ね よ")
-ELLIPSES = "…‥・.．"
+PROSE = rf"[{HIRAGANA}][、。，]|[はをが]"
+MAIL_QUOTE = rf"[>＞](?:[>＞]|{_SPACE}){{0,8}}+(?=\S)"
+HEADLINE = "[!！【】♪★☆\u3000]"
 CLEAR_STOP = f"[{FULL_STOPS}{EXCLAMATIONS}]"
-QUOTED_BELOW = rf"{_BREAK}(?:と|って)(?:{_SAYING}|いう(?!こと|わけ|の|か))"
-QUOTING = rf"{_SPACE}?(?:{PARTICLE}|[とがはのにをもでへや](?!も[、し]|っぱ|がて|う)|[(（{STOPS}])"
-FRESH_START = rf"{_SPACE}++(?:[{KANJI}{KATAKANA}]|{OPENING_WORD}|[あおごすよ][{HIRAGANA}{KANJI}])"
-# A query in a URL, an operator, or English that goes on in lower case.
-INSIDE_LATIN = r"(?<=[!-~][!?])(?:[!-@\[-~]|[A-Z](?![a-z]*+\s)| [a-z])|=|[A-Za-zａ-ｚ_]{1,30}+[=＝]"
-PERIOD_INSIDE = (
-    r"(?<=\d).\d|\.[A-Za-z0-9_/\\,\-]|(?<=[A-Za-zＡ-Ｚａ-ｚ０-９])．[A-Za-zＡ-Ｚａ-ｚ０-９]|(?<=\s)"
-    rf"|(?<=[!-~])\.(?: ++[a-z]|[{HIRAGANA}](?<=[がはのにをともでへや]))|(?<=\d)\.[^\s]|(?<=[Ａ-Ｚ])(?<![Ａ-Ｚ]{{2}})"
+
+# The next place worth a look. The commonest ones are settled here, without a step in Python.
+
+_PLAIN_START = rf"[{KANJI}「『■あおかこさしそたどまめわ](?<![印的以])"
+_PLAIN_STOP = (
+    rf"(?=[\r\n]|\Z)|(?<![{_NAME_ENDS}]。)"
+    rf"(?={_PLAIN_START}|[{KATAKANA}0-9A-Zいうきこすちつでなひふほみもやよ])"
+)
+_PLAIN_EXCLAMATION = (
+    rf"(?=\n[^\sとっ]|\n\n|\Z)"
+    rf"|(?=[ 　]?(?:{_PLAIN_START}(?<![まど])|(?!マーク|アイコン|ボタン)[{KATAKANA}]))(?!{AFTER_NAME})"
+)
+_MAY_BE_FULL = (
+    rf"(?<=[\w,]\n)(?<=[^\n]{{{FULL_LINE.start}}}\n)(?=[^\s][^\n]{{0,{FULL_LINE.stop}}}+(?![^\n]))"
+)
+_PLAIN_BREAK = (
+    rf"(?<=\S\n)(?:(?=[\n・■])|(?![>＞])(?={ITEM})"
+    rf"|(?!{_MAY_BE_FULL}|{_SPACE}*+(?:[>＞]|{FRAGMENT}))(?<!(?={AFTER_CONNECTIVE})\n))"
+)
+_SIGNS = rf'{STOPS}{LINE_BREAKS}{_OPENERS}"{_ORNAMENTS}{PICTURES}wｗ^＾>＞・ 　'
+_PASSED_OVER = (
+    r"[ 　](?<![すたんいうねよか笑].)|・(?!・)|w(?<=[ -~]w)|\.(?=[0-9A-Za-z])"
+    rf"|(?!(?=[(（])(?:{MOOD}))(?:{BRACKETED})(?<![{STOPS}].)"
+)
+# Each group starts right after its sign. The pattern matches everywhere, so it never starts over.
+CANDIDATE = (
+    rf"[^{_SIGNS}]*+(?:(?![。\n])(?:{_PASSED_OVER})[^{_SIGNS}]*+){{0,100}}(?:"
+    rf"。(?:{_PLAIN_STOP})(?P<plain>\s*+)|\n(?:{_PLAIN_BREAK})(?P<break>\s*+)"
+    rf"|[!?！？](?:{_PLAIN_EXCLAMATION})(?P<exclamation>\s*+)"
+    rf"|[{LINE_BREAKS}](?P<line>)|[{STOPS}](?P<stop>)|[ 　](?P<space>)"
+    rf'|[{_OPENERS}"](?P<bracket>)|(?:[{_ORNAMENTS}{PICTURES}]|・(?=・)'
+    rf"|(?<=[^ -~ａ-ｚ])(?={_LAUGH}).|[\^＾>＞](?=[_oー\-]?[\^＾<＜]))(?P<mark>)|.|\Z)"
 )

@@ -5,16 +5,17 @@
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from janlp.text import sentence_cues as cues
-from janlp.text.characters import HIRAGANA, LINE_BREAKS
+from janlp.text.characters import LINE_BREAKS
 from janlp.text.finders import Span, compiled
 from janlp.text.inputs import as_text
 
-# The lengths, in characters, at which mail programs and page layouts break lines.
-_WRAP_LENGTHS = range(20, 101)
 _WRAP_SLACK = 2
+# A line longer than this, after a shorter one, is a paragraph under its heading.
+_PARAGRAPH_LENGTH = 45
+_SPACES = r"\s*+"
 
 Verdict = tuple[int, bool]
 """Where to read on, and whether a sentence ends there."""
@@ -40,43 +41,45 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     [(0, 3), (4, 7)]
     """
     text = as_text(text)
-    search = compiled(cues.CANDIDATE).search
-    skip_space = compiled(r"\s*+").match
     spans: list[Span] = []
     start = position = len(text) - len(text.lstrip())
-    while match := search(text, position):
-        at, position = match.span()
-        kind = match.lastgroup
-        if kind == "plain":
-            spans.append((start, at + 1))
-            start = position
-            continue
-        if kind == "line":
-            position = skip_space(text, at).end()  # type: ignore[union-attr]
-            end = _trimmed(text, at)
-            if not _is_wrapped(text, start, end, position):
-                spans.append((start, end))
-                start = position
-            continue
-        if kind == "stop":
-            position, ends = _at_stop(text, start, at)
-        elif kind == "space":
-            position, ends = at + 1, _at_space(text, at)
-        elif kind != "bracket" or _at(cues.MOOD, text, at):
-            position, ends = _at_mark(text, start, at)
-        elif text[position - 2] in cues.STOPS:
-            *inner, (position, ends) = _at_quotes(text, start, at, position)
-            for end, _ in inner:
-                spans.append((start, end))
-                start = end
+    while True:
+        for match in compiled(cues.CANDIDATE).finditer(text, position):
+            kind = match.lastgroup
+            if kind is None:
+                continue
+            if kind in ("plain", "break", "exclamation"):
+                end, next_start = match.span(kind)
+                spans.append((start, end - 1 if kind == "break" else end))
+                start = next_start
+                continue
+            for position, ends in _verdicts(text, start, match.end() - 1, kind):
+                if ends:
+                    spans.append((start, _trimmed(text, position)))
+                    start = position = _past(_SPACES, text, position)
+            if position > match.end():
+                break  # to search on from there
         else:
-            continue
-        if ends:
-            spans.append((start, _trimmed(text, position)))
-            start = position = skip_space(text, position).end()  # type: ignore[union-attr]
+            break
     if start < len(text):
         spans.append((start, _trimmed(text, len(text))))
     return spans
+
+
+def _verdicts(text: str, start: int, at: int, kind: str) -> Iterable[Verdict]:
+    if kind == "line":
+        resume = _past(_SPACES, text, at)
+        return [(resume, not _is_wrapped(text, start, _trimmed(text, at), resume))]
+    if kind == "stop":
+        return [_at_stop(text, start, at)]
+    if kind == "bracket" and not _at(cues.MOOD, text, at):
+        pair = _at(cues.BRACKETED, text, at)
+        if pair and pair[0][-2] in cues.STOPS:
+            return _at_quotes(text, start, at, pair.end())
+        return [(pair.end() if pair else at + 1, False)]
+    if kind == "space":
+        return [(at + 1, _at_space(text, at))]
+    return [_at_mark(text, start, at)]
 
 
 def _at(pattern: str, text: str, position: int) -> re.Match[str] | None:
@@ -101,7 +104,10 @@ def _at_stop(text: str, start: int, at: int) -> Verdict:
             return _at_mark(text, start, at)
         if not _is_full_stop(text, start, at):
             return at + 1, False
-    end = _past(cues.TAIL, text, at + 1)
+    return _after_stop(text, mark, _past(cues.TAIL, text, at + 1))
+
+
+def _after_stop(text: str, mark: str, end: int) -> Verdict:
     if end == len(text) or text[end] in LINE_BREAKS:
         return end, mark not in cues.EXCLAMATIONS or not _at(cues.QUOTED_BELOW, text, end)
     if _at(cues.AFTER_NAME, text, end):
@@ -130,15 +136,16 @@ def _at_mark(text: str, start: int, at: int) -> Verdict:
     if word_end <= start:
         return end, False
     if stop := compiled(cues.CLEAR_STOP).search(text, at + 1, end):
-        if not _at(cues.MOOD, text, at) or stop.end() == end:
-            return _at_stop(text, start, stop.start())
+        return _after_stop(text, stop[0], end)
     if _at(cues.PARTICLE, text, end) or _at(cues.AFTER_PARTICLE, text, word_end):
         return end, False
     if _at(cues.FEELING, text, at):
         return end, not (text[word_end - 1].isascii() and text[end : end + 1].isascii())
     if text[at] in cues.ELLIPSES:
         return end, bool(_at(cues.AFTER_POLITE_END, text, word_end))
-    return end, bool(_at(cues.AFTER_PREDICATE, text, word_end))
+    # An emoji closes more readily than ☆, ♪ or w, which names also hold.
+    after = cues.AFTER_KANA if text[at] > "\uffff" else cues.AFTER_PREDICATE
+    return end, bool(_at(after, text, word_end))
 
 
 def _at_space(text: str, at: int) -> bool:
@@ -149,17 +156,23 @@ def _at_space(text: str, at: int) -> bool:
 def _at_quotes(text: str, start: int, at: int, end: int) -> Iterator[Verdict]:
     """Judge quotations in a row, the first of which ends in a stop: 「はい。」「いいえ。」."""
     ends = [end]
-    while text[end : end + 1] in ("「", "『") and (quote := _at(cues.BRACKETED, text, end + 1)):
+    while text[end : end + 1] in ("「", "『") and (quote := _at(cues.BRACKETED, text, end)):
         end = quote.end()
         ends.append(end)
     # Inside a sentence, 「けいおん！」 is a title and （1990年生まれ。） an aside.
-    stands_alone = at == start or (text[at] in "「『｢" and text[ends[0] - 2] in cues.FULL_STOPS)
+    is_speech = text[at] in "「『｢" and text[ends[0] - 2] in cues.FULL_STOPS
+    is_speech = is_speech or bool(text[at] in '"“' and _at(cues.ENGLISH_START, text, end))
+    stands_alone = is_speech or (at == start and text[at] not in "【［[〈《")
     if not stands_alone or _at(cues.QUOTING, text, end):
         yield end, False
         return
     for inner in ends[:-1]:
         yield inner, True
-    yield _past(cues.TAIL, text, end), text[end - 2] in cues.STOPS
+    # At the end of a line, the line break decides: と言った may follow it.
+    if _at(cues.LINE_END, text, end):
+        yield end, False
+    else:
+        yield _past(cues.TAIL, text, end), text[end - 2] in cues.STOPS
 
 
 def _is_wrapped(text: str, start: int, end: int, resume: int) -> bool:
@@ -167,29 +180,42 @@ def _is_wrapped(text: str, start: int, end: int, resume: int) -> bool:
     gap = text[end:resume]
     if resume == len(text) or (len(gap) > 1 and len(f"{gap}.".splitlines()) > 2):
         return False
+    if (quoted := _at(cues.MAIL_QUOTE, text, resume)) and _at(cues.MAIL_QUOTE, text, start):
+        start, resume = _past(cues.MAIL_QUOTE, text, start), quoted.end()
     if _at(cues.ITEM, text, resume):
         return False
     is_indented = gap[-1] not in LINE_BREAKS
-    if _at(cues.ITEM, text, start) and not is_indented and text[end - 1] not in "、，":
+    has_comma = text[end - 1] in "、，"
+    if not (is_indented or has_comma) and _at(cues.ITEM, text, start):
         return False
-    if _at(cues.AFTER_CONNECTIVE, text, end) or _at(cues.FRAGMENT, text, resume):
+    if _at(cues.FRAGMENT, text, resume):
         return True
-    if not text[end - 1].isalnum() or is_indented or _at(cues.AFTER_FINAL_FORM, text, end):
+    if not (has_comma or text[end - 1].isalnum() or text[end - 1] == ","):
         return False
-    # With no sign in the words, it takes a line of prose that is as full as the next one.
-    line = text[max(0, end - _WRAP_LENGTHS.stop) : end].splitlines()[-1]
-    if len(line) not in _WRAP_LENGTHS:
+    line = text[max(0, end - cues.FULL_LINE.stop) : end].splitlines()[-1]
+    following = text[resume : resume + cues.FULL_LINE.stop + _WRAP_SLACK].splitlines()[0]
+    if _at(cues.AFTER_CONNECTIVE, text, end):
+        if has_comma or _at(cues.LEADS_TO_SPEECH, text, end):
+            return True
+        if len(following) > max(_PARAGRAPH_LENGTH, len(line) + _WRAP_SLACK):
+            return False
+        is_loose = not is_indented and _at(cues.AFTER_LOOSE_CONNECTIVE, text, end)
+        return not is_loose or bool(_at(cues.FORMAL_END, text, resume))
+    if is_indented or len(line) not in cues.FULL_LINE or _at(cues.AFTER_FINAL_FORM, text, end):
         return False
-    following = text[resume : resume + _WRAP_LENGTHS.stop + _WRAP_SLACK].splitlines()[0]
+    return _is_full_line(line, following, text[resume : resume + 4 * len(line)])
+
+
+def _is_full_line(line: str, following: str, rest: str) -> bool:
+    """With no sign in the words, it takes a line of prose that is as full as the next one."""
     if line.isascii():
-        return line.count(" ") > 3 and (following[0].islower() or line.rsplit(" ")[-1].islower()) and following[0].isascii() and not following.startswith("http")
-    if _width(following) > _width(line) + 2 * _WRAP_SLACK or not compiled(_PROSE).search(line):
+        words = line.split()
+        runs_on = words[-1].isalpha() and words[-1].islower() and following[0].isascii()
+        return len(words) > 4 and (runs_on or following[0].islower()) and "://" not in following[:8]
+    room = _width(line) - _width(following)
+    if room < -2 * _WRAP_SLACK or "。" not in (following if room > 2 * _WRAP_SLACK else rest):
         return False
-    is_as_full = _width(following) >= _width(line) - 2 * _WRAP_SLACK
-    return "。" in following or (is_as_full and "。" in text[resume : resume + 4 * len(line)])
-
-
-_PROSE = rf"[{HIRAGANA}][、。，]|[はをが][^、。]*+\Z"
+    return bool(compiled(cues.PROSE).search(line)) and not compiled(cues.HEADLINE).search(line)
 
 
 def _width(line: str) -> int:
