@@ -54,7 +54,9 @@ def usual_spelling(long: str, senses: Senses, counts: Counter[str]) -> str | Non
     if len(short) < 3 and not drawn_out:
         return None
     lemmas = {lemma.partition("-")[0] for lemma, _ in shared}
-    usual, rare = sorted((long, short), key=lambda word: (-counts[word], word not in lemmas))
+    # Words like ユーザビリティ and チェア lean to the short form, whatever a few counts say.
+    weights = {long: counts[long], short: counts[short] + 2.5 * long.endswith(("ィー", "アー"))}
+    usual, rare = sorted(weights, key=lambda word: (-weights[word], word not in lemmas))
     # The dictionary has some words under a second lemma, without the English gloss.
     if senses[rare] - shared - {(rare, "普通名詞")}:
         return None

@@ -16,12 +16,8 @@ from janlp.text.offsets import Edit, Rewrite, Shift, apply_edits, chain
 
 Value = TypeVar("Value")
 
-# All but ASCII, kana, common kanji and Japanese punctuation, which no rule changes and which
-# never attach to the character before them.
-_UNSETTLED = (
-    "\x80-\u2017\u201e-\u2fff\u3000\u301c-\u3040\u3097-\u309c\u309f\u30ff-\u33ff"
-    "\ua000-\uabff\uf900-\U0010ffff"
-)
+# What no rule changes, capitals aside, and what never attaches to the character before it.
+_SETTLED = "\0-@\\[-\x7f‘-”、-〛ぁ-ゖゝゞ゠-ヾ\u4e00-\u9fff"
 _ROMAN_NUMERAL = re.compile("[Ⅰ-ⅿ]")
 _LONE_ROMAN_NUMERAL = re.compile("[Ⅰ-ⅿ](?<![A-Za-zⅠ-ⅿ].)(?![A-Za-zⅠ-ⅿ])")
 
@@ -47,7 +43,7 @@ class CharacterRules:
     def __init__(self, forms: Forms, *, invisible: bool) -> None:
         self._invisible = invisible
         self._spells_numerals = forms.compatibility and forms.keep_symbols
-        unsettled = f"[{_UNSETTLED}{'A-Z' * forms.lowercase}]"
+        unsettled = f"[^{_SETTLED}]" if forms.lowercase else f"[^{_SETTLED}A-Z]"
         # Not `+`: `re` skips ahead quickly only if a pattern starts with a plain class.
         self._split = re.compile(f"({unsettled}{unsettled}*)").split
         self._attaches = Memo(forms.attaches)

@@ -100,6 +100,7 @@ def _is_symbol(character: str, kind: str, parts: str) -> bool:
         or parts[0].isdecimal()  # ⒈, ㋀, ㏠
         or (parts[0] == " " and len(parts) > 1)  # ´ and ¯ would be a space and an accent
         or character in "․‥…︙︰"  # 1…5 has no decimal point
+        or character in "″‴‶‷⁗"  # 5″ is not 5′
         or "Ⅰ" <= character <= "ⅿ"  # spelled out later, where no letter is next to it
         or "\U0001f100" <= character <= "\U0001f2ff"  # 🄰, 🈚
     )

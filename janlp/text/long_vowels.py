@@ -10,17 +10,23 @@ from janlp.text.offsets import Rewrite, apply_edits
 
 _DATA = Path(__file__).parent.parent / "data"
 _LONGEST_WORD = 40
+_LONG_TEXT = 500
 _TILDE = f"[~{TILDES}]"
-_LOOKALIKES = f"\\-~─━{HYPHENS}{BARS}{TILDES}"
+_LOOKALIKES = f"-~─━{HYPHENS}{BARS}{TILDES}"
+# A stray sound mark or accent belongs to the word: dropping ー must not bring it to a kana.
+_IN_WORD = f"{KATAKANA}ー\u0300-\u036f\u3099-゜ﾞﾟ"
 
 _REPEAT = re.compile("ーー+")
-_LOOKALIKE_AFTER_KANA = re.compile(f"[{_LOOKALIKES}](?<=[{HIRAGANA}{KATAKANA}ー].)")
+_AFTER_KANA = "(?<=[ぁ-ヺー-ヾ].)"
+_LOOKALIKE_AFTER_KANA = re.compile(f"[{_LOOKALIKES}]{_AFTER_KANA}")
 # A stretch is katakana with any marks and look-alikes in it and after it.
-_STRETCH = re.compile(f"([{KATAKANA}][{KATAKANA}ー{_LOOKALIKES}]*)")
-_WORD = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*")
-# What counts as one letter of a word. ―― is always a dash, so it matches no word.
-_LETTER = re.compile(f"(?:ー|{_TILDE})+|[{_LOOKALIKES}]+|.")
-_VOWEL = re.compile(f"(?:ー|{_TILDE})+|[{_LOOKALIKES}]")
+_STRETCH = re.compile(f"([{KATAKANA}][{_LOOKALIKES}{_IN_WORD}]*)")
+_WORD = re.compile(f"[{KATAKANA}][{_IN_WORD}]*")
+_WORD_CHARACTER = re.compile(f"[{_IN_WORD}]")
+# What counts as one letter of a word. ―― is always a dash, and the tilde of ストーリー~ closes a
+# subtitle, so neither matches a word.
+_LETTER = re.compile(f"ー+|{_TILDE}+|[{_LOOKALIKES}]+|.")
+_VOWEL = re.compile(f"ー+|{_TILDE}+|[{_LOOKALIKES}]")
 # After hiragana a tilde draws out a vowel inside a word or after a closing particle.
 # Elsewhere it marks a range or a subtitle.
 _DRAWN_OUT = re.compile(
@@ -49,32 +55,34 @@ def collapse_repeats(text: str) -> Rewrite:
 
 def mend_lookalikes(text: str) -> str:
     """Write ー for each dash or tilde that stands for it. The length stays the same."""
+    if len(text) < _LONG_TEXT and not _LOOKALIKE_AFTER_KANA.search(text):
+        return text
     edits = []
     done = 0
-    while match := _LOOKALIKE_AFTER_KANA.search(text, done):
-        start = match.start()
-        while start > done and text[start - 1] == "ー":
+    for at in _lookalikes_after_kana(text):
+        if at < done:
+            continue
+        start = at
+        while start > done and _WORD_CHARACTER.match(text, start - 1):
             start -= 1
-        first = start
-        while first > done and ("ァ" <= text[first - 1] <= "ヾ" and text[first - 1] != "・"):
-            first -= 1
-        while first < start and text[first] == "ー":
-            first += 1
-        if first < start and (stretch := _STRETCH.match(text, first)):
+        if word := _WORD.search(text, start, at):
+            stretch = _STRETCH.match(text, word.start()) or word
             done = stretch.end()
-            edits.append((first, done, _mend_stretch(stretch[0], text[done : done + 1])))
+            edits.append((word.start(), done, _mend_stretch(stretch[0], text[done : done + 1])))
         elif drawn_out := _DRAWN_OUT.match(text, start):
             done = drawn_out.end()
             edits.append((start, done, "ー" * (done - start)))
-        else:
-            done = match.end()
-    return apply_edits(text, edits).text if edits else text
+    return apply_edits(text, edits).text
+
+
+def _lookalikes_after_kana(text: str) -> list[int]:
+    # Scans for one character each are together much quicker than one scan for a class.
+    scans = (re.finditer(mark + _AFTER_KANA, text) for mark in _LOOKALIKES if mark in text)
+    return sorted(match.start() for scan in scans for match in scan)
 
 
 def _mend_stretch(stretch: str, following: str) -> str:
     """Mend the look-alikes of a known word that fills `stretch`, starts it or ends it."""
-    if len(stretch) > 10 * _LONGEST_WORD:
-        return stretch
     letters = _LETTER.findall(stretch)
     key = "".join("ー" if _VOWEL.fullmatch(letter) else letter[0] for letter in letters)
     size, words = len(key), _known_words()

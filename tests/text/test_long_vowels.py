@@ -7,7 +7,7 @@ from janlp.text.normalizer import Normalizer, normalize
     "usual",
     [
         *["コンピュータ", "サーバー", "メモリー", "セキュリティ", "ユーザー", "プリンター"],
-        *["ブラウザ", "データ", "センター", "カテゴリ", "ボディ", "ヘア", "リーダー"],
+        *["ブラウザ", "データ", "センター", "カテゴリ", "ボディ", "チェア", "リーダー"],
     ],
 )
 def test_a_pair_gets_its_usual_spelling(usual):
@@ -40,6 +40,7 @@ def test_a_pair_gets_its_usual_spelling(usual):
         ],
         *["そうか――と思った", "メモリー――それは", "カバ-A", "データ―その後", "ア~オ", "はる~なつ"],
         *["10時から~いつでも", "気温は-5度", "~恋のすべて~", "ユーザー-サーバー間"],
+        *["~愛のストーリー~", "コンピューター゛"],
     ],
 )
 def test_words_and_dashes_that_stay(text):
@@ -67,3 +68,8 @@ def test_words_and_dashes_that_stay(text):
 )
 def test_repeats_and_lookalikes(text, expected):
     assert normalize(text) == expected
+
+
+def test_a_long_text_is_treated_like_its_lines():
+    line = "コ―ヒ―と、すご〜いサ-バ。パリ―ロンドン\n"
+    assert normalize(line * 100) == "コーヒーと、すごーいサーバー。パリ―ロンドン\n" * 100

@@ -59,7 +59,7 @@ def test_defaults(text, expected):
     [
         *["①②", "10²", "1½", "H₂O", "1000000円", "⒈5", "1㏠", "1㋀", "1…5", "1․5", "猫 犬", ""],
         *["ⅠⅡ", "MⅫ", "Java™", "㊙情報", "🈚料", "Ⓐランク", "(´・ω・`)", "あ゛", "می\u200cروم"],
-        *["👨\u200d👩\u200d👧", "❤\ufe0f", "1\ufe0f\u20e3", "‼\ufe0f", "👍🏽🇯🇵"],
+        *["👨\u200d👩\u200d👧", "❤\ufe0f", "1\ufe0f\u20e3", "‼\ufe0f", "👍🏽🇯🇵", "5″"],
         "🏴\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f",
     ],
 )
@@ -106,7 +106,7 @@ def test_lowercase_and_kana():
         ("ＡＩ（ｱ）", []),
         ("ｶﾞｽｶﾞ", [(0, 2, 0, 1), (3, 5, 2, 3)]),
         ("猫㍿ＡＢ", [(1, 2, 1, 5)]),
-        ("ｽｺﾞｰｰ〜ｲ", [(1, 3, 1, 2), (3, 6, 2, 3)]),
+        ("ｽｺﾞｰｰ〜ｲ", [(1, 3, 1, 2), (3, 5, 2, 3)]),
         ("すごー\u200bーーい", [(2, 6, 2, 3)]),
         ("葛\U000e0100飾", [(0, 2, 0, 1)]),
         ("猫\u200b犬", [(1, 2, 1, 1)]),
@@ -176,3 +176,9 @@ def test_parameters_survive_changes_and_pickling():
     normalizer = Normalizer()
     assert normalizer("Ａ") == "A"
     assert pickle.loads(pickle.dumps(normalizer.set_params(lowercase=True)))("Ａ") == "a"
+
+
+def test_results_stay_right_after_more_distinct_runs_than_are_remembered():
+    wide = str.maketrans("0123456789", "０１２３４５６７８９")
+    text = "と".join(map(str, range(12_000)))
+    assert normalize(text.translate(wide)) == text
