@@ -8,6 +8,7 @@ from errno import EACCES
 from pathlib import Path
 from typing import BinaryIO
 
+_BUFFER_BYTES = 1 << 18
 _DESCRIPTORS = {"/dev/stdout": 1, "/dev/stderr": 2}
 
 
@@ -51,7 +52,9 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
     mode = 0o600 if old else 0o666
     try:
-        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
+        with open(
+            draft, "xb", _BUFFER_BYTES, opener=lambda path, flags: os.open(path, flags, mode)
+        ) as file:
             if old:
                 _copy_access(old, draft)
             yield file

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from janlp.errors import FileFormatError
+from janlp.errors import FileFormatError, LimitError
 from janlp.files import limits
 from janlp.files.cells import Row, cell_text
 from janlp.files.header import SAMPLE_ROWS, named_header, split_table
@@ -76,7 +76,7 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int
     """Yield each row with the number of its first line."""
     unread: deque[str] = deque()
     taken: list[str] = []
-    number = size = 0
+    number = size = reread = 0
 
     def record_lines() -> Iterator[str]:
         nonlocal size
@@ -86,6 +86,11 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int
             if size > limits.COLUMNS:
                 where = f"{name}, line {number}"
                 limits.check_length(size, where)
+                if len(taken) > limits.CELL_LINES:
+                    raise LimitError(
+                        f"{where}: a quoted cell runs over more than {limits.CELL_LINES:,} lines. "
+                        "Is its closing quote missing?"
+                    )
                 if len(taken) == 1 and line.count(separator) > limits.COLUMNS:
                     outside = _QUOTED.sub("", line).partition('"')[0]
                     limits.check_columns(outside.count(separator), where)
@@ -102,12 +107,13 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int
             try:
                 row = next(reader)
             except csv.Error:
-                if separator != "\t":
+                if separator != "\t" or reread > limits.CELL_LINES + 10 * number:
                     raise FileFormatError(
                         f"{name}, line {number}: a quoted cell does not end where it should. "
                         'A quote inside such a cell is written twice: "".'
                     ) from None
                 # Much TSV is written with no quoting at all, and its quotes are part of the text.
+                reread += len(taken) - 1
                 unread.extendleft(reversed(taken[1:]))
                 reader = csv.reader(record_lines(), delimiter=separator, strict=True)
         first = number

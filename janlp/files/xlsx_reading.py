@@ -113,19 +113,22 @@ def _inspect(file: IO[bytes], name: str) -> bool:
         limits.check_unpacked(sum(part.file_size for part in parts), file.seek(0, 2), name)
         for part in filter(lambda part: _PARSED_PART.search(part.filename), parts):
             is_streamed = _STREAMED_PART.search(part.filename)
-            held, tail = 0, b""
+            held, tags, tail = 0, 0, b""
             with archive.open(part) as xml:
                 while chunk := xml.read(1 << 16):
                     seen, tail = tail + chunk, chunk[-32:]
                     if b"<!DOCTYPE" in seen:
                         raise FileFormatError(f"{name} has an XML DTD, which xlsx does not allow")
                     lacks_results = lacks_results or bool(_NO_RESULT.search(seen))
-                    held = 0 if is_streamed and (b"row>" in seen or b"si>" in seen) else held
+                    if is_streamed and (b"row>" in seen or b"si>" in seen):
+                        held = tags = 0
+                    tags += chunk.count(b"<")
                     held += len(chunk)
-                    if held > limits.XLSX_ROW_BYTES:
+                    if held > limits.XLSX_ROW_BYTES or tags > limits.XLSX_ROW_TAGS:
                         raise LimitError(
                             f"{name}: a row, cell or style sheet in {part.filename} takes more "
-                            f"than {limits.XLSX_ROW_BYTES / 1e6:.0f} MB"
+                            f"than {limits.XLSX_ROW_BYTES / 1e6:.0f} MB "
+                            f"or {limits.XLSX_ROW_TAGS:,} tags"
                         )
     return lacks_results
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -14,6 +13,7 @@ from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
 
 from janlp.errors import FileFormatError, LimitError
 from janlp.files import limits
@@ -22,8 +22,7 @@ from janlp.files.cells import cell_text, plain
 _CELL_UNITS = 32_767
 _DIGITS = 15
 _ADVICE = "Write CSV, JSON Lines or Parquet instead."
-_ESCAPE_START = re.compile("_(?=x[0-9A-Fa-f]{4})")
-_MARKUP = re.compile("[<>&_\r]")
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _TIME_FORMATS = {
     datetime: "yyyy-mm-dd hh:mm:ss",
     date: "yyyy-mm-dd",
@@ -39,12 +38,22 @@ class _ExactFloat(float):
         return repr(float(self))
 
 
+class _Sheet(Worksheet):
+    """XlsxWriter's escapes miss overlapping _xHHHH_, and pandas shows its CR as _x000D_."""
+
+    @staticmethod
+    def _escape_control_characters(data: str) -> str:
+        return _NOT_XML.sub(lambda character: f"_x{ord(character[0]):04X}_", data)
+
+    def _escape_data(self, data: str) -> str:
+        return super()._escape_data(data).replace("\r", "&#13;")
+
+
 def write(file: BinaryIO, rows: Iterable[Sequence[Any]], *, name: str) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         book = Workbook(f"{folder}/book.xlsx", options)
-        sheet = book.add_worksheet()
-        sheet.xls_strmax = sys.maxsize  # It would count escapes as text, and cut the cell short.
+        sheet = book.add_worksheet(worksheet_class=_Sheet)
         try:
             _fill(book, sheet, rows, name)
             book.close()
@@ -77,19 +86,7 @@ def _fill(book: Any, sheet: Any, rows: Iterable[Sequence[Any]], name: str) -> No
             elif text := cell_text(cell):
                 _check_text(text, f"{name}, row {number + 1}, column {column + 1}")
                 style = as_text if text[0] in "=+-@" else None
-                sheet.write_string(number, column, _protected(text), style)
-
-
-def _protected(text: str) -> str:
-    """Escape the text that XlsxWriter would change, as the <r> markup that it copies unread.
-
-    It would take such markup in a user's text for its own, and misses overlapping _xHHHH_.
-    """
-    if not (text.startswith("<r>") or "_x" in text or "\r" in text):
-        return text
-    text = _ESCAPE_START.sub("_x005F_", text)
-    text = _MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", text)
-    return f'<r><t xml:space="preserve">{text}</t></r>'
+                sheet.write_string(number, column, text, style)
 
 
 def _check_text(text: str, where: str) -> None:

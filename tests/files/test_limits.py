@@ -45,6 +45,14 @@ def test_too_wide_or_deep(saved, name, content, cause):
         list(read_table(saved(name, content)))
 
 
+def test_stray_quotes_do_not_take_quadratic_time(saved, monkeypatch):
+    monkeypatch.setattr(limits, "CELL_LINES", 10_000)
+    with pytest.raises(FileFormatError, match="quoted cell"):
+        list(read_table(saved("a.tsv", "a\tb\n" + 'x"\t"y\n' * 5000)))
+    with pytest.raises(LimitError, match=r"line 2: .* closing quote"):
+        list(read_table(saved("a.csv", 'a\n"' + "x\n" * 20_000)))
+
+
 def test_brackets_in_json_text_are_not_nesting(saved):
     assert list(read_texts(saved("a.jsonl", '{"text": "\\"' + "[" * 500 + '"}'))) == [
         '"' + "[" * 500

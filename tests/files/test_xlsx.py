@@ -29,7 +29,7 @@ def test_what_excel_would_change_goes_as_text(path):
 
 
 def test_formulas_stay_text(path):
-    row = ["=1+1", "{=A1}", "@A1", "https://example.com", "#N/A"]
+    row = ["=1+1", "{=A1}", "@A1", "https://example.com", "#N/A", "<r>a</r>", "a\r\nb"]
     write_table(path, Table(row, [row]))
     for cells in openpyxl.load_workbook(path).active.rows:
         assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in row]
