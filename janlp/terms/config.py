@@ -1,0 +1,77 @@
+"""An `Analyzer` as JSON data, for saved models. It holds every word list, and runs no code."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from janlp.engines.engine import DictionaryInfo
+from janlp.errors import ArgumentTypeError, DictionaryError, FileFormatError
+from janlp.params import Configurable
+from janlp.terms.analyzer import Analyzer
+from janlp.terms.word_lists import BUILT_IN_STOP_WORDS
+from janlp.text.cleaner import Cleaner
+from janlp.text.normalizer import Normalizer
+from janlp.tokenizer import Tokenizer
+
+_NESTED: dict[str, type[Configurable[Any]]] = {
+    "tokenizer": Tokenizer,
+    "normalizer": Normalizer,
+    "clean": Cleaner,
+}
+
+
+def analyzer_to_config(analyzer: Analyzer) -> dict[str, Any]:
+    """Return the analyzer's parameters, and which dictionary it stands on."""
+    dictionary = analyzer.built.segmenter.engine.dictionary_info()
+    return {"parameters": _plain(analyzer), "dictionary": dictionary._asdict()}
+
+
+def analyzer_from_config(
+    config: Any, *, dictionary: str | os.PathLike[str] | None = None
+) -> Analyzer:
+    """Rebuild an analyzer, unless its dictionary here is another one.
+
+    `dictionary` is the new path of a dictionary that was given by path and has moved.
+    """
+    try:
+        saved = DictionaryInfo(**config["dictionary"])
+        parameters = dict(config["parameters"])
+        if dictionary is not None:
+            parameters["tokenizer"] = (parameters["tokenizer"] or {}) | {"dictionary": dictionary}
+        analyzer = _rebuilt(Analyzer, parameters)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise FileFormatError(f"the saved analyzer is damaged: {error}") from None
+    found = analyzer.built.segmenter.engine.dictionary_info()
+    if found != saved:
+        raise DictionaryError(
+            f"this was saved with the dictionary {saved.name} {saved.version}, but the one here is "
+            f"{found.name} {found.version}, which may cut words differently; "
+            "install that version, or train again"
+        )
+    return analyzer
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Configurable):
+        if type(value) not in (Analyzer, *_NESTED.values()):
+            raise ArgumentTypeError(
+                f"{type(value).__name__} is a subclass, whose code cannot be saved; use pickle"
+            )
+        return {name: _plain(each) for name, each in value.__getstate__().items()}
+    if value is None or isinstance(value, str | bool | int | float | Mapping):
+        return value
+    return value.tolist() if hasattr(value, "tolist") else list(map(_plain, value))
+
+
+def _rebuilt(kind: Any, parameters: Mapping[str, Any]) -> Any:
+    arguments = dict(parameters)
+    for name, value in parameters.items():
+        if name in _NESTED and isinstance(value, Mapping):
+            arguments[name] = _rebuilt(_NESTED[name], value)
+        elif name == "ngram_range":
+            arguments[name] = tuple(value)
+        elif name in ("user_words", "synonyms", "stop_words") and isinstance(value, str):
+            # A string would be a path, and a model must not make its loader read files.
+            if not (name == "stop_words" and value in BUILT_IN_STOP_WORDS):
+                raise TypeError(f"{name} names a file")
+    return kind(**arguments)
