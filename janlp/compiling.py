@@ -1,6 +1,10 @@
 """Compiling with Numba. Importing this module imports Numba, so do it late."""
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numba
@@ -10,8 +14,37 @@ def kernel(function: Callable[..., Any]) -> Any:
     """Compile `function` on its first call, to run without the GIL, and keep the code on disk."""
     # Numba's cache ignores this flag, so checked code must neither come from it nor go into it.
     if not numba.config.BOUNDSCHECK:
-        try:
+        with suppress(RuntimeError):  # Numba found no folder that it can write.
             return numba.njit(function, nogil=True, cache=True)
-        except RuntimeError:  # Numba found no folder that it can write.
-            pass
     return numba.njit(function, nogil=True)
+
+
+def kernel_using(*modules: ModuleType) -> Callable[[Callable[..., Any]], Any]:
+    """Like `kernel`, for a function that takes constants or code from other modules.
+
+    Numba renews cached code only when the function's own file changes. It names the cache files
+    after the function, so a name that follows the other modules renews it for those too.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Any:
+        function.__qualname__ += f"_{source_digest(modules)}"
+        return kernel(function)
+
+    return decorate
+
+
+def kernel_part(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call, and that makes no array.
+
+    It then need not count references to its arrays, which takes an atomic operation each time.
+    """
+    return numba.njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def source_digest(modules: Sequence[ModuleType]) -> str:
+    """Return a short text that changes whenever one of `modules` does."""
+    digest = hashlib.sha256()
+    for module in modules:
+        with suppress(OSError):  # A frozen application has no source files.
+            digest.update(Path(module.__file__ or "").read_bytes())
+    return digest.hexdigest()[:12]

@@ -3,6 +3,7 @@
 MeCab trusts these files, and ends the process on some kinds of damage. Nothing here imports NumPy.
 """
 
+import mmap
 import os
 import struct
 from collections.abc import Sequence
@@ -89,11 +90,23 @@ def read_characters(path: Path) -> tuple[list[bytes], bytes]:
     return names, data[records_start:]
 
 
+def map_file(path: Path) -> mmap.mmap:
+    try:
+        with path.open("rb") as file:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError as error:
+        raise _unreadable(path, error) from error
+
+
 def damaged(path: Path, reason: str) -> DictionaryError:
     return DictionaryError(
         f"{path} is damaged or is not a MeCab dictionary file: {reason}. "
         "Install or compile the dictionary again."
     )
+
+
+def _unreadable(path: Path, error: OSError) -> DictionaryError:
+    return DictionaryError(f"cannot read the dictionary file {path}: {error.strerror}")
 
 
 def _read(path: Path, limit: int) -> tuple[bytes, int]:
@@ -102,9 +115,7 @@ def _read(path: Path, limit: int) -> tuple[bytes, int]:
         with path.open("rb") as file:
             return file.read(limit), os.fstat(file.fileno()).st_size
     except OSError as error:
-        raise DictionaryError(
-            f"cannot read the dictionary file {path}: {error.strerror}"
-        ) from error
+        raise _unreadable(path, error) from error
 
 
 def _word_file(path: Path, kind: int, matrix_shape: tuple[int, int]) -> WordFile:
