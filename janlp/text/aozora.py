@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from janlp.text.characters import HIRAGANA, KATAKANA
-from janlp.text.finders import Span, blanked, compiled
+from janlp.text.finders import Span, blanked
 from janlp.text.offsets import Edit
+from janlp.text.patterns import compiled
 
 _BREAK = r"(?:\r\n?+|\n)"
 _LINE_START = r"(?<![^\r\n])"

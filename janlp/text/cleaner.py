@@ -16,6 +16,7 @@ from janlp.text.characters import LINE_BREAKS
 from janlp.text.inputs import as_text
 from janlp.text.markup import html_edits
 from janlp.text.offsets import Edit, Rewrite, apply_edits
+from janlp.text.patterns import compiled
 
 Action = Literal["keep", "remove", "mask"]
 Step = Callable[[str], list[Edit]]
@@ -235,7 +236,7 @@ def _found_edits(kinds: list[Kind], text: str) -> list[Edit]:
 
 def _whitespace_edits(placeholder: str, text: str) -> list[Edit]:
     edits: list[Edit] = []
-    for match in finders.compiled(_EXTRA_SPACE).finditer(text):
+    for match in compiled(_EXTRA_SPACE).finditer(text):
         start, end = match.span()
         if start == 0 or end == len(text):
             edits.append((start, end, ""))

@@ -5,23 +5,13 @@ characters is tried from its start only, and is never given back.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from janlp.text.characters import EMOJI, HIRAGANA, KANJI, KATAKANA
+from janlp.text.patterns import compiled, compiled_with_properties
 
 Span = tuple[int, int]
-
-compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
-
-
-@cache
-def compiled_with_properties(pattern: str) -> Any:
-    """Compile a pattern that names Unicode properties, which `re` does not know."""
-    import regex
-
-    return regex.compile(pattern, regex.VERSION1)
 
 
 def _wide(ascii_text: str) -> str:

@@ -6,8 +6,8 @@ An HTML parser would take those for broken markup and drop real text, and gives 
 import re
 from collections.abc import Iterator
 
-from janlp.text.finders import compiled
 from janlp.text.offsets import Edit
+from janlp.text.patterns import compiled
 
 _LINE_TAGS = (
     "address|article|aside|blockquote|body|br|caption|center|dd|details|dialog|div|dl|dt|fieldset"

@@ -82,8 +82,9 @@ _BRACKETS.append(rf'"(?<![A-Za-z0-9{STOPS}]")[^"{LINE_BREAKS}]{{1,300}}+"')
 BRACKETED = "|".join(_BRACKETS)
 
 _NAMES = (
-    "モーニング娘。 モー娘。 カントリー娘。 ココナッツ娘。 ゲスの極み乙女。 ほっしゃん。 君の名は。 "
-    "いいひと。 バクマン。 Yahoo! YAHOO! Yahoo！ Ｙａｈｏｏ！ ヤフー! ヤフー！ ヤフオク! ヤフオク！ "
+    "モーニング娘。 モー娘。 カントリー娘。 ココナッツ娘。 ゲスの極み乙女。 "
+    "ほっしゃん。 君の名は。 いいひと。 バクマン。 "
+    "Yahoo! YAHOO! Yahoo！ Ｙａｈｏｏ！ ヤフー! ヤフー！ ヤフオク! ヤフオク！ "
     "BookLive! スカパー! スカパー！ けいおん! けいおん！ ラブライブ! ラブライブ！ ハイキュー!! "
     "ハイキュー！！ アイドリング!!! アイドリング！！！ アイカツ! アイカツ！ "
     "よつばと! よつばと！ バンドリ! バンドリ！ Hey! Say! Wham! Jeopardy!"
@@ -99,7 +100,8 @@ AFTER_POLITE_END = _after(f"{_FINAL_FORMS} ですか ますか ありがとう")
 # What follows
 
 _SAYING = "[言云思書聞答述語話考感尋訊叫呼問笑頼願驚喜怒]|い[いっわえ]|おっしゃ|つぶや"
-OPENING_WORD = r"そして|しかし|それ|その|そこ|そんな|これ|この|こんな|また|ただ|だから|だが|でも[、,]|彼|私|僕|今日"
+OPENING_WORD = "そして|しかし|[そこ](?:[れのこ]|んな)|また|ただ|だから|だが|でも、|[彼私僕]|今日"
+_SIGN_NOUNS = "マーク|アイコン|ボタン|印[をがはの]"  # ☆マーク, いいね！ボタン
 # No sentence starts like this, even after a full stop.
 CONTINUES = (
     rf"[、，,を]|(?:[はのにへ]|と(?=[{KATAKANA}]))[{_NOUN}、]"
@@ -112,7 +114,7 @@ PARTICLE = (
     r"|はいえ|は言え|いうこと[でな]|いうわけ|いうのも|な[りる]|もだち)"
     r"|って(?!か|ゆ)|っぽ|っつ|など|なんて(?!いう[かの]|こった)|なんぞ|みたい|的|です(?!が|から|ので)|でし[たょ]"
     r"|だ(?:と|った|そう|ろう)(?!し|す|ら)|くらい|ぐらい|ばかり|以外|より[、も]"
-    r"|マーク|アイコン|ボタン|印[をがはの]"
+    rf"|{_SIGN_NOUNS}"
     rf"|(?:[がはのにへもやな]|で[はの]?|から|まで|に[はも]|より)(?![{HIRAGANA}ー～〜{STOPS}])(?<!では)"
     r"(?!(?<=[でな])[、，])|の(?:よう|ほう|こと|とき|お|ご)|に(?:な[っらりる]|し[てた]|つい|よ[っるり])"
     r"|が(?:あ[っりる]|い[いる]|お|でき)|[）)」』/／~～〜=＝:：・･]"
@@ -126,14 +128,18 @@ FRESH_START = rf"{_SPACE}++(?:[{KANJI}{KATAKANA}]|{OPENING_WORD}|[あおごす�
 INSIDE_LATIN = r"(?<=[!-~][!?])(?:[!-@\[-~]|[A-Z](?![a-z]*+\s)| [a-z])|=|[A-Za-zａ-ｚ_]{1,30}+[=＝]"
 PERIOD_INSIDE = (
     r"(?<=\d).\d|(?<=\d)\.\S|(?<=\s)|(?<=[Ａ-Ｚ])(?<![Ａ-Ｚ]{2})|\.[A-Za-z0-9_/\\,\-]|．[ａ-ｚ]"
-    r"|(?<=[A-Za-zＡ-Ｚａ-ｚ０-９])．[A-Za-zＡ-Ｚ０-９]|(?<=[!-~])\.(?: ++[a-z]|[がはのにをともでへや])"
+    r"|(?<=[A-Za-zＡ-Ｚａ-ｚ０-９])．[A-Za-zＡ-Ｚ０-９]"
+    r"|(?<=[!-~])\.(?: ++[a-z]|[がはのにをともでへや])"
 )
 
 # What precedes
 
 _GREETINGS = "こんにちは こんばんは こんちは ありがと どうも またね ではでは それでは"
 AFTER_PARTICLE = rf"(?<=[はがをにのともへや、，,])(?!{_after(_GREETINGS)})"
-AFTER_PREDICATE = rf"(?:(?<=[たいうるねよなわぞぜかんすー～〜っぁ])(?<=[{HIRAGANA}].|.[いるた])|{_after(_GREETINGS)})"
+AFTER_PREDICATE = (
+    rf"(?<=[たいうるねよなわぞぜかんすー～〜っぁ])(?<=[{HIRAGANA}].|.[いるた])"
+    rf"|{_after(_GREETINGS)}"
+)
 AFTER_KANA = rf"(?<=[{HIRAGANA}～〜])(?<!な)|(?<=[{HIRAGANA}]ー)"
 FEELING = (
     rf"{MOOD}|[☹☺♡♥✨❗❓❣❤\U0001f44d\U0001f44f\U0001f493-\U0001f49f\U0001f4a2\U0001f4a6"
@@ -143,7 +149,10 @@ ABBREVIATION = (
     r"(?<![A-Za-z])(?:[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Co|Ltd|Inc|Corp|No|no|Vol|vol|Ver|ver"
     r"|Fig|fig|Eq|Ph|pp|vs|VS|cf|al|feat|ft|approx|Dept|Ave|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\Z"
 )
-LIST_NUMBER = r"(?:[第QAＱＡ問図表※注]?\d{1,3}(?:[.．\-]\d{1,3}){0,3}|[A-Za-zＡ-Ｚａ-ｚア-ン]|[IVXivx]{1,4}|[一二三四五六七八九十]{1,3})"
+LIST_NUMBER = (
+    r"[第QAＱＡ問図表※注]?\d{1,3}(?:[.．\-]\d{1,3}){0,3}"
+    r"|[A-Za-zＡ-Ｚａ-ｚア-ン]|[IVXivx]{1,4}|[一二三四五六七八九十]{1,3}"
+)
 
 # Wrapped lines
 
@@ -151,8 +160,9 @@ LIST_NUMBER = r"(?:[第QAＱＡ問図表※注]?\d{1,3}(?:[.．\-]\d{1,3}){0,3}|
 FULL_LINE = range(20, 101)
 
 _NOT_CONNECTIVES = (
-    f"{_GREETINGS} とは について はじめに 初めに おわりに 終わりに 最後に さいごに こと もの あと ひと "
-    "なし すべて 全て まして ども もも 様へ さんへ 様、 さん、 さま、 各位、 藤岡弘、 なの たの るの いの かも"
+    f"{_GREETINGS} とは について はじめに 初めに おわりに 終わりに 最後に さいごに "
+    "こと もの あと ひと なの たの るの いの かも "
+    "なし すべて 全て まして ども もも 様へ さんへ 様、 さん、 さま、 各位、 藤岡弘、"
 )
 _MODIFIERS = "いただいた 頂いた いただく 頂く いただける された ている ていた しい 的な"
 _CONNECTIVES = (
@@ -166,7 +176,7 @@ AFTER_CONNECTIVE = (
 )
 # These also end messages that have no stops: 待ってて, 明日行くから.
 AFTER_LOOSE_CONNECTIVE = _after(f"て で と に へ の も や し ば から けど {_MODIFIERS}")
-LEADS_TO_SPEECH = rf"(?<![にへも])\s++「"
+LEADS_TO_SPEECH = r"(?<![にへも])\s++「"
 FORMAL_END = (
     rf"(?:[^。！？{LINE_BREAKS}]{{1,60}}+{_BREAK}?){{1,5}}?(?:。|(?<=[でま]す)|(?<=[でま]す.))"
 )
@@ -191,7 +201,7 @@ _PLAIN_STOP = (
 )
 _PLAIN_EXCLAMATION = (
     rf"(?=\n[^\sとっ]|\n\n|\Z)"
-    rf"|(?=[ 　]?(?:{_PLAIN_START}(?<![まど])|(?!マーク|アイコン|ボタン)[{KATAKANA}]))(?!{AFTER_NAME})"
+    rf"|(?=[ 　]?(?:{_PLAIN_START}(?<![まど])|(?!{_SIGN_NOUNS})[{KATAKANA}]))(?!{AFTER_NAME})"
 )
 _MAY_BE_FULL = (
     rf"(?<=[\w,]\n)(?<=[^\n]{{{FULL_LINE.start}}}\n)(?=[^\s][^\n]{{0,{FULL_LINE.stop}}}+(?![^\n]))"

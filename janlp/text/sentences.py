@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 
 from janlp.text import sentence_cues as cues
 from janlp.text.characters import LINE_BREAKS
-from janlp.text.finders import Span, compiled
+from janlp.text.finders import Span
 from janlp.text.inputs import as_text
+from janlp.text.patterns import compiled
 
 _WRAP_SLACK = 2
 # A line longer than this, after a shorter one, is a paragraph under its heading.

@@ -1,6 +1,5 @@
 import json
 import pickle
-import sys
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.text import finders
 from janlp.text.characters import EMOJI
 from janlp.text.cleaner import PLACEHOLDERS, Cleaner, clean
+from janlp.text.patterns import compiled_with_properties
 
 KEEP_ALL = dict.fromkeys(PLACEHOLDERS, "keep")
 
@@ -143,8 +143,8 @@ def test_a_placeholder_is_one_word(engine):
 
 
 def test_the_quick_check_for_emoji_lets_all_through():
-    everything = " ".join(map(chr, range(sys.maxunicode + 1)[:0x20000]))
-    for character in finders.compiled_with_properties(EMOJI).findall(everything):
+    everything = " ".join(map(chr, range(0x20000)))
+    for character in compiled_with_properties(EMOJI).findall(everything):
         assert finders.emoji(character) == [(0, 1)]
 
 
