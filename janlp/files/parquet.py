@@ -25,25 +25,31 @@ def read(source: Source) -> Iterator[Any]:
         reader = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         schema = reader.schema_arrow
         limits.check_columns(len(schema), source.name)
+        groups = [reader.metadata.row_group(place) for place in range(reader.num_row_groups)]
+        stated = sum(group.total_byte_size + 8 * group.num_rows for group in groups)
+        _check_unpacked(stated, size, source.name)
         if size <= _REHEARSED_BYTES:
-            # A bomb is small, and this refuses it before any work is spent on its rows.
-            for _ in _batches(reader, size, source.name):
-                pass
+            _rehearse(reader, groups, size, source.name)
         yield Heading(schema.names, schema=schema)
-        for batch in _batches(reader, size, source.name):
+        for batch in _batches(reader, groups, size, source.name):
             yield from map(list, zip(*(column.to_pylist() for column in batch), strict=True))
 
 
-def _batches(reader: Any, size: int, name: str) -> Iterator[Any]:
-    def check(unpacked: int) -> None:
-        limits.check_unpacked(unpacked, size, name, allowance=limits.PARQUET_UNPACKED_BYTES)
+def _check_unpacked(unpacked: int, size: int, name: str) -> None:
+    limits.check_unpacked(unpacked, size, name, allowance=limits.PARQUET_UNPACKED_BYTES)
 
-    groups = [reader.metadata.row_group(place) for place in range(reader.num_row_groups)]
+
+def _rehearse(reader: Any, groups: list[Any], size: int, name: str) -> None:
+    """Refuse a bomb, which is a small file, before any work is spent on its rows."""
+    # `group.column` aborts the process on damaged metadata, for which this raises instead.
+    reader.scan_contents()
     chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
-    check(sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks))
-    for chunk in chunks:
-        # A character takes at most 4 bytes, so some value here is past the limit.
-        limits.check_length(chunk.total_uncompressed_size // max(chunk.num_values, 1) // 4, name)
+    _check_unpacked(sum(8 * chunk.num_values for chunk in chunks), size, name)
+    for _ in _batches(reader, groups, size, name):
+        pass
+
+
+def _batches(reader: Any, groups: list[Any], size: int, name: str) -> Iterator[Any]:
     unpacked = 0
     for place, group in enumerate(groups):
         # One value may be as large as its group and be repeated in every row.
@@ -51,7 +57,7 @@ def _batches(reader: Any, size: int, name: str) -> Iterator[Any]:
         for batch in reader.iter_batches(rows, row_groups=[place], use_threads=False):
             taken = batch.get_total_buffer_size()
             unpacked += taken
-            check(unpacked)
+            _check_unpacked(unpacked, size, name)
             if taken > limits.TEXT_CHARACTERS:
                 _check_lengths(batch, name)
             yield batch

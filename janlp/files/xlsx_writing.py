@@ -45,8 +45,8 @@ class _Sheet(Worksheet):
     def _escape_control_characters(data: str) -> str:
         return _NOT_XML.sub(lambda character: f"_x{ord(character[0]):04X}_", data)
 
-    def _escape_data(self, data: str) -> str:
-        return super()._escape_data(data).replace("\r", "&#13;")
+    def _escape_data(self, data: object) -> str:
+        return str(super()._escape_data(data)).replace("\r", "&#13;")
 
 
 def write(file: BinaryIO, rows: Iterable[Sequence[Any]], *, name: str) -> None:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from janlp.errors import FileFormatError
+from janlp.errors import FileFormatError, LimitError
 from janlp.files import Table, read_table, write_table
 
 
@@ -50,3 +50,15 @@ def test_json_numbers_stay_numbers(saved, tmp_path):
 def test_a_damaged_file_is_named(saved):
     with pytest.raises(FileFormatError, match=r"a\.parquet cannot be read as Parquet"):
         read_table(saved("a.parquet", b"PAR1\x15 cut short"))
+
+
+def test_no_damaged_byte_crashes_the_reader(saved, tmp_path):
+    pq.write_table(pa.table({"text": ["猫", None]}), tmp_path / "a.parquet", store_schema=False)
+    good = (tmp_path / "a.parquet").read_bytes()
+    refused = 0
+    for place in range(len(good)):
+        try:
+            list(read_table(saved("b.parquet", good[:place] + b"\0" + good[place + 1 :])))
+        except (FileFormatError, LimitError):
+            refused += 1
+    assert refused > 50
