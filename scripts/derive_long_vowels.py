@@ -43,6 +43,26 @@ def count_words(data: Path) -> Counter[str]:
     return Counter(word for text in texts for word in set(WORD.findall(text)))
 
 
+def unlisted_spellings(senses: Senses, counts: Counter[str]) -> Senses:
+    """Return the other spelling of words in real use, where it is no word in the dictionary.
+
+    Engineers drop the mark of English -er, -or, -ar and -y (プレイヤ); newspapers add it to -ty.
+    """
+    found = {}
+    for word, meanings in senses.items():
+        other = word[:-1] if word.endswith("ー") else word + "ー"
+        ending = r"-[a-z]+([aeo]r|[^aeou]y)$" if word.endswith("ー") else r"-[a-z]+ty$"
+        if (
+            other not in senses
+            and word.endswith(("ー", "ティ"))
+            and len(other) >= 4
+            and counts[word] + counts[other]
+            and all(kind == "普通名詞" and re.search(ending, lemma) for lemma, kind in meanings)
+        ):
+            found[other] = meanings
+    return found
+
+
 def usual_spelling(long: str, senses: Senses, counts: Counter[str]) -> str | None:
     """Return which of `long` and its form without the final mark to write, if they are one word."""
     short = long[:-1]
@@ -55,7 +75,10 @@ def usual_spelling(long: str, senses: Senses, counts: Counter[str]) -> str | Non
         return None
     lemmas = {lemma.partition("-")[0] for lemma, _ in shared}
     # Words like ユーザビリティ and チェア lean to the short form, whatever a few counts say.
-    weights = {long: counts[long], short: counts[short] + 2.5 * long.endswith(("ィー", "アー"))}
+    weights = {
+        long: counts[long],
+        short: counts[short] + 2.5 * long.endswith(("ティー", "ディー", "アー")),
+    }
     usual, rare = sorted(weights, key=lambda word: (-weights[word], word not in lemmas))
     # The dictionary has some words under a second lemma, without the English gloss.
     if senses[rare] - shared - {(rare, "普通名詞")}:
@@ -81,7 +104,14 @@ def is_safe_to_restore(word: str, senses: Senses, counts: Counter[str], paired: 
 def main() -> None:
     data = corpora.argument_parser(__doc__).parse_args().data
     senses, counts = read_senses(), count_words(data)
+    senses |= unlisted_spellings(senses, counts)
     usual = {word: usual_spelling(word, senses, counts) for word in senses if word.endswith("ー")}
+    # A compound is spelled like its last word: スーパーコンピュータ.
+    for word in sorted(filter(usual.get, usual), key=len):
+        for at in range(3, len(word) - 4):
+            if last := usual.get(word[at:]):
+                usual[word] = word[:at] + last
+                break
     tables = {
         "long_vowel_pairs.txt": [word for word in usual.values() if word],
         "long_vowel_words.txt": [

@@ -19,7 +19,7 @@ _RADICALS = dict(
 )
 _SOUND_MARKS = {"゛": "\u3099", "゜": "\u309a", "\u3099": "\u3099", "\u309a": "\u309a"}
 _SPACING_SOUND_MARKS = {"ﾞ": "゛", "ﾟ": "゜", "゛": "゛", "゜": "゜"}
-_KANA_WITH_MARK = re.compile("[う-ヽ][\u3099-゜]")
+_KANA_WITH_MARK = re.compile("([う-ヽ])([\u3099-゜])")
 # Letters that compose with the one before them: Hangul vowels and finals, and Kirat Rai vowels.
 _COMPOSING_LETTER = re.compile("[\u1161-\u1175\u11a8-\u11c2\U00016d67\U00016d68]")
 _EMOJI_WITH_PLAIN_FORM = ("‼\ufe0f", "⁉\ufe0f", "ℹ\ufe0f")
@@ -86,7 +86,7 @@ class Forms(NamedTuple):
         return form
 
     def _voiced(self, match: re.Match[str]) -> str:
-        kana, mark = match[0]
+        kana, mark = match.groups()
         voiced = unicodedata.normalize("NFC", kana + _SOUND_MARKS[mark])
         return voiced if len(voiced) == 1 and (self.sound_marks or mark < "゛") else match[0]
 

@@ -8,6 +8,7 @@ from janlp.text.normalizer import Normalizer, normalize
     [
         *["コンピュータ", "サーバー", "メモリー", "セキュリティ", "ユーザー", "プリンター"],
         *["ブラウザ", "データ", "センター", "カテゴリ", "ボディ", "チェア", "リーダー"],
+        *["プレイヤー", "カレンダー", "ダイバーシティ"],
     ],
 )
 def test_a_pair_gets_its_usual_spelling(usual):
