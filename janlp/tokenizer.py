@@ -5,123 +5,22 @@
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from itertools import chain
+from typing import Any, Literal
 
-import numpy as np
-
-from janlp.engines import tags
 from janlp.engines.batching import map_blocks
 from janlp.engines.engine import DictionaryInfo
 from janlp.engines.registry import open_engine
-from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
-from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
+from janlp.engines.segmenter import Segmenter
+from janlp.engines.tokens import Token, TokenMaker
 from janlp.errors import ArgumentTypeError
 from janlp.params import Configurable
 from janlp.text.inputs import as_text
 from janlp.text.normalizer import Normalizer
 
-if TYPE_CHECKING:
-    from janlp.engines.user_words import UserWords
-
-
-class Token(NamedTuple):
-    """One word of a text, alike for every engine."""
-
-    surface: str
-    """As written: `text[start:end]`."""
-    start: int
-    end: int
-    lemma: str
-    """The dictionary form as people write it: 行き → 行く."""
-    normalized: str
-    """The dictionary's key for all of the word's spellings: おいしい → 美味しい."""
-    reading: str | None
-    """In katakana, or None where there is no real reading."""
-    pos: tuple[str, ...]
-    """The dictionary's own tags."""
-    upos: str
-    """The Universal Dependencies tag of the dictionary entry, whatever its context."""
-    is_oov: bool
-    """Whether the word is in no dictionary."""
-
-
-class _TokenFields(dict[int, tuple[Any, ...]]):
-    """The fields of a `Token` from `lemma` on, by entry id."""
-
-    def __init__(self, table: EntryTable, segmenter: Segmenter) -> None:
-        self.table = table
-        self._unify = segmenter.unify
-
-    def __missing__(self, number: int) -> tuple[Any, ...]:
-        _, lemma, key, reading, pos, kind, is_oov = self.table.entries[number]
-        fields = self[number] = lemma, self._unify(key), reading, pos, tags.UPOS[kind], is_oov
-        return fields
-
-
-class Words(NamedTuple):
-    """The visible entries of a block of texts, with their places in the joined texts."""
-
-    table: EntryTable
-    ids: Ids
-    starts: Positions
-    ends: Positions
-    bounds: list[int]
-    """Text i has the words `bounds[i]:bounds[i + 1]`."""
-
-
-class TokenMaker:
-    """What a `Tokenizer` works with."""
-
-    def __init__(self, segmenter: Segmenter, user_words: "UserWords | None") -> None:
-        self.segmenter = segmenter
-        self.user_words = user_words
-        self._fields = _TokenFields(segmenter.engine.table(), segmenter)
-
-    def words(self, texts: Sequence[str]) -> Words:
-        segmentation = self.segmenter.segment(texts)
-        visible = segmentation.visible()
-        return Words(
-            segmentation.table,
-            segmentation.ids.take(visible),
-            *segmentation.spans(visible, visible),
-            _bounds(segmentation, visible, len(texts)),
-        )
-
-    def tokens(self, texts: Sequence[str]) -> Iterator[list[Token]]:
-        return self.as_tokens(texts, self.words(texts))
-
-    def as_tokens(self, texts: Sequence[str], words: Words) -> Iterator[list[Token]]:
-        fields = self._fields
-        if fields.table is not words.table:
-            fields = self._fields = _TokenFields(words.table, self.segmenter)
-        ids, starts, ends = words.ids.tolist(), words.starts, words.ends
-        if len(texts) > 1:
-            shift = np.repeat(text_starts(texts), np.diff(words.bounds))
-            starts, ends = starts - shift, ends - shift
-        places = starts.tolist(), ends.tolist()
-        new = tuple.__new__  # skips the argument handling of Token(...)
-        for text, (first, stop) in zip(texts, pairwise(words.bounds), strict=True):
-            rows = zip(ids[first:stop], places[0][first:stop], places[1][first:stop], strict=True)
-            yield [
-                new(Token, (text[start:end], start, end) + fields[number])
-                for number, start, end in rows
-            ]
-
-    def as_surfaces(self, texts: Sequence[str], words: Words) -> Iterator[list[str]]:
-        joined = "\n".join(texts)
-        spans = zip(words.starts.tolist(), words.ends.tolist(), strict=True)
-        surfaces = [joined[start:end] for start, end in spans]
-        return (surfaces[first:stop] for first, stop in pairwise(words.bounds))
-
-
-def _bounds(segmentation: Segmentation, visible: Positions, text_count: int) -> list[int]:
-    if text_count == 1:
-        return [0, len(visible)]
-    separators = (segmentation.ids == END_OF_TEXT).nonzero()[0]
-    return [0, *visible.searchsorted(separators).tolist(), len(visible)]
+__all__ = ["Token", "Tokenizer"]
 
 
 class Tokenizer(Configurable[TokenMaker]):
@@ -176,12 +75,12 @@ class Tokenizer(Configurable[TokenMaker]):
 
             user_words = load_user_words(self.user_words)
         engine = open_engine(self.engine, self.mode, self.dictionary, user_words, normalizer)
-        return TokenMaker(Segmenter(engine, normalizer), user_words)
+        return TokenMaker(Segmenter(engine, normalizer), user_words and user_words.portable)
 
     def _portable_params(self) -> dict[str, Any]:
         params = self.get_params(deep=False)
-        if self.user_words is not None and (user_words := self.built.user_words) is not None:
-            params["user_words"] = user_words.portable
+        if self.user_words is not None:
+            params["user_words"] = self.built.user_words
         if isinstance(self.dictionary, os.PathLike):
             params["dictionary"] = os.path.abspath(self.dictionary)  # noqa: PTH100
         return params

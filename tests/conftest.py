@@ -1,4 +1,9 @@
+import os
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from janlp import Tokenizer
 
 settings.register_profile(
     "seeded",
@@ -8,3 +13,29 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+ENGINES = {
+    "unidic": {},
+    "ipadic": {"dictionary": "ipadic"},
+    "sudachi-A": {"engine": "sudachi", "mode": "A"},
+    "sudachi-B": {"engine": "sudachi", "mode": "B"},
+    "sudachi-C": {"engine": "sudachi", "mode": "C"},
+}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache_folder(tmp_path_factory):
+    """Keep the dictionaries that tests build out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "JANLP_CACHE_DIR" not in os.environ:
+            patch.setenv("JANLP_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", params=[*ENGINES, "unidic-lattice", "ipadic-lattice"])
+def tokenizer(request):
+    """Each engine, dictionary and mode, with MeCab's both on MeCab and on the compiled lattice."""
+    name = request.param.removesuffix("-lattice")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JANLP_BACKEND", "mecab" if name == request.param else "lattice")
+        return Tokenizer(**ENGINES[name])

@@ -24,7 +24,7 @@ class TermNumbers:
         self._shared: tuple[list[str], Lookup] | None = None
 
     def __call__(self, block: TermBlock) -> Ids:
-        """Return the number of each of the block's terms; `ABSENT` if a fixed vocabulary has none."""
+        """Return the number of each term, or `ABSENT` where a fixed vocabulary lacks it."""
         names = block.names
         # N-grams and short texts: too few uses of each name to repay a look-up.
         if len(names) == len(block.ids) or len(block.ids) < 100:
