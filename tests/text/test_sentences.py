@@ -141,3 +141,11 @@ def test_only_white_space_lies_outside_the_spans(text):
         assert text[start:end] == text[start:end].strip()
         position = end
     assert not text[position:].strip()
+
+
+@pytest.mark.parametrize("sample", SAMPLES["lines"] + SAMPLES["quotes"])
+@pytest.mark.parametrize("line_break", ["\r\n", "\r", " \n"])
+def test_every_kind_of_line_break_splits_alike(sample, line_break):
+    text = sample.replace("¦", "").replace("\r\n", "\n")
+    sentences = split_sentences(text.replace("\n", line_break))
+    assert [sentence.replace(line_break, "\n") for sentence in sentences] == split_sentences(text)
