@@ -4,10 +4,11 @@ Needs `pip install fast-bunkai`.
 """
 
 from itertools import accumulate
+from time import process_time
 
 import corpora
 from growth import worst_growth
-from measure import Targets, seconds
+from measure import Targets
 
 from janlp.text.sentences import split_sentences
 
@@ -58,6 +59,13 @@ def sentence_f1(split, rows):
     return 200 * right / total
 
 
+def cpu_seconds(split, texts):
+    start = process_time()
+    for text in texts:
+        split(text)
+    return process_time() - start
+
+
 def main():
     from fast_bunkai import FastBunkai
 
@@ -81,10 +89,9 @@ def main():
         "questions": corpora.questions(data)[::4],
         "novels": [line for novel in corpora.novels(data) for line in novel.splitlines()],
     }.items():
-        ours, theirs = (
-            seconds(lambda split=split, texts=texts: list(map(split, texts)), repeat=3)
-            for split in (split_sentences, peer)
-        )
+        # In turns, so that a busy moment slows both.
+        rounds = [(cpu_seconds(split_sentences, texts), cpu_seconds(peer, texts)) for _ in range(7)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
         size = corpora.megabytes(texts)
         detail = f"{size / ours:.1f} against {size / theirs:.1f} MB/s"
         targets.at_least(f"speed over fast-bunkai, {name}", theirs / ours, 2, detail)
