@@ -9,11 +9,13 @@ from typing import Any
 
 import numba
 
+_numba: Any = numba  # Its type hints leave out some of the settings used here.
+
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile `function` on its first call, to run without the GIL, and keep the code on disk."""
     # Numba's cache ignores this flag, so checked code must neither come from it nor go into it.
-    if not numba.config.BOUNDSCHECK:
+    if not _numba.config.BOUNDSCHECK:
         with suppress(RuntimeError):  # Numba found no folder that it can write.
             return numba.njit(function, nogil=True, cache=True)
     return numba.njit(function, nogil=True)
@@ -38,7 +40,7 @@ def kernel_part(function: Callable[..., Any]) -> Any:
 
     It then need not count references to its arrays, which takes an atomic operation each time.
     """
-    return numba.njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return _numba.njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 def source_digest(modules: Sequence[ModuleType]) -> str:

@@ -28,7 +28,7 @@ _HEADER = struct.Struct("<5Q24x")
 _CRC_BYTES = 4
 # The CRC-32 of any bytes that end with their own CRC-32.
 _INTACT = 0x2144DF1C
-_FILES_KEPT = 4
+_BYTES_KEPT = 1 << 30
 
 
 class SystemTables(NamedTuple):
@@ -105,5 +105,5 @@ def _remove_oldest(folder: Path) -> None:
     """Each install of a dictionary gets a large file, so keep only those that were used last."""
     with suppress(OSError):  # Another process may be using them, or removing them too.
         paths = sorted(folder.glob("lattice-*.bin"), key=lambda path: path.stat().st_mtime_ns)
-        for path in paths[:-_FILES_KEPT]:
-            path.unlink()
+        while len(paths) > 1 and sum(path.stat().st_size for path in paths) > _BYTES_KEPT:
+            paths.pop(0).unlink()

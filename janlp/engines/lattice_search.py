@@ -58,16 +58,16 @@ def _classify(line: Any, characters: Any, positions: Any) -> int:
     size = len(line)
     while size and line[size - 1] <= 0xFFFF and characters[line[size - 1]] & space:
         size -= 1
-    following, run_end = np.uint32(0), size
+    following = run_end = np.uint32(0)
     for back in range(size):
         position = np.uint32(size - 1 - back)
         # MeCab takes every character above U+FFFF for U+0000.
         record = characters[line[position] if line[position] <= 0xFFFF else np.uint32(0)]
         # A run goes on for as long as each character shares a class with the one before it.
-        run_end = run_end if record & following & CLASS_MASK else position + 1
+        run_end = run_end if record & following & CLASS_MASK else np.uint32(position + 1)
         positions[_RECORD, position] = following = record
         positions[_RUN_END, position] = run_end
-        positions[_WORD_START, position] = run_end if record & space else np.int64(position)
+        positions[_WORD_START, position] = run_end if record & space else position
         positions[_NODE_COUNT, position] = 0
     positions[_NODE_COUNT, size] = 0
     return size
@@ -94,7 +94,7 @@ def _look_up(line: Any, cells: Any, root: int, packs: Any, positions: Any, chain
             cell = reached[index]
             active[kept], reached[kept] = active[index], cell
             kept = np.uint32(kept + (cell != 0))
-        count = np.int64(kept)
+        count = int(kept)
         for index in range(count):
             chains[active[index]] = pack = cells[reached[index], PACK]
             lanes.prefetch(packs, pack)
@@ -235,8 +235,8 @@ def _trace_back(
         pack = steps[step, _STEP_PACK]
         words[count], ends[count] = packs[pack + ENTRIES + packs[pack + COUNT] + lane], position
         count += 1
-        name, position = before[name], np.int64(steps[step, _FROM])
-        next_start = np.int64(positions[_WORD_START, position])
+        name, position = before[name], steps[step, _FROM]
+        next_start = positions[_WORD_START, position]
 
 
 @kernel_using(lanes, lattice_matrix, lattice_packs, lattice_trie, mecab_files)

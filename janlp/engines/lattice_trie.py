@@ -31,7 +31,8 @@ def build_trie(words: Words, packs: Integers, first_cell: int) -> NDArray[np.uin
         room *= 2
 
     cell = np.concatenate([[0], base[parent] + code])
-    cells = np.full((cell.max() + 1, 3), _NOWHERE, np.uint32)
+    # A step past the end is read from the last cell, so that one stays empty.
+    cells = np.full((cell.max() + 2, 3), _NOWHERE, np.uint32)
     cells[cell[1:], CHECK] = cell[parent] + first_cell
     cells[cell[order], BASE] = (base[order] + first_cell).astype(np.uint32)
     cells[cell, PACK] = packs

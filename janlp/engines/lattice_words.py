@@ -17,7 +17,7 @@ _ENTRY = np.dtype(
     }
 )
 # The number of bytes in a UTF-8 character, by its first byte; 0 for one that cannot be first.
-_UTF8_SIZE = np.repeat(np.int32([1, 0, 2, 3, 4, 0]), [0x80, 0x42, 0x1E, 0x10, 5, 11])
+_UTF8_SIZE = np.repeat(np.array([1, 0, 2, 3, 4, 0], np.int32), [0x80, 0x42, 0x1E, 0x10, 5, 11])
 
 
 class Words(NamedTuple):

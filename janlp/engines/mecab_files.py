@@ -147,11 +147,10 @@ def _word_file(path: Path, kind: int, matrix_shape: tuple[int, int]) -> WordFile
 
 
 def _check_settings(path: Path) -> None:
-    """Refuse a dicrc that would make MeCab use words or features from elsewhere."""
+    """Refuse a dicrc that would make MeCab hide the features of unknown words."""
     for line in _read(path, 1 << 20)[0].splitlines():
         name, _, value = (part.strip() for part in line.partition(b"="))
-        if name in (b"userdic", b"unk-feature") and value:
+        if name == b"unk-feature" and value:
             raise DictionaryError(
-                f"{path} sets {name.decode()}, which janlp does not support. Remove that line; "
-                "user words are given to the tokenizer instead."
+                f"{path} sets unk-feature, which hides the tags of unknown words. Remove that line."
             )

@@ -1,0 +1,97 @@
+"""Compare the compiled lattice with MeCab itself, token for token, and time both."""
+
+import os
+import shlex
+import time
+from pathlib import Path
+
+import corpora
+import ipadic
+import MeCab
+import unidic_lite
+from measure import Targets
+from recipe import recipe
+
+from janlp.engines.engine import MAX_LINE
+from janlp.engines.lattice import GAP, Lattice
+from janlp.engines.mecab_files import skipped_characters
+
+
+def cut_long_lines(text: str) -> str:
+    return "\n".join(
+        line[start : start + MAX_LINE]
+        for line in text.split("\n")
+        for start in range(0, len(line) or 1, MAX_LINE)
+    )
+
+
+def speed(job, texts: list[str]) -> float:
+    """Return megabytes per second of processor time."""
+    start = time.process_time()
+    for text in texts:
+        job(text)
+    elapsed = time.process_time() - start
+    return corpora.megabytes(texts) / elapsed
+
+
+class Comparison:
+    def __init__(self, folder: Path) -> None:
+        self.lattice = Lattice(folder, [], MAX_LINE)
+        self.lattice.parse("猫")
+        self.skipped = skipped_characters(folder)
+        options = ["-r", os.devnull, "-d", str(folder), "-M", str(MAX_LINE), "-O", ""]
+        self.tagger = MeCab.Tagger(shlex.join([*options, "-F", r"%m\t%H\n", "-E", ""]))
+        self.features: dict[int, str] = {}
+
+    def lines(self, text: str) -> list[str]:
+        return list(filter(None, (line.rstrip(self.skipped) for line in text.split("\n"))))
+
+    def mecab_search(self, text: str) -> None:
+        """Run MeCab's search alone, with no output."""
+        for line in self.lines(text):
+            self.tagger.parseToNode(line)
+
+    def differences(self, texts: list[str]) -> tuple[int, int]:
+        """Return the number of texts in which a surface or a feature differs, and of tokens."""
+        differing = tokens = 0
+        features = self.features
+        for text in texts:
+            words, ends = (array.tolist() for array in self.lattice.parse(text))
+            for word in set(words).difference(features):
+                features[word] = self.lattice.features(word) if word > GAP else ""
+            found = [
+                f"{text[start:end]}\t{features[word]}\n"
+                for word, start, end in zip(words, [0, *ends], ends, strict=False)
+                if word > GAP
+            ]
+            tokens += len(found)
+            differing += "".join(found) != "".join(map(self.tagger.parse, self.lines(text)))
+        return differing, tokens
+
+
+def main() -> None:
+    data = corpora.argument_parser(__doc__).parse_args().data
+    sets = {
+        "livedoor": corpora.livedoor(data)[0],
+        "Wikipedia": corpora.wikipedia(data),
+        "novels": corpora.novels(data),
+    }
+    sets = {name: list(map(cut_long_lines, texts)) for name, texts in sets.items()}
+    targets = Targets()
+    for package in unidic_lite, ipadic:
+        comparison = Comparison(Path(package.DICDIR))
+        for name, texts in sets.items():
+            ours = speed(comparison.lattice.parse, texts)
+            theirs = speed(comparison.mecab_search, texts)
+            if (package, name) == (unidic_lite, "livedoor"):
+                usual = speed(recipe, texts[::3])
+                detail = f"{ours:.1f} against {usual:.2f} MB/s"
+                targets.at_least("the lattice alone, times the recipe", ours / usual, 7, detail)
+            differing, tokens = comparison.differences(texts)
+            detail = f"{tokens:,} tokens; lattice {ours:.1f} MB/s, MeCab {theirs:.1f} MB/s"
+            targets.at_most(f"{name}, {package.__name__}: differing texts", differing, 0, detail)
+    targets.finish()
+
+
+if __name__ == "__main__":
+    main()

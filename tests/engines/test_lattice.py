@@ -1,0 +1,380 @@
+"""The compiled lattice against MeCab itself, on real dictionaries and on random small ones."""
+
+import errno
+import functools
+import importlib
+import itertools
+import os
+import random
+import shlex
+import struct
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import MeCab
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from janlp.engines import lattice_cache
+from janlp.engines.lattice import GAP, LINE_BREAK, SPACE, Lattice
+from janlp.engines.mecab_files import skipped_characters
+from janlp.errors import DictionaryError
+
+MAX_LINE = 1920
+SENTENCE = "すもももももももものうち、東京スカイツリーでＡＩとPython3.12を三千二百円で学びました。"
+
+
+class Pair:
+    """The lattice and MeCab on one dictionary."""
+
+    def __init__(self, folder, users=(), max_line=MAX_LINE):
+        self.lattice = Lattice(folder, users, max_line)
+        self.skipped = skipped_characters(folder)
+        options = ["-r", os.devnull, "-d", str(folder), "-M", str(max_line)]
+        if users:
+            options += ["-u", ",".join(map(str, users))]
+        self.tagger = MeCab.Tagger(shlex.join(options))
+
+    def expected(self, text):
+        tokens = []
+        for line in text.split("\n"):
+            stripped, rest = line.rstrip(self.skipped), line.encode()
+            node = self.tagger.parseToNode(stripped).next
+            while node.next:
+                gap, surface = rest[: node.rlength - node.length], node.surface
+                tokens += [*gap_token(gap), (surface, node.feature, node.stat == 1)]
+                rest, node = rest[node.rlength :], node.next
+            tokens += [*gap_token(rest), ("\n", LINE_BREAK)]
+        return tokens[:-1]
+
+    def found(self, text):
+        words, ends = (array.tolist() for array in self.lattice.parse(text))
+        return [
+            (text[start:end], self.lattice.features(word), word >= self.lattice.first_unknown)
+            if word > GAP
+            else (text[start:end], word)
+            for word, start, end in zip(words, [0, *ends], ends, strict=False)
+        ]
+
+    def check(self, text):
+        assert self.found(text) == self.expected(text)
+
+
+def gap_token(gap):
+    return [(gap.decode(), SPACE if gap == b" " else GAP)] if gap else []
+
+
+@functools.cache
+def real_pair(package):
+    return Pair(Path(importlib.import_module(package).DICDIR))
+
+
+@pytest.fixture(scope="module", params=["unidic_lite", "ipadic"])
+def pair(request):
+    pytest.importorskip(request.param)
+    return real_pair(request.param)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["", " ", "\n", "\n\n \n", "猫", " 猫", "猫 ", "猫  と\t犬 \v\n\r\n　猫\n", SENTENCE],
+        *["𠮷野家で𩸽😀😀を", "\uffff\uffffあ\ufffe", "\ufeff猫\U0010ffff", "一般独女の九頭龍神社"],
+    ],
+)
+def test_edge_cases_are_mecabs(pair, text):
+    pair.check(text)
+
+
+@pytest.mark.parametrize("unit", ["あ", "ア", "a", "1", "一", "漢", "!", "😀", " ", "い ", "もの"])
+def test_the_longest_runs_are_mecabs(pair, unit):
+    pair.check((unit * MAX_LINE)[: MAX_LINE - 1] + "の")
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.text(st.characters(min_codepoint=1, exclude_categories=["Cs"]), max_size=4)
+        | st.text(st.characters(min_codepoint=0x3000, max_codepoint=0x30FF), max_size=8)
+        | st.text(" \t\n\r一二〇十aZ9.ー々αд", max_size=4)
+        | st.builds(lambda start, size: SENTENCE[start:][:size], *[st.integers(0, 50)] * 2)
+    ).map("".join)
+)
+def test_random_unicode_is_mecabs(pair, text):
+    pair.check(text)
+
+
+def test_a_long_line_is_refused(pair):
+    with pytest.raises(ValueError, match="longer than max_line"):
+        pair.lattice.parse("猫\n" + "あ" * (MAX_LINE + 1))
+
+
+def test_only_dictionary_words_have_features(pair):
+    for word in -1, GAP, pair.lattice.size:
+        with pytest.raises(IndexError):
+            pair.lattice.features(word)
+
+
+def test_threads_share_a_lattice(pair):
+    texts = [(SENTENCE[start:] + "\n") * 200 for start in range(40)]
+    expected = [np.array(pair.lattice.parse(text)) for text in texts]
+    with ThreadPoolExecutor(4) as pool:
+        assert all(map(np.array_equal, pool.map(pair.lattice.parse, texts), expected))
+
+
+# Random dictionaries have what real ones lack: ties at every turn, words with spaces in them,
+# overlapping character classes, long lists of entries, and a matrix that is not square.
+
+ALPHABET = "ab \tあい漢é😀\uffff"
+
+
+def darts(values):
+    """Return a double array that maps bytes to values, with a stretch of its own for each state."""
+    prefixes = sorted({key[:size] for key in values for size in range(len(key) + 1)} | {b""})
+    base = {prefix: 1 + 257 * index for index, prefix in enumerate(prefixes)}
+    cells = np.zeros((1 + 257 * len(prefixes), 2), "<i4")
+    cells[0, 0] = base[b""]
+    for prefix in prefixes[1:]:
+        cells[base[prefix[:-1]] + prefix[-1] + 1] = base[prefix], base[prefix[:-1]]
+    for key, value in values.items():
+        cells[base[key]] = ~value, base[key]
+    return cells.tobytes()
+
+
+def write_words(path, kind, shape, words):
+    """Write a .dic file from {surface: [(left, right, cost), ...]}, with a feature for each."""
+    values, entries, features = {}, b"", b""
+    for surface, rows in words.items():
+        key = surface.encode() if isinstance(surface, str) else surface
+        values[key] = len(entries) // 16 << 8 | len(rows)
+        for left, right, cost in rows:
+            entries += struct.pack("<HHHhII", left, right, 0, cost, len(features), 0)
+            features += f"{path.stem},{len(entries)}\0".encode()
+    parts = darts(values), entries, features
+    magic = 0xEF718F77 ^ 72 + sum(map(len, parts))
+    header = magic, 102, kind, len(entries) // 16, *shape, *map(len, parts), 0, b"utf-8"
+    path.write_bytes(struct.pack("<10I32s", *header) + b"".join(parts))
+
+
+def random_text(rng, longest):
+    return "".join(rng.choices(ALPHABET, k=rng.randint(1, longest)))
+
+
+def write_dictionary(folder, rng):
+    """Write a random dictionary, and return the paths of its two user dictionaries."""
+    shape = rng.randint(1, 70), rng.randint(1, 70)
+    costs = rng.choice([[0], [0, 1], range(-3, 4), [-32768, 32767], range(-9000, 9000)])
+    matrix = rng.choices(costs, k=shape[0] * shape[1])
+    (folder / "matrix.bin").write_bytes(struct.pack(f"<HH{len(matrix)}h", *shape, *matrix))
+    (folder / "dicrc").write_text("bos-feature = BOS/EOS\ncost-factor = 800\n")
+
+    def entries():
+        count = rng.choice([1, 1, 1, 2, 3, 8, 9, 20])
+        ids = [(rng.randrange(shape[1]), rng.randrange(shape[0])) for _ in range(count)]
+        return [(*pair, rng.choice(costs)) for pair in rng.choices(ids, k=count)]
+
+    for name, kind in ("sys", 0), ("first", 1), ("second", 1):
+        words = {random_text(rng, 3): entries() for _ in range(rng.randint(1, 40))}
+        write_words(folder / f"{name}.dic", kind, shape, words)
+    classes = ["DEFAULT", "SPACE", "KANJI", "KANJINUMERIC"]
+    write_words(folder / "unk.dic", 2, shape, {name: entries() for name in classes})
+
+    records = np.ones(0xFFFF, "<u4")
+    for character in "\0" + ALPHABET[:-2]:
+        main = 1 if character in " \t" else rng.choice([0, 2, 3])
+        other = rng.choice([main, main, rng.randrange(4) if character != "\0" else main])
+        rules = rng.choice([0, 0, 1, 2, 15]) | rng.getrandbits(2) << 4
+        records[ord(character)] = 1 << main | 1 << other | main << 18 | rules << 26
+    records[ord(" ")] &= ~np.uint32(0b1101)
+    names = b"".join(name.encode().ljust(32, b"\0") for name in classes)
+    (folder / "char.bin").write_bytes(struct.pack("<I", len(classes)) + names + records.tobytes())
+    return [folder / "first.dic", folder / "second.dic"]
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("JANLP_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_dictionaries_give_mecabs_result(tmp_path, cache, seed):
+    rng = random.Random(seed)
+    pair = Pair(tmp_path, write_dictionary(tmp_path, rng)[: seed % 3], max_line=40)
+    for _ in range(60):
+        pair.check(f"{random_text(rng, 40)}\n{random_text(rng, 5)}")
+    for character in ALPHABET:
+        pair.check(character * 40)
+
+
+def test_words_are_numbered_by_their_file(tmp_path, cache):
+    lattice = Lattice(tmp_path, write_dictionary(tmp_path, random.Random(0)), 10)
+    files = [lattice.features(word).split(",")[0] for word in range(GAP + 1, lattice.size)]
+    assert [name for name, _ in itertools.groupby(files)] == ["sys", "first", "second", "unk"]
+    assert lattice.first_user == GAP + 1 + files.index("first")
+    assert lattice.first_unknown == GAP + 1 + files.index("unk")
+
+
+def test_the_densest_lattice_fits_its_buffers(tmp_path, cache):
+    write_dictionary(tmp_path, random.Random(0))
+    shape = struct.unpack_from("<HH", (tmp_path / "matrix.bin").read_bytes())
+    ids = list(itertools.product(range(shape[1]), range(shape[0])))[:255]
+    words = {"あ" * size: [(*pair, 0) for pair in ids] for size in range(1, 9)}
+    write_words(tmp_path / "sys.dic", 0, shape, words)
+    Pair(tmp_path, max_line=12).check("あ" * 12)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ({"猫": [(999, 0, 0)]}, "connection id"),
+        ({"猫": [(0, 999, 0)]}, "connection id"),
+        ({"": [(0, 0, 0)]}, "does not fit"),
+        *[
+            ({key: [(0, 0, 0)]}, "not UTF-8")
+            for key in [b"\xe7\x8c", b"\x8c", b"\xe7ab", b"\xc1\x81", b"\xe0\x81\x81", b"\xff"]
+        ],
+    ],
+)
+def test_impossible_words_are_refused(tmp_path, cache, words, message):
+    users = write_dictionary(tmp_path, random.Random(0))
+    shape = struct.unpack_from("<HH", (tmp_path / "matrix.bin").read_bytes())
+    write_words(users[1], 1, shape, words)
+    with pytest.raises(DictionaryError, match=f"second.dic .*{message}"):
+        Lattice(tmp_path, users, 10)
+
+
+@pytest.mark.parametrize("name", ["sys.dic", "first.dic", "unk.dic", "char.bin"])
+def test_a_damaged_file_is_refused_or_harmless(tmp_path, cache, name):
+    rng = random.Random(name)
+    users = write_dictionary(tmp_path, rng)
+    path = tmp_path / name
+    original = path.read_bytes()
+    numbers = np.frombuffer(original, "<i4", len(original) // 4)
+    places = np.flatnonzero((numbers != 0) & (numbers != 1)).tolist()
+    refused = 0
+    for attempt in range(int(os.environ.get("JANLP_FUZZ_ROUNDS", "50"))):
+        data = bytearray(original)
+        for place in rng.sample(places, rng.randint(1, 2)):
+            near = int(numbers[place]) ^ 1 << rng.randrange(31)
+            value = rng.choice([0, 1, -1, 2**31 - 1, -(2**31), near, numbers[rng.choice(places)]])
+            struct.pack_into("<i", data, 4 * place, value)
+        # A new folder each time, since Windows cannot replace a file that is still mapped.
+        folder = tmp_path / str(attempt)
+        folder.mkdir()
+        for file in filter(Path.is_file, tmp_path.iterdir()):
+            (folder / file.name).write_bytes(data if file == path else file.read_bytes())
+        try:
+            lattice = Lattice(folder, [folder / user.name for user in users], 40)
+            for text in (random_text(rng, 40) for _ in range(20)):
+                words, ends = lattice.parse(text)
+                assert ends[-1] == len(text) and np.all(np.diff(ends, prepend=0) > 0)
+                for word in words[words > GAP].tolist():
+                    lattice.features(word)
+        except DictionaryError:
+            refused += 1
+    assert refused
+
+
+def test_tables_are_built_once_and_again_when_the_dictionary_changes(tmp_path, cache, monkeypatch):
+    write_dictionary(tmp_path, random.Random(1))
+    Lattice(tmp_path, [], 10)
+    with monkeypatch.context() as patch:
+        patch.setattr(lattice_cache, "_build", None)
+        Pair(tmp_path).check(ALPHABET)
+    matrix = tmp_path / "matrix.bin"
+    os.utime(matrix, ns=(0, matrix.stat().st_mtime_ns + 10**10))
+    Lattice(tmp_path, [], 10)
+    assert len(list(cache.iterdir())) == 2
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: bytes(4),
+        lambda data: data[:-4],
+        lambda data: data[:100] + bytes([data[100] ^ 1]) + data[101:],
+    ],
+)
+def test_a_damaged_cache_file_is_built_again(tmp_path, cache, damage):
+    write_dictionary(tmp_path, random.Random(1))
+    Lattice(tmp_path, [], 10)
+    [path] = cache.iterdir()
+    intact = path.read_bytes()
+    path.write_bytes(damage(intact))
+    Pair(tmp_path).check(ALPHABET)
+    assert path.read_bytes() == intact
+
+
+def test_a_full_disk_does_no_harm(tmp_path, cache, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_dictionary(tmp_path, random.Random(1))
+    monkeypatch.setattr(os, "fsync", full)
+    Pair(tmp_path).check(ALPHABET)
+    assert not list(cache.iterdir())
+
+
+def test_old_tables_make_room(tmp_path, cache, monkeypatch):
+    monkeypatch.setattr(lattice_cache, "_BYTES_KEPT", 10)
+    cache.mkdir()
+    for name in "lattice-old.bin", "other.bin":
+        (cache / name).write_bytes(b"old")
+        os.utime(cache / name, (1, 1))
+    write_dictionary(tmp_path, random.Random(1))
+    Lattice(tmp_path, [], 10)
+    assert sorted(path.read_bytes() == b"old" for path in cache.iterdir()) == [False, True]
+    assert (cache / "other.bin").exists()
+
+
+def run_python(code, folder, **variables):
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "0", "NUMBA_CACHE_DIR": ""} | variables
+    command = [sys.executable, "-B", "-c", code]
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True).strip()
+
+
+KERNEL = """
+import constants
+from janlp.compiling import kernel_using
+from janlp.engines import lattice_lanes as lanes
+
+@kernel_using(constants)
+def read(array):
+    return lanes.first(lanes.load(array, constants.INDEX))
+"""
+CALL = """
+import module, numpy
+try:
+    print(module.read(numpy.arange(20, dtype="int32")[:10]), len(module.read.stats.cache_hits))
+except IndexError:
+    print("out of bounds")
+"""
+
+
+def test_cached_code_follows_its_modules_and_the_bounds_setting(tmp_path):
+    (tmp_path / "module.py").write_text(KERNEL)
+    (tmp_path / "constants.py").write_text("INDEX = 1")
+    assert run_python(CALL, tmp_path) == "1 0"
+    assert run_python(CALL, tmp_path) == "1 1"
+    (tmp_path / "constants.py").write_text("INDEX = 3")
+    assert run_python(CALL, tmp_path) == "3 0"
+    assert run_python(CALL, tmp_path, NUMBA_BOUNDSCHECK="1") == "out of bounds"
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="other systems find their cache folder otherwise"
+)
+def test_code_compiles_where_nothing_can_be_written(tmp_path):
+    (tmp_path / "module.py").write_text(KERNEL)
+    (tmp_path / "constants.py").write_text("INDEX = 1")
+    blocked = tmp_path / "__pycache__"
+    blocked.touch()  # No folder can be made in a file, not even by root.
+    code = CALL + "from janlp.engines.cache import cache_folder; print(cache_folder().is_dir())"
+    variables = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "JANLP_CACHE_DIR"], str(blocked))
+    assert run_python(code, tmp_path, **variables).split() == ["1", "0", "True"]
