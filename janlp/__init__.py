@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from janlp.errors import JanlpError as JanlpError
     from janlp.features.vectorizers import CountVectorizer as CountVectorizer
     from janlp.features.vectorizers import TfidfVectorizer as TfidfVectorizer
+    from janlp.features.word_vectors.embedder import TextEmbedder as TextEmbedder
+    from janlp.features.word_vectors.model import WordVectors as WordVectors
     from janlp.terms.analyzer import Analyzer as Analyzer
     from janlp.terms.analyzer import Term as Term
     from janlp.terms.analyzer import nouns as nouns
@@ -35,6 +37,8 @@ _EXPORTS = {
     "tokenizer": ["Token", "Tokenizer"],
     "terms.analyzer": ["Analyzer", "Term", "nouns"],
     "features.vectorizers": ["CountVectorizer", "TfidfVectorizer"],
+    "features.word_vectors.model": ["WordVectors"],
+    "features.word_vectors.embedder": ["TextEmbedder"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULES)

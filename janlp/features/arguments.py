@@ -1,0 +1,27 @@
+"""Checks of the arguments that vocabularies, subwords and word vectors share."""
+
+from numbers import Integral
+
+from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.terms.analyzer import Analyzer
+
+
+def check_count(argument: str, value: object, *, least: int = 1, optional: bool = False) -> None:
+    """Raise unless `value` is a whole number of at least `least`."""
+    if value is None and optional:
+        return
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        valid = f"a whole number of at least {least}{', or None' if optional else ''}"
+        raise ArgumentError(f"{argument} must be {valid}; got {value!r:.60}")
+
+
+def own_analyzer(analyzer: object) -> Analyzer:
+    """Return the default analyzer, or a copy that later changes to `analyzer` do not reach."""
+    if analyzer is None:
+        return Analyzer()
+    if not isinstance(analyzer, Analyzer):
+        raise ArgumentTypeError(
+            f"analyzer must be a janlp.Analyzer, such as Analyzer(pos='content'), or None; "
+            f"got {analyzer!r:.60}"
+        )
+    return analyzer.__sklearn_clone__()

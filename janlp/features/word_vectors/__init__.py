@@ -1,0 +1,1 @@
+"""Word vectors: training, reading, querying, and turning texts into vectors."""

@@ -1,0 +1,38 @@
+"""The arrays that a set of word vectors consists of."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from janlp.features.word_vectors.gaps import GapModel
+from janlp.features.word_vectors.ngrams import NgramTable
+
+
+class Tables(NamedTuple):
+    words: list[str]
+    vectors: np.ndarray
+    counts: np.ndarray | None = None
+    ngrams: NgramTable | None = None
+    gaps: GapModel | None = None
+
+    def head(self, count: int | None) -> "Tables":
+        """Return the tables of the first `count` words."""
+        if count is None or count >= len(self.words):
+            return self
+        gaps = self.gaps
+        if gaps is not None:
+            gaps = GapModel(
+                gaps.outputs[:count].copy(),
+                gaps.biases[:count],
+                gaps.keep_rates[:count],
+                gaps.window,
+            )
+        counts = None if self.counts is None else self.counts[:count]
+        return Tables(self.words[:count], self.vectors[:count].copy(), counts, self.ngrams, gaps)
+
+
+def first_broken_row(vectors: np.ndarray) -> int | None:
+    """Return the first row whose length is not a finite number, if there is one."""
+    with np.errstate(all="ignore"):
+        is_broken = ~np.isfinite(np.einsum("ij,ij->i", vectors, vectors))
+    return int(is_broken.argmax()) if is_broken.any() else None
