@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from janlp.features.vectorizers import TfidfVectorizer as TfidfVectorizer
     from janlp.features.word_vectors.embedder import TextEmbedder as TextEmbedder
     from janlp.features.word_vectors.model import WordVectors as WordVectors
+    from janlp.tasks.classifier import Classifier as Classifier
     from janlp.terms.analyzer import Analyzer as Analyzer
     from janlp.terms.analyzer import Term as Term
     from janlp.terms.analyzer import nouns as nouns
@@ -39,6 +40,7 @@ _EXPORTS = {
     "features.vectorizers": ["CountVectorizer", "TfidfVectorizer"],
     "features.word_vectors.model": ["WordVectors"],
     "features.word_vectors.embedder": ["TextEmbedder"],
+    "tasks.classifier": ["Classifier"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULES)
