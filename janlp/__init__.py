@@ -15,6 +15,15 @@ if TYPE_CHECKING:
     from janlp.features.word_vectors.embedder import TextEmbedder as TextEmbedder
     from janlp.features.word_vectors.model import WordVectors as WordVectors
     from janlp.tasks.classifier import Classifier as Classifier
+    from janlp.tasks.clustering import Clusterer as Clusterer
+    from janlp.tasks.concordance import kwic as kwic
+    from janlp.tasks.network import cooccurrence as cooccurrence
+    from janlp.tasks.network import cooccurrence_graph as cooccurrence_graph
+    from janlp.tasks.suggestions import suggest_synonyms as suggest_synonyms
+    from janlp.tasks.suggestions import suggest_user_words as suggest_user_words
+    from janlp.tasks.term_tables import frequencies as frequencies
+    from janlp.tasks.term_tables import group_terms as group_terms
+    from janlp.tasks.term_tables import keywords as keywords
     from janlp.terms.analyzer import Analyzer as Analyzer
     from janlp.terms.analyzer import Term as Term
     from janlp.terms.analyzer import nouns as nouns
@@ -41,6 +50,11 @@ _EXPORTS = {
     "features.word_vectors.model": ["WordVectors"],
     "features.word_vectors.embedder": ["TextEmbedder"],
     "tasks.classifier": ["Classifier"],
+    "tasks.clustering": ["Clusterer"],
+    "tasks.term_tables": ["frequencies", "group_terms", "keywords"],
+    "tasks.concordance": ["kwic"],
+    "tasks.network": ["cooccurrence", "cooccurrence_graph"],
+    "tasks.suggestions": ["suggest_synonyms", "suggest_user_words"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULES)

@@ -1,23 +1,37 @@
 """The analyzer behind every term that is shown to a reader."""
 
+from itertools import chain
+from string import ascii_lowercase
+
 from janlp.terms.analyzer import Analyzer
+from janlp.terms.word_lists import built_in_lines
 from janlp.tokenizer import Tokenizer
+
+# Stop words match in any letter case, and in Japanese text these are IT, US and WHO.
+_ACRONYMS = ("it", "us", "who")
+
+
+def reader_stop_words() -> list[str]:
+    """Return function words, vague words, and the lone letters that model numbers leave behind."""
+    lines = [*built_in_lines("stop_words_english"), *built_in_lines("stop_words_vague")]
+    words = (word for word in chain(*lines, ascii_lowercase) if word not in _ACRONYMS)
+    return ["japanese", *dict.fromkeys(words)]
 
 
 def reader_analyzer(tokenizer: Tokenizer | None = None) -> Analyzer:
-    """Return a new analyzer that keeps content words, in their own letter case.
+    """Return a new analyzer that keeps telling content words, in their own letter case.
 
-    Negations and compounds stay whole, or 美味しくない and 不親切 would be shown as their opposites.
+    Negations and compounds stay whole, or 美味しくない and 不親切 would read as their opposites.
 
-    >>> reader_analyzer()("iPhoneの店員さんが不親切で、美味しくなかった https://example.com/menu")
-    ['iPhone', '店員さん', '不親切', '美味しい_NEG']
+    >>> reader_analyzer()("iPhoneの店員が不親切で、美味しくなかった https://example.com/menu")
+    ['iPhone', '店員', '不親切', '美味しい_NEG']
     """
     return Analyzer(
         tokenizer,
         pos="content",
         lowercase=False,
         clean=True,
-        stop_words=["japanese", "english"],
+        stop_words=reader_stop_words(),
         compounds=True,
         negation=True,
     )

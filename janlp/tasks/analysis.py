@@ -1,0 +1,124 @@
+"""Texts analyzed once, for any number of tables.
+
+>>> analysis = analyze(["猫と猫と犬", None])
+>>> analysis.terms.tolist(), analysis.counts.toarray().tolist()
+(['猫', '犬'], [[2, 1], [0, 0]])
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from janlp.engines import tags
+from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.features.counting import count_matrix
+from janlp.tasks.display import reader_analyzer
+from janlp.terms.analyzer import Analyzer
+from janlp.terms.corpus import analyze_corpus
+from janlp.text.inputs import as_texts
+from janlp.text.sentences import sentence_spans
+
+
+class Analysis:
+    """Texts with every use of their terms. Each table, and `Clusterer`, takes one as `texts`.
+
+    Terms are numbered from the most frequent down, and ties in the order of first use. Spellings
+    that differ only in letter case are one term, written in the commonest way.
+    """
+
+    def __init__(self, texts: Iterable[Any], analyzer: Analyzer, n_jobs: int | None) -> None:
+        self.texts = list(as_texts(texts))
+        self.analyzer = analyzer
+        corpus = analyze_corpus(analyzer, self.texts, n_jobs=n_jobs, places=True)
+        assert corpus.places is not None
+        self.terms, self.ids = _renumbered(corpus.terms, corpus.ids)
+        """The terms, and the number of the term at each use."""
+        self.bounds = corpus.bounds
+        """Text i has the uses `bounds[i]:bounds[i + 1]`."""
+        self.starts, self.ends, self.kinds = corpus.places
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The position of each use's text."""
+        return np.arange(len(self)).repeat(np.diff(self.bounds))
+
+    @cached_property
+    def counts(self) -> sparse.csr_matrix:
+        """Texts by terms."""
+        return count_matrix(self.ids, self.bounds, len(self.terms))
+
+    @cached_property
+    def term_counts(self) -> np.ndarray:
+        return np.bincount(self.ids, minlength=len(self.terms))
+
+    @cached_property
+    def text_counts(self) -> np.ndarray:
+        """The number of texts that use each term."""
+        return np.bincount(self.counts.indices, minlength=len(self.terms))
+
+    @cached_property
+    def pos(self) -> np.ndarray:
+        """Each term's commonest UPOS tag."""
+        names, of_kinds = np.unique(list(tags.UPOS.values()), return_inverse=True)
+        lookup = np.zeros(256, np.int64)
+        lookup[list(map(ord, tags.UPOS))] = of_kinds
+        cells = self.ids.astype(np.int64) * len(names) + lookup[self.kinds]
+        votes = np.bincount(cells, minlength=len(self.terms) * len(names))
+        return names.astype(object)[votes.reshape(-1, len(names)).argmax(axis=1)]
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """Where each text would start if all were joined by one character."""
+        return np.cumsum([0, *(len(text) + 1 for text in self.texts)])
+
+    @cached_property
+    def sentences(self) -> np.ndarray:
+        """A row for each sentence: its text's position, its start and its end."""
+        spans = [sentence_spans(text) for text in self.texts]
+        flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64)
+        rows = np.arange(len(self)).repeat(np.fromiter(map(len, spans), np.int64))
+        return np.column_stack([rows, flat.reshape(-1, 2)])
+
+    @cached_property
+    def sentence_numbers(self) -> np.ndarray:
+        """The sentence in which each use starts."""
+        openings = self.offsets[self.sentences[:, 0]] + self.sentences[:, 1]
+        return openings.searchsorted(self.offsets[self.rows] + self.starts, "right") - 1
+
+
+def analyze(
+    texts: Iterable[Any], analyzer: Analyzer | None = None, n_jobs: int | None = None
+) -> Analysis:
+    """Analyze `texts`, by default for a reader. An `Analysis` is returned as it is."""
+    if not isinstance(texts, Analysis):
+        return Analysis(texts, checked_analyzer(analyzer) or reader_analyzer(), n_jobs)
+    if analyzer is not None and analyzer is not texts.analyzer:
+        raise ArgumentError("analyzer has no effect on texts that are analyzed already")
+    return texts
+
+
+def checked_analyzer(analyzer: object) -> Analyzer | None:
+    if analyzer is None or isinstance(analyzer, Analyzer):
+        return analyzer
+    raise ArgumentTypeError(f"analyzer must be a janlp.Analyzer or None; got {analyzer!r:.80}")
+
+
+def _renumbered(terms: list[str], ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    keys: dict[str, int] = {}
+    merged = np.array([keys.setdefault(term.lower(), len(keys)) for term in terms], np.int64)
+    counts = np.bincount(ids, minlength=len(terms))
+    by_count = np.argsort(-counts, kind="stable")
+    commonest = by_count[np.unique(merged[by_count], return_index=True)[1]]
+    order = np.argsort(-np.bincount(merged, counts), kind="stable")
+    ranks = order.argsort().astype(np.int32)
+    return np.array(terms, object)[commonest[order]], ranks[merged][ids]

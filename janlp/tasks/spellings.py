@@ -1,0 +1,35 @@
+"""Telling two spellings of one word from two words that sound alike."""
+
+import re
+from functools import cache, lru_cache
+
+from janlp.tokenizer import Tokenizer
+
+_KANJI = re.compile("[㐀-鿿豈-﫿\U00020000-\U0003ffff]")
+
+
+def kanji(word: str) -> frozenset[str]:
+    return frozenset(_KANJI.findall(word))
+
+
+def is_same_word(a: str, b: str) -> bool:
+    """Judge two spellings to which a dictionary gives one normalized form.
+
+    UniDic gives one to 帰る and 返る, as it does to 分かる and 解る. Sudachi tells those cases apart.
+
+    >>> is_same_word("子ども", "子供"), is_same_word("分かる", "解る"), is_same_word("帰る", "返る")
+    (True, True, False)
+    """
+    first, second = kanji(a), kanji(b)
+    return first <= second or second <= first or _standard_kanji(a) == _standard_kanji(b)
+
+
+@cache
+def _sudachi() -> Tokenizer:
+    return Tokenizer("sudachi")
+
+
+@lru_cache(maxsize=4096)
+def _standard_kanji(word: str) -> frozenset[str]:
+    tokens = _sudachi().tokenize(word)
+    return kanji("".join(token.normalized for token in tokens if kanji(token.surface)))

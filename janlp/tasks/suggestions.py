@@ -1,0 +1,193 @@
+"""Words and spellings in the texts that are worth telling the analyzer about."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from janlp.engines import tags
+from janlp.engines.batching import map_blocks
+from janlp.engines.entries import Entry
+from janlp.engines.segmenter import Segmenter
+from janlp.files import Table, write_table
+from janlp.tasks.analysis import Analysis, checked_analyzer
+from janlp.tasks.display import reader_analyzer
+from janlp.tasks.ranking import best, check_count
+from janlp.tasks.spellings import is_same_word, kanji
+from janlp.terms.analyzer import Analyzer
+from janlp.terms.phrases import match_key
+from janlp.text.inputs import as_texts
+
+_File = str | os.PathLike[str]
+
+# Nothing that a spreadsheet would run, that a word list reads as a comment, or that needs quotes.
+_PLAIN_WORD = re.compile(r"[^\W\d_][\w・]{1,39}")
+_CONTENT = (tags.NOUN, tags.VERB, tags.ADJECTIVE, tags.ADJECTIVAL_NOUN, tags.ADVERB)
+
+
+def suggest_user_words(
+    texts: Iterable[Any],
+    *,
+    k: int | None = 100,
+    min_count: int = 2,
+    output: _File | None = None,
+    analyzer: Analyzer | None = None,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """List the frequent nouns that the dictionary lacks, or cuts into several words.
+
+    Parameters
+    ----------
+    texts : iterable of str
+    k : int or None
+        How many words to return.
+    min_count : int
+        Leave out words that are used less often.
+    output : str or path-like, optional
+        A CSV file to write, which `Tokenizer(user_words=...)` reads.
+    analyzer : Analyzer, optional
+        Its tokenizer, cleaning and stop words apply, so known user words are not suggested.
+    n_jobs : int, optional
+        The number of threads. By default a large job uses every core.
+
+    Returns
+    -------
+    DataFrame
+        `word`, `pos`, `reason` ("unknown" or "compound"), `count` and `texts`, with the words that
+        the most texts use first.
+
+    Examples
+    --------
+    >>> suggest_user_words(["顧客満足度を調べる", "顧客満足度が高い"]).values.tolist()
+    [['顧客満足度', 'NOUN', 'compound', 2, 2]]
+    """
+    check_count("k", k, optional=True)
+    check_count("min_count", min_count)
+    given = checked_analyzer(analyzer) or reader_analyzer()
+    as_written = Analyzer(
+        given.tokenizer,
+        pos="nouns",
+        form="surface",
+        lowercase=False,
+        clean=given.clean,
+        stop_words=given.built.word_lists["stop_words"],
+        compounds=True,
+    )
+    nouns = Analysis(texts, as_written, n_jobs)
+    tokenize = as_written.built.segmenter.segment
+    rows = []
+    for number in best(nouns.text_counts, None):
+        word, count = nouns.terms[number], nouns.term_counts[number]
+        if count < min_count or not _PLAIN_WORD.fullmatch(word):
+            continue
+        table, ids, _ = tokenize([word])
+        if reason := _reason([table.entries[each] for each in ids.tolist()]):
+            rows.append((word, nouns.pos[number], reason, count, nouns.text_counts[number]))
+        if len(rows) == k:
+            break
+    found = pd.DataFrame(rows, columns=["word", "pos", "reason", "count", "texts"])
+    _write(found[["word", "pos"]], output)
+    return found
+
+
+def _reason(parts: list[Entry]) -> str | None:
+    if len(parts) == 1:
+        # A run of Latin letters is one word with or without an entry.
+        return "unknown" if parts[0].is_oov and not parts[0].surface.isascii() else None
+    is_polite = parts[0].surface in "おご御" or parts[-1].surface in ("さん", "様", "氏", "たち")
+    return None if is_polite else "compound"
+
+
+def suggest_synonyms(
+    texts: Iterable[Any],
+    *,
+    k: int | None = 100,
+    min_count: int = 1,
+    output: _File | None = None,
+    analyzer: Analyzer | None = None,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """List the words that the texts spell in several ways, such as 子供 and 子ども.
+
+    Parameters
+    ----------
+    texts : iterable of str
+    k : int or None
+        How many variants to return.
+    min_count : int
+        Leave out variants that are used less often.
+    output : str or path-like, optional
+        A CSV file to write, which `Analyzer(synonyms=...)` reads.
+    analyzer : Analyzer, optional
+        Spellings that it drops, or already counts as one, are not suggested.
+    n_jobs : int, optional
+        The number of threads. By default a large job uses every core.
+
+    Returns
+    -------
+    DataFrame
+        `term` (the commonest spelling), `synonym` (another one), `term_count` and
+        `synonym_count`, with the most used variants first.
+
+    Examples
+    --------
+    >>> suggest_synonyms(["子供が遊ぶ", "子供の声", "子どもと帰る", "声が返る"]).values.tolist()
+    [['子供', '子ども', 2, 1]]
+    """
+    check_count("k", k, optional=True)
+    check_count("min_count", min_count)
+    given = checked_analyzer(analyzer) or reader_analyzer()
+    rows = [row for row in _variants(_spellings(texts, given, n_jobs)) if row[3] >= min_count]
+    rows.sort(key=lambda row: -row[3])
+    found = pd.DataFrame(rows[:k], columns=["term", "synonym", "term_count", "synonym_count"])
+    _write(found[["term", "synonym"]], output)
+    return found
+
+
+def _spellings(
+    texts: Iterable[Any], analyzer: Analyzer, n_jobs: int | None
+) -> dict[str, Counter[str]]:
+    """Return how often each spelling of each normalized form is used."""
+    segmenter, name = analyzer.built.segmenter, analyzer.built.namer
+    entries: Counter[Entry] = Counter()
+    cleaned = as_texts(texts)
+    if analyzer.clean:
+        from janlp.text.cleaner import Cleaner
+
+        cleaned = map(Cleaner() if analyzer.clean is True else analyzer.clean, cleaned)
+    for counts in map_blocks(partial(_entry_counts, segmenter), cleaned, segmenter.engine, n_jobs):
+        entries.update(counts)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for entry, count in entries.items():
+        word = segmenter.unify(entry.lemma)
+        is_renamed = match_key(name(entry) or "") != match_key(word)
+        if entry.kind in _CONTENT and not is_renamed:
+            spellings[entry.spelling_key][word] += count
+    return spellings
+
+
+def _entry_counts(segmenter: Segmenter, texts: list[str]) -> dict[Entry, int]:
+    table, ids, _ = segmenter.segment(texts)
+    counts: Counter[Entry] = Counter()
+    for number, count in zip(*np.unique(ids, return_counts=True), strict=True):
+        counts[table.entries[number]] += int(count)
+    return counts
+
+
+def _variants(spellings: dict[str, Counter[str]]) -> Iterator[tuple[str, str, int, int]]:
+    meanings = Counter(match_key(word) for words in spellings.values() for word in words)
+    for words in spellings.values():
+        plain = [w for w, _ in words.most_common() if meanings[match_key(w)] == 1]
+        for word in plain[1:]:
+            if is_same_word(plain[0], word) and (kanji(word) or len(word) > 1):
+                yield plain[0], word, words[plain[0]], words[word]
+
+
+def _write(table: pd.DataFrame, output: _File | None) -> None:
+    if output is not None:
+        write_table(output, Table(list(table.columns), table.to_numpy().tolist()), format="csv")
