@@ -1,0 +1,151 @@
+"""The flags of `Normalizer`, `Cleaner`, `Tokenizer` and `Analyzer`, alike in every command."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import click
+
+from janlp.cli.options import bundle, option
+from janlp.cli.settings import SECTIONS, Settings, read_config
+from janlp.errors import check_choice
+
+RULES = [name for name in SECTIONS["normalizer"] if name != "kana"]
+KINDS = [name for name in SECTIONS["cleaner"] if name != "placeholders"]
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+_normalizer = partial(option, "Normalizing")
+_NORMALIZER = [
+    _normalizer(
+        "--no-rule",
+        multiple=True,
+        metavar="RULE",
+        help=f"Turn off a rule: {', '.join(RULES)}. All but lowercase are on.",
+    ),
+    _normalizer("--rule", multiple=True, metavar="RULE", help="Turn on a rule."),
+    _normalizer("--kana", type=_choice("hiragana", "katakana", "none"), help="Use one script."),
+]
+
+_cleaner = partial(option, "Cleaning")
+_CLEANER = [
+    _cleaner("--remove", multiple=True, metavar="KIND", help=f"{', '.join(KINDS)}."),
+    _cleaner("--mask", multiple=True, metavar="KIND", help="Leave a placeholder word for a kind."),
+    _cleaner("--keep", multiple=True, metavar="KIND", help="Leave a kind as it is."),
+    _cleaner("--placeholder", multiple=True, metavar="KIND=WORD", help="Your own word for a mask."),
+]
+
+_tokenizer = partial(option, "Tokenizing")
+_TOKENIZER = [
+    _tokenizer("--engine", type=_choice("mecab", "sudachi", "char"), help="[default: mecab]"),
+    _tokenizer(
+        "--mode",
+        type=_choice("A", "B", "C"),
+        metavar="[A|B|C]",
+        help="Sudachi's unit, from short to long.  [default: C]",
+    ),
+    _tokenizer("--dictionary", metavar="NAME|PATH", help="'janlp info' lists the names."),
+    _tokenizer("--user-words", metavar="FILE", help="Words to keep whole."),
+    _tokenizer("--user-word", multiple=True, metavar="WORD", help="One more such word."),
+    _normalizer(
+        "--normalize/--no-normalize", "normalizer", help="Normalize before the engine reads."
+    ),
+    *_NORMALIZER,
+]
+
+_analyzer = partial(option, "Terms")
+_ANALYZER = [
+    _analyzer(
+        "--pos",
+        multiple=True,
+        metavar="POS",
+        help="Words to keep: nouns, content, all, a UPOS tag (PROPN) or a prefix (名詞,固有名詞).",
+    ),
+    _analyzer("--exclude-pos", multiple=True, metavar="POS", help="Words to drop."),
+    _analyzer(
+        "--form",
+        type=_choice("lemma", "surface", "normalized", "reading"),
+        help="Which field of a word becomes its term.",
+    ),
+    _analyzer("--lowercase/--no-lowercase", help="Put terms in lower case."),
+    _analyzer(
+        "--stop-words", multiple=True, metavar="LIST", help="japanese, english, none, a file."
+    ),
+    _analyzer("--stop-word", multiple=True, metavar="WORD", help="One more word to drop."),
+    _analyzer("--synonyms", metavar="FILE", help="A representative and its synonyms on each line."),
+    _analyzer("--compounds/--no-compounds", help="Join runs of nouns."),
+    _analyzer("--negation/--no-negation", help="Turn 美味しくない into 美味しい_NEG."),
+    _analyzer(
+        "--numbers",
+        type=_choice("keep", "normalize", "mask", "drop"),
+        help="normalize turns 3万5千 into 35000, and mask into <NUM>.",
+    ),
+    _analyzer("--english", type=_choice("stem", "lemma", "none"), help="Reduce English words."),
+    _analyzer("--ngram-range", type=(int, int), metavar="LOW HIGH", help="Words in a term."),
+    _analyzer("--cache/--no-cache", help="Analyze a repeated text only once."),
+    *_TOKENIZER,
+    _cleaner(
+        "--clean/--no-clean",
+        help="Remove URLs, mail addresses, mentions and HTML. The flags below imply it.",
+    ),
+    *_CLEANER,
+]
+
+_CONFIG = click.option(
+    "--config",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A TOML file of the analysis options. Flags win over it.",
+)
+
+
+def _settings(config: str | None, **flags: Any) -> Settings:
+    flags = {name: value for name, value in flags.items() if value not in (None, ())}
+    settings = Settings() if config is None else read_config(config)
+    for name in ("pos", "exclude_pos"):
+        if name in flags:
+            flags[name] = list(_split(flags[name]))
+    normalizer = _by_flag(flags, {"rule": True, "no_rule": False}, RULES)
+    normalizer |= _take(flags, ["kana"])
+    cleaner = _by_flag(flags, {action: action for action in ("remove", "mask", "keep")}, KINDS)
+    if "placeholder" in flags:
+        cleaner["placeholders"] = dict(pair.partition("=")[::2] for pair in flags["placeholder"])
+    settings.update(
+        analyzer=_take(flags, SECTIONS["analyzer"]),
+        tokenizer=_take(flags, SECTIONS["tokenizer"]),
+        normalizer=normalizer,
+        cleaner=cleaner,
+    )
+    settings.more_stop_words = list(flags.get("stop_word", ()))
+    settings.more_user_words = list(flags.get("user_word", ()))
+    return settings
+
+
+def _take(flags: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    return {name: flags[name] for name in names if name in flags}
+
+
+def _by_flag(flags: dict[str, Any], values: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    """Turn `--mask urls --keep html` into {"urls": "mask", "html": "keep"}."""
+    chosen: dict[str, Any] = {}
+    for flag, value in values.items():
+        for typed in _split(flags.get(flag, ())):
+            name = typed.lower().replace("-", "_")
+            check_choice(f"--{flag.replace('_', '-')}", name, names)
+            if chosen.setdefault(name, value) != value:
+                raise click.UsageError(f"{typed!r} is given to two flags that contradict.")
+    return chosen
+
+
+def _split(values: Sequence[str]) -> Iterator[str]:
+    # A comma separates names, but also the levels of one Japanese tag.
+    for value in values:
+        yield from map(str.strip, value.split(",")) if value.isascii() else [value]
+
+
+normalizer_options = bundle("settings", _settings, [_CONFIG, *_NORMALIZER])
+cleaner_options = bundle("settings", _settings, [_CONFIG, *_CLEANER])
+tokenizer_options = bundle("settings", _settings, [_CONFIG, *_TOKENIZER])
+analyzer_options = bundle("settings", _settings, [_CONFIG, *_ANALYZER])

@@ -1,0 +1,79 @@
+"""What commands are made of. Each group of flags reaches a command as one object.
+
+@command
+@input_options      # source: Input
+@output_options     # output: Output
+@jobs_option        # n_jobs
+@analyzer_options   # settings: Settings
+def lengths(source, output, n_jobs, settings):
+    analyze = partial(settings.analyzer().analyze_batch, n_jobs=n_jobs)
+    output.table(source.with_columns(["length"], lambda texts: map(len, analyze(texts))))
+"""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+import click
+
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
+
+
+class _Option(click.Option):
+    def __init__(self, *args: Any, section: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.section = section
+
+
+class _Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                sections.setdefault(getattr(parameter, "section", "Options"), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+
+def command(function: Function) -> click.Command:
+    """Make a command whose help lists its options by section."""
+    return click.command(function.__name__.replace("_", "-"), cls=_Command)(function)
+
+
+def option(section: str, *names: str, **attributes: Any) -> Decorator:
+    """Like `click.option`, under a heading. It is None, or empty, unless it is given."""
+    return click.option(*names, cls=_Option, section=section, **{"default": None} | attributes)
+
+
+def bundle(name: str, make: Function, parameters: Sequence[Decorator]) -> Decorator:
+    """Return a decorator that adds `parameters`, and passes `make(**their values)` as `name`."""
+
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def bundled(**values: Any) -> Any:
+            own = {key: values.pop(key) for key in keys}
+            return function(**values, **{name: make(**own)})
+
+        added: list[click.Parameter] = vars(bundled).setdefault("__click_params__", [])
+        before = len(added)
+        for parameter in reversed(parameters):
+            parameter(bundled)
+        keys = [str(parameter.name) for parameter in added[before:]]
+        return bundled
+
+    return decorate
+
+
+jobs_option = click.option(
+    "-j", "--jobs", "n_jobs", type=int, metavar="N", help="Threads.  [default: all on a large job]"
+)
+seed_option = click.option(
+    "--seed",
+    "random_state",
+    type=click.IntRange(0, 2**32 - 1),
+    metavar="N",
+    default=0,
+    help="Seed of the random choices.  [default: 0]",
+)

@@ -1,0 +1,159 @@
+"""The analysis options that a user gave, in a TOML file or as flags, laid over a task's own."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import janlp
+from janlp.errors import ArgumentError, FileFormatError, did_you_mean
+from janlp.files import read_text
+from janlp.text.cleaner import Cleaner
+from janlp.text.normalizer import Normalizer
+
+if TYPE_CHECKING:
+    from janlp import Analyzer, Tokenizer
+
+# Two are spelled out, since importing their classes would load NumPy for `janlp --help`.
+SECTIONS = {
+    "analyzer": (
+        *("pos", "exclude_pos", "form", "lowercase", "clean", "stop_words", "synonyms"),
+        *("compounds", "negation", "numbers", "english", "ngram_range", "cache"),
+    ),
+    "tokenizer": ("engine", "mode", "dictionary", "user_words", "normalizer"),
+    "normalizer": Normalizer._parameter_names,
+    "cleaner": Cleaner._parameter_names,
+}
+# Neither a flag nor TOML can say None, so a word does.
+_WORD_FOR_NONE = {"pos": "all"} | dict.fromkeys(
+    ["exclude_pos", "stop_words", "synonyms", "english", "user_words", "kana"], "none"
+)
+# The option that switches a whole section on or off.
+_SWITCHES = {"normalizer": ("tokenizer", "normalizer"), "cleaner": ("analyzer", "clean")}
+
+
+class Settings:
+    """Only what was given. It is false if that is nothing."""
+
+    def __init__(self) -> None:
+        self._given: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
+        self.more_stop_words: list[str] = []
+        self.more_user_words: list[str] = []
+
+    def __bool__(self) -> bool:
+        return any([*self._given.values(), self.more_stop_words, self.more_user_words])
+
+    def update(self, **sections: dict[str, Any]) -> None:
+        """Lay options over the earlier ones."""
+        new = {section: _decoded(sections.get(section, {})) for section in SECTIONS}
+        for section, (owner, switch) in _SWITCHES.items():
+            if new[section] and new[owner].setdefault(switch, True) is False:
+                raise ArgumentError(f"the {section} is turned off, but has options of its own")
+        if "placeholders" in new["cleaner"] and "placeholders" in self._given["cleaner"]:
+            earlier = self._given["cleaner"]["placeholders"]
+            new["cleaner"]["placeholders"] = earlier | new["cleaner"]["placeholders"]
+        self._given["tokenizer"] = _for_engine(self._given["tokenizer"], new["tokenizer"])
+        for section, options in new.items():
+            self._given[section] |= options
+
+    def normalizer(self, default: Normalizer | None = None) -> Normalizer:
+        return Normalizer(**_parameters(default) | self._given["normalizer"])
+
+    def cleaner(self, default: Cleaner | None = None) -> Cleaner:
+        return Cleaner(**_parameters(default) | self._given["cleaner"])
+
+    def tokenizer(self, default: "Tokenizer | None" = None) -> "Tokenizer":
+        given = self._given["tokenizer"]
+        inherited = _parameters(default)
+        options = _for_engine(inherited, given) | given
+        if given.get("normalizer") is True:
+            options["normalizer"] = self.normalizer(inherited.get("normalizer"))
+        if self.more_user_words:
+            from janlp.engines.user_words import load_user_words
+
+            listed = load_user_words(options.get("user_words")).portable
+            if not isinstance(listed, list):
+                raise ArgumentError("--user-word cannot add to a compiled user dictionary")
+            options["user_words"] = listed + self.more_user_words
+        return janlp.Tokenizer(**options)
+
+    def analyzer(self, default: "Callable[[], Analyzer] | None" = None) -> "Analyzer":
+        """Return the analyzer that `default` makes, with just the given options changed."""
+        from janlp.terms.word_lists import load_stop_words
+
+        given = self._given["analyzer"]
+        inherited = _parameters(default and default())
+        options = inherited | given
+        if self._given["tokenizer"] or self.more_user_words:
+            options["tokenizer"] = self.tokenizer(inherited.get("tokenizer"))
+        if given.get("clean") is True:
+            options["clean"] = self.cleaner(inherited.get("clean"))
+        if isinstance(lists := given.get("stop_words"), tuple):
+            options["stop_words"] = [word for each in lists for word in load_stop_words(each)]
+        if self.more_stop_words:
+            listed = load_stop_words(options.get("stop_words") or [])
+            options["stop_words"] = listed + self.more_stop_words
+        return janlp.Analyzer(**options)
+
+
+def read_config(path: str) -> Settings:
+    """Read a TOML file, whose paths are relative to itself."""
+    import tomllib
+
+    try:
+        sections = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise FileFormatError(f"{path} is not valid TOML: {error}") from None
+    for section, options in sections.items():
+        if section not in SECTIONS or not isinstance(options, dict):
+            homes = [name for name, keys in SECTIONS.items() if section in keys]
+            raise FileFormatError(
+                f"{path}: {section!r} belongs under [{homes[0]}]"
+                if homes
+                else f"{path}: {section!r} is not one of the sections {', '.join(SECTIONS)}"
+            )
+        for key, value in options.items():
+            if key not in SECTIONS[section]:
+                homes = [name for name, keys in SECTIONS.items() if key in keys]
+                advice = did_you_mean(key, SECTIONS[section])
+                advice = f" It belongs under [{homes[0]}]." if homes else advice
+                raise FileFormatError(f"{path}: [{section}] has no option {key!r}.{advice}")
+            options[key] = _beside(Path(path).parent, key, value)
+    settings = Settings()
+    settings.update(**sections)
+    return settings
+
+
+def _beside(folder: Path, key: str, value: Any) -> Any:
+    """Return a value that names a file as a path from `folder`, and any other as it is."""
+    if key not in ("dictionary", "user_words", "stop_words", "synonyms"):
+        return value
+    from janlp.engines.dictionaries import PACKAGES
+    from janlp.terms.word_lists import BUILT_IN_STOP_WORDS
+
+    names = [_WORD_FOR_NONE.get(key), *BUILT_IN_STOP_WORDS * (key == "stop_words")]
+    names += [name for known in PACKAGES.values() for name in known if key == "dictionary"]
+    if not isinstance(value, str) or value in names:
+        return value
+    return folder / Path(value).expanduser()
+
+
+def _decoded(options: dict[str, Any]) -> dict[str, Any]:
+    decoded = dict(options)
+    for key, value in options.items():
+        if (word := _WORD_FOR_NONE.get(key)) and value in (word, [word], (word,)):
+            decoded[key] = None
+        elif key == "ngram_range" and isinstance(value, list):
+            decoded[key] = tuple(value)
+    return decoded
+
+
+def _parameters(default: Any) -> dict[str, Any]:
+    """Return an object's parameters. None and a switch have none."""
+    return default.get_params(deep=False) if hasattr(default, "get_params") else {}
+
+
+def _for_engine(earlier: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """Return the earlier options of a tokenizer, less those of an engine that is now replaced."""
+    if "engine" not in earlier or given.get("engine", earlier["engine"]) == earlier["engine"]:
+        return earlier
+    return {key: value for key, value in earlier.items() if key not in ("mode", "dictionary")}

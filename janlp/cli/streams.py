@@ -1,0 +1,161 @@
+"""The flags that say what a command reads, and where its result goes."""
+
+import errno
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from janlp import files
+from janlp.cli.options import Decorator, bundle, option
+from janlp.files import Table
+from janlp.files.decoding import codec_name
+from janlp.files.formats import FORMATS, format_by_name
+
+Compute = Callable[[Iterator[str]], Iterable[Any]]
+
+
+class Input:
+    """A file, a folder or standard input, to be read once."""
+
+    def __init__(
+        self,
+        source: str,
+        column: str | None,
+        input_format: str | None,
+        encoding: str | None,
+        separator: str | None,
+        sheet: str | None,
+    ) -> None:
+        self.path = source
+        self.column = column
+        self._options: dict[str, Any] = {
+            "format": input_format,
+            "encoding": encoding,
+            "separator": "\t" if separator in ("tab", r"\t") else separator,
+            "sheet": sheet,
+        }
+
+    def table(self, *others: str | None) -> Table:
+        """Open it with all its columns, which must include the text's and `others`."""
+        named = [name for name in (self.column, *others) if name is not None]
+        table = files.read_table(self.path, columns=named, **self._options)
+        if self.column is None and len(table.header) > 1:
+            try:
+                table.index()
+            except ValueError as error:
+                table.close()
+                raise click.ClickException(f"--{error}") from None
+        return table
+
+    def texts(self) -> Iterator[str]:
+        return self.table().texts(self.column)
+
+    def columns(self, *others: str) -> list[list[str]]:
+        """Return the texts, and then each of the columns `others`, as lists."""
+        rows = list(self.table(*others).select([self.column, *others]))
+        return [[row[place] for row in rows] for place in range(1 + len(others))]
+
+    def with_columns(self, names: Sequence[str], compute: Compute) -> Table:
+        """Return all rows and columns, and `compute(texts)` on their right."""
+        return self.table().add_columns(names, compute, column=self.column)
+
+
+class Output:
+    """A file that is written whole or not at all, or standard output."""
+
+    def __init__(
+        self, output: str, output_encoding: str | None, raw: bool, format: str | None = None
+    ) -> None:
+        self.path = output
+        self.format = format or format_by_name(output)
+        """The format of table that was asked for, by a flag or by the file's name."""
+        self._encoding = output_encoding and codec_name(output_encoding)
+        self._raw = raw
+
+    def table(self, table: Table) -> None:
+        files.write_table(
+            self.path, table, format=self.format, encoding=self._encoding, raw=self._raw
+        )
+
+    def lines(self, lines: Iterable[str]) -> None:
+        files.write_lines(self.path, lines, encoding=self._encoding)
+
+    def takes_lines(self, source: Table) -> bool:
+        """Tell whether results stand alone, one a line, and not beside the input's columns."""
+        return (self.format or source.format) == "text"
+
+
+class Target(click.Path):
+    """A file to write. A mistake in its path is reported before the work, not after it."""
+
+    def __init__(self, *, allow_dash: bool = False) -> None:
+        super().__init__(dir_okay=False, readable=False, writable=True, allow_dash=allow_dash)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not value or (value == "-" and not self.allow_dash):
+            self.fail("it must name a file.", param, ctx)
+        if not (folder := Path(value).parent).is_dir():
+            raise FileNotFoundError(errno.ENOENT, "No such folder", os.fspath(folder))
+        return super().convert(value, param, ctx)
+
+
+_READING = [
+    option(
+        "Input",
+        "-c",
+        "--column",
+        metavar="NAME",
+        help="The column that holds the text, by its name or as '#1'.",
+    ),
+    option(
+        "Input",
+        "--input-format",
+        type=click.Choice(FORMATS),
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)}.  [default: by name and content]",
+    ),
+    option(
+        "Input",
+        "--encoding",
+        metavar="NAME",
+        help="[default: UTF-8, CP932, EUC-JP or UTF-16, as found]",
+    ),
+    option("Input", "--separator", metavar="CHAR", help="Of CSV cells.  [default: as found]"),
+    option("Input", "--sheet", metavar="NAME", help="Of an xlsx file, by its name or as '#1'."),
+]
+input_options = bundle(
+    "source", Input, [click.argument("source", metavar="[INPUT]", default="-"), *_READING]
+)
+
+_WRITING: list[Decorator] = [
+    option(
+        "Output",
+        "-o",
+        "--output",
+        type=Target(allow_dash=True),
+        default="-",
+        help="Its suffix chooses the format.  [default: standard output]",
+    ),
+    option("Output", "--output-encoding", metavar="NAME", help="[default: UTF-8]"),
+    option(
+        "Output",
+        "--raw",
+        is_flag=True,
+        default=False,
+        help="In CSV and TSV, put no ' before text that a spreadsheet would run as a formula.",
+    ),
+]
+_FORMAT = option(
+    "Output",
+    "-f",
+    "--format",
+    type=click.Choice(FORMATS),
+    metavar="FORMAT",
+    help=f"{', '.join(FORMATS)}.",
+)
+output_options = bundle("output", Output, [_WRITING[0], _FORMAT, *_WRITING[1:]])
+# For a command that has a --format of its own.
+destination_options = bundle("output", Output, _WRITING)

@@ -1,0 +1,191 @@
+"""Tokens and terms in writing: wakati, a table for reading, records and CoNLL-U.
+
+>>> list(format_tokens(["猫が走った。", "", "犬も"], format="wakati"))
+['猫 が 走っ た 。', '', '犬 も']
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, count, pairwise, tee
+from typing import Any
+
+import numpy as np
+
+from janlp.engines.batching import map_blocks
+from janlp.engines.tokens import Token, TokenMaker
+from janlp.errors import check_choice
+from janlp.text.inputs import as_texts
+from janlp.tokenizer import Tokenizer
+
+FORMATS = ("wakati", "table", "jsonl", "conllu")
+INNER_SPACE = "▁"
+"""Stands for white space inside a word, so that the word stays one field."""
+
+_LAST_SPACE = 0x3000
+_IS_SPACE = np.zeros(_LAST_SPACE + 2, np.bool_)
+_IS_SPACE[[code for code in range(_LAST_SPACE + 1) if chr(code).isspace()]] = True
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029]"
+_TABLE_COLUMNS = ("surface", "lemma", "normalized", "reading", "upos", "pos")
+_WIDEST_COLUMN = 40
+
+
+def format_tokens(
+    texts: Iterable[str],
+    *,
+    format: str = "wakati",
+    tokenizer: Tokenizer | None = None,
+    n_jobs: int | None = None,
+) -> Iterator[str]:
+    """Yield each text's tokens as one string, without a final line feed, reading as it goes.
+
+    Parameters
+    ----------
+    texts : iterable of str
+    format : {"wakati", "table", "jsonl", "conllu"}
+        "wakati" is one line of words as they are written, with ▁ for a space inside a word.
+        "jsonl" is one line with the text and every field of its tokens. "table" is aligned for
+        reading, and "conllu" has a block for each sentence.
+    tokenizer : Tokenizer, optional
+    n_jobs : int, optional
+        The number of threads. By default a large job uses every core.
+
+    Examples
+    --------
+    >>> print(*format_tokens(["走った"], format="table"))
+    surface  lemma  normalized  reading  upos  pos
+    走っ     走る   走る        ハシッ   VERB  動詞,一般
+    た       た     た          タ       AUX   助動詞
+    <BLANKLINE>
+    """
+    check_choice("format", format, FORMATS)
+    tokenizer = tokenizer or Tokenizer()
+    if format == "wakati":
+        maker = tokenizer.built
+        blocks = map_blocks(partial(_wakati_lines, maker), texts, maker.segmenter.engine, n_jobs)
+        return chain.from_iterable(blocks)
+    if format == "table":
+        return map(_table, tokenizer.tokenize_batch(texts, n_jobs=n_jobs))
+    behind, ahead = tee(as_texts(texts))
+    tokens = tokenizer.tokenize_batch(ahead, n_jobs=n_jobs)
+    if format == "jsonl":
+        return map(_json_line, behind, tokens)
+    return map(_conllu, count(1), behind, tokens)
+
+
+def token_records(tokens: Iterable[Token]) -> list[dict[str, Any]]:
+    return [token._asdict() for token in tokens]
+
+
+def join_terms(terms: list[str]) -> str:
+    r"""Return terms on one line, from which `split_terms` gets them back.
+
+    A space inside a term becomes ▁. A ▁ or a backslash of its own gets a backslash before it.
+
+    Examples
+    --------
+    >>> join_terms(["猫", "猫 好き"])
+    '猫 猫▁好き'
+    """
+    line = " ".join(terms)
+    if line.count(" ") < len(terms) and INNER_SPACE not in line and "\\" not in line:
+        return line
+    line = "\n".join(terms).replace("\\", "\\\\").replace(INNER_SPACE, "\\" + INNER_SPACE)
+    return line.replace(" ", INNER_SPACE).replace("\n", " ")
+
+
+def split_terms(line: str) -> list[str]:
+    """Return the terms of a line that `janlp terms` wrote.
+
+    Examples
+    --------
+    >>> split_terms("猫 猫▁好き")
+    ['猫', '猫 好き']
+    """
+    escape = re.compile(rf"\\(.)|{INNER_SPACE}")
+    fields = filter(None, line.rstrip("\r\n").split(" "))
+    return [escape.sub(lambda match: match[1] or " ", field) for field in fields]
+
+
+def _wakati_lines(maker: TokenMaker, texts: list[str]) -> list[str]:
+    """Copy each word and the character after it, which then becomes a separator."""
+    _, _, starts, ends, bounds = maker.words(texts)
+    codes = np.frombuffer("\n".join([*texts, ""]).encode("utf-32-le"), "<u4")
+    sizes = ends - starts + 1
+    edges = np.concatenate([[0], sizes.cumsum()])
+    written = codes.take((starts - edges[:-1]).repeat(sizes) + np.arange(edges[-1]))
+    written[_IS_SPACE.take(written, mode="clip")] = ord(INNER_SPACE)
+    written[edges[1:] - 1] = ord(" ")
+    words = str(written.data, "utf-32-le")
+    lines = pairwise(edges.take(bounds).tolist())
+    return [words[start : end - 1] if end > start else "" for start, end in lines]
+
+
+def _json_line(text: str, tokens: list[Token]) -> str:
+    import json
+
+    return json.dumps({"text": text, "tokens": token_records(tokens)}, ensure_ascii=False)
+
+
+def _table(tokens: list[Token]) -> str:
+    if not tokens:
+        return ""
+    rows = [_TABLE_COLUMNS] + [
+        (t.surface, t.lemma, t.normalized, t.reading or "-", t.upos, ",".join(t.pos))
+        for t in tokens
+    ]
+    *padded, last = zip(*rows, strict=True)
+    lines = map("  ".join, zip(*map(_aligned, padded), last, strict=True))
+    return "\n".join(lines) + "\n"
+
+
+def _aligned(cells: Iterable[str]) -> list[str]:
+    shown = [cell if cell.isprintable() else _escaped(cell) for cell in cells]
+    widths = [sum(map(_width, cell)) for cell in shown]
+    widest = min(max(widths), _WIDEST_COLUMN)
+    return [cell + " " * (widest - width) for cell, width in zip(shown, widths, strict=True)]
+
+
+def _escaped(cell: str) -> str:
+    """Keep control characters from acting on a terminal."""
+    return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], cell)
+
+
+def _width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def _conllu(number: int, text: str, tokens: list[Token]) -> str:
+    lines = [f"# newdoc id = {number}"] if tokens else []
+    for index, sentence in enumerate(_sentences(text, tokens), 1):
+        lines += [
+            f"# sent_id = {number}-{index}",
+            f"# text = {_one_line(text[sentence[0].start : sentence[-1].end])}",
+        ]
+        for place, token in enumerate(sentence, 1):
+            notes = [f"Reading={token.reading}"] if token.reading else []
+            if not text[token.end : token.end + 1].isspace():
+                notes.append("SpaceAfter=No")
+            notes.append(f"TokenRange={token.start}:{token.end}")
+            lines.append(
+                f"{place}\t{_one_line(token.surface)}\t{_one_line(token.lemma) or '_'}\t"
+                f"{token.upos}\t{'-'.join(token.pos) or '_'}\t_\t_\t_\t_\t{'|'.join(notes)}"
+            )
+        lines.append("")
+    return "\n".join(lines)
+
+
+def _sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
+    """Group tokens by the sentence in which they start."""
+    from janlp.text.sentences import sentence_spans
+
+    ends = [end for _, end in sentence_spans(text)[:-1]]
+    cuts = np.searchsorted([token.start for token in tokens], ends).tolist()
+    return filter(None, (tokens[a:b] for a, b in pairwise([0, *cuts, len(tokens)])))
+
+
+def _one_line(text: str) -> str:
+    return text if text.isprintable() else " ".join(text.split())
