@@ -1,11 +1,13 @@
 """scikit-learn's parameter protocol for plain classes, without importing scikit-learn."""
 
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from janlp.errors import ArgumentError
 
 Built = TypeVar("Built")
+Loaded = TypeVar("Loaded")
 
 
 class Configurable(Generic[Built]):
@@ -17,6 +19,7 @@ class Configurable(Generic[Built]):
 
     _parameter_names: ClassVar[tuple[str, ...]]
     _cached: "tuple[Built, list[tuple[Configurable[Any], Any]]] | None" = None
+    _loaded: Mapping[str, Any] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -26,6 +29,12 @@ class Configurable(Generic[Built]):
     def _build(self) -> Built:
         """Check the parameters and return what the object works with."""
         raise NotImplementedError
+
+    def _load(self, name: str, loader: Callable[[Any], Loaded]) -> Loaded | None:
+        """Load a parameter that may name a file, once: the file may be gone by the next build."""
+        if name not in self._loaded and getattr(self, name) is not None:
+            self._loaded = {**self._loaded, name: loader(getattr(self, name))}
+        return self._loaded.get(name)
 
     def _portable_params(self) -> dict[str, Any]:
         """Return the parameters with each file replaced by its content."""
@@ -49,9 +58,12 @@ class Configurable(Generic[Built]):
         return cached[0]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value)
         if name in self._parameter_names:
-            super().__setattr__("_cached", None)
+            if isinstance(value, Iterator):  # it could be read only once
+                value = list(value)
+            self._cached = None
+            self._loaded = {key: each for key, each in self._loaded.items() if key != name}
+        super().__setattr__(name, value)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the parameters; with `deep`, also nested ones as `tokenizer__mode`."""

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from janlp.engines.batching import map_blocks
 from janlp.engines.engine import DictionaryInfo
@@ -19,6 +19,9 @@ from janlp.errors import ArgumentTypeError
 from janlp.params import Configurable
 from janlp.text.inputs import as_text
 from janlp.text.normalizer import Normalizer
+
+if TYPE_CHECKING:
+    from janlp.engines.user_words import UserWords
 
 __all__ = ["Token", "Tokenizer"]
 
@@ -69,18 +72,14 @@ class Tokenizer(Configurable[TokenMaker]):
                 f"got {self.normalizer!r}"
             )
         normalizer = Normalizer() if self.normalizer is None else self.normalizer or None
-        user_words = None
-        if self.user_words is not None:
-            from janlp.engines.user_words import load_user_words
-
-            user_words = load_user_words(self.user_words)
+        user_words = self._load("user_words", _load_user_words)
         engine = open_engine(self.engine, self.mode, self.dictionary, user_words, normalizer)
-        return TokenMaker(Segmenter(engine, normalizer), user_words and user_words.portable)
+        return TokenMaker(Segmenter(engine, normalizer))
 
     def _portable_params(self) -> dict[str, Any]:
         params = self.get_params(deep=False)
-        if self.user_words is not None:
-            params["user_words"] = self.built.user_words
+        if (user_words := self._load("user_words", _load_user_words)) is not None:
+            params["user_words"] = user_words.portable
         if isinstance(self.dictionary, os.PathLike):
             params["dictionary"] = os.path.abspath(self.dictionary)  # noqa: PTH100
         return params
@@ -129,3 +128,9 @@ class Tokenizer(Configurable[TokenMaker]):
             n_jobs,
         )
         return chain.from_iterable(finish() for finish in blocks)
+
+
+def _load_user_words(value: Any) -> "UserWords":
+    from janlp.engines.user_words import load_user_words
+
+    return load_user_words(value)

@@ -22,8 +22,8 @@ import corpora  # noqa: E402
 
 WORD = re.compile("[ァ-ヺ][ァ-ヺー]*")
 Senses = dict[str, set[tuple[str, str]]]
-# The dictionary knows these only as variants, but they are also caller and the island of Jersey.
-DISTINCT = {"コーラー", "ジャージー"}
+# The dictionary knows these only as variants, but they are also caller, Jersey and a cheer.
+DISTINCT = {"コーラー", "ジャージー", "ウェイー"}
 
 
 def read_senses() -> Senses:

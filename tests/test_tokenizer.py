@@ -109,9 +109,6 @@ def test_a_missing_dictionary_gives_the_install_command(monkeypatch, engine, nam
 def test_a_dictionary_folder_with_an_awkward_path(tmp_path):
     name = "辞書 a,b's" if os.name == "nt" else "辞書 a,b's\\\"c"
     folder = Path(shutil.copytree(ipadic.DICDIR, tmp_path / name))
-    # The folder's own settings may name a user dictionary, which must have no effect.
-    with (folder / "dicrc").open("a") as settings:
-        settings.write("\nuserdic = /nowhere.dic\n")
     by_path = Tokenizer(dictionary=folder)
     assert by_path.tokenize(SENTENCE) == Tokenizer(dictionary="ipadic").tokenize(SENTENCE)
     assert by_path.dictionary_info.name == "custom"

@@ -81,10 +81,8 @@ class Words(NamedTuple):
 class TokenMaker:
     """What a `Tokenizer` works with."""
 
-    def __init__(self, segmenter: Segmenter, user_words: Any) -> None:
+    def __init__(self, segmenter: Segmenter) -> None:
         self.segmenter = segmenter
-        self.user_words = user_words
-        """The user words, with any file read in."""
         self._fields = _TokenFields(segmenter.engine.table(), segmenter)
 
     def words(self, texts: Sequence[str]) -> Words:

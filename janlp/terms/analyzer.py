@@ -1,7 +1,7 @@
 """The analyzer: from a text to the terms that a model counts.
 
 >>> Analyzer(pos="content")("ｻｰﾊﾞｰが止まった。")
-['サーバ', '止まる']
+['サーバー', '止まる']
 """
 
 import os
@@ -149,8 +149,8 @@ class Analyzer(Configurable[Pipeline]):
     def _build(self) -> Pipeline:
         self._check_simple_options()
         segmenter = (self.tokenizer or Tokenizer()).built.segmenter
-        stop_words = [] if self.stop_words is None else load_stop_words(self.stop_words)
-        synonyms = {} if self.synonyms is None else load_synonyms(self.synonyms)
+        stop_words = self._load("stop_words", load_stop_words) or []
+        synonyms = self._load("synonyms", load_synonyms) or {}
         namer = Namer(
             segmenter,
             PosFilter(self.pos, self.exclude_pos, segmenter.engine.tag_set),
@@ -170,7 +170,6 @@ class Analyzer(Configurable[Pipeline]):
             negation=self.negation,
             ngram_range=check_ngram_range(self.ngram_range),
             cache=self.cache,
-            word_lists={"stop_words": stop_words, "synonyms": synonyms},
         )
 
     def _check_simple_options(self) -> None:
@@ -205,10 +204,9 @@ class Analyzer(Configurable[Pipeline]):
 
     def _portable_params(self) -> dict[str, Any]:
         params = self.get_params(deep=False)
-        for name in ("stop_words", "synonyms"):
-            is_built_in = isinstance(params[name], str) and params[name] in BUILT_IN_STOP_WORDS
-            if params[name] is not None and not is_built_in:
-                params[name] = self.built.word_lists[name]
+        params["synonyms"] = self._load("synonyms", load_synonyms)
+        if not (isinstance(self.stop_words, str) and self.stop_words in BUILT_IN_STOP_WORDS):
+            params["stop_words"] = self._load("stop_words", load_stop_words)
         return params
 
     def _nested(self, name: str) -> Configurable[Any]:

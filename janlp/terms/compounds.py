@@ -25,7 +25,7 @@ _COMPOUND = re.compile(
       p?D++[ns]*+                        # a quantity (2012 + nen) is no part of the next noun
     | (?P<run>
         (?: p{0,3}+[Nn] | p{1,3}+[Kt] | K(?=[Nnsk]) | t(?=s) )
-        (?: p{0,3}+[Nnt] | [sk] | K(?=[Nns]) )*+
+        (?: p{0,3}+[Nnt] | [sk] | K(?=[Nns]) )*
       )
     """,
     re.VERBOSE,

@@ -70,8 +70,9 @@ def _rebuilt(kind: Any, parameters: Mapping[str, Any]) -> Any:
             arguments[name] = _rebuilt(_NESTED[name], value)
         elif name == "ngram_range":
             arguments[name] = tuple(value)
+        elif name == "stop_words" and value in BUILT_IN_STOP_WORDS:
+            continue
         elif name in ("user_words", "synonyms", "stop_words") and isinstance(value, str):
             # A string would be a path, and a model must not make its loader read files.
-            if not (name == "stop_words" and value in BUILT_IN_STOP_WORDS):
-                raise TypeError(f"{name} names a file")
+            raise TypeError(f"{name} names a file")
     return kind(**arguments)

@@ -24,7 +24,7 @@ _ROLES = [
     ("t", tags.AUXILIARY, "た"),
     ("d", tags.AUXILIARY, "だ です"),
     ("d", tags.CASE_PARTICLE, "で じゃ"),
-    ("e", tags.LINKING_PARTICLE, "て で ちゃ じゃ"),
+    ("e", tags.LINKING_PARTICLE, "て で ては では ちゃ じゃ"),
     ("w", tags.CASE_PARTICLE, "は も"),
     ("g", tags.CASE_PARTICLE, "が"),
     ("b", _PARTICLES, "ば と"),
@@ -49,7 +49,7 @@ _BY_LEMMA = {
 }
 # Beside those: V verb, A adjective, K adjectival noun, N noun, S noun that takes する,
 # T noun of time, p helper with a meaning of its own (られる, たい, やすい), u (ている, てく).
-_VERB_TAIL = rb"(?: [pux] | ew?[il] ){0,6}+"
+_VERB_TAIL = rb"(?: [pux] | ew?[il] ){0,6}"
 _NEGATOR = rb"w?(?:rm?)?n"
 _CHAIN = re.compile(
     rb"""
@@ -60,8 +60,8 @@ _CHAIN = re.compile(
     )
     (?: (?: f[gd]? | d )?%(negator)b        # a second negation
       | (?: b | ew? )?lm?n                  # "must"
-    ){0,3}+
-    (?P<ending> [dt]{0,3}+ )
+    ){0,3}
+    (?P<ending> [dt]{0,3} )
     """
     % {b"verb": _VERB_TAIL, b"negator": _NEGATOR},
     re.VERBOSE,

@@ -95,7 +95,7 @@ def _file_groups(path: str | os.PathLike[str]) -> Iterator[tuple[str, list[str]]
             )
         if len(row) > 1:
             yield place, row
-        elif index or len(rows) == 1:  # a lone cell on top is a title
+        elif index or len(rows) == 1 or len(row[0].split()) > 1:  # else it is a title
             raise FileFormatError(
                 f"{place}: {row[0]!r} has no synonym; separate the words with commas or tabs"
             )
@@ -113,11 +113,12 @@ def _rows(path: str | os.PathLike[str], valid: str) -> list[tuple[str, list[str]
         line = line.strip()
         if _COMMENT.match(line) or line.lower().startswith("sep="):
             continue
-        separator = next((s for s in _SEPARATORS if s in line and s != line), "\t")
+        separator = next((s for s in _SEPARATORS if s in line), "\t")
         try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
+            cells = [line] if len(line) == 1 else next(reader, [])
         except csv.Error as error:
-            raise FileFormatError(f"{place}: {error}") from None
+            raise FileFormatError(f"{place}: a quotation mark is out of place ({error})") from None
         words = [word for cell in cells if (word := cell.strip())]
         if any(len(word) > MAX_WORD_LENGTH or "\0" in word for word in words):
             raise FileFormatError(f"{place}: not a word of up to {MAX_WORD_LENGTH} characters")

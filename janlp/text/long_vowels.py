@@ -10,6 +10,8 @@ from janlp.text.offsets import Rewrite, apply_edits
 
 _DATA = Path(__file__).parent.parent / "data"
 _LONGEST_WORD = 40
+_SHORTEST_PART = 3
+_NEVER_FIRST = "ーッンァィゥェォャュョ"
 _LONG_TEXT = 500
 _TILDE = f"[~{TILDES}]"
 _LOOKALIKES = f"-~─━{HYPHENS}{BARS}{TILDES}"
@@ -122,3 +124,28 @@ def unify_final_marks(text: str) -> str:
                 if unified != stretch and _mend_stretch(unified, following) == unified:
                     parts[2 * index + 1] = unified
     return "".join(parts)
+
+
+def unify_compound(word: str) -> str:
+    """Unify a katakana word, or else the first and last words that it is made of.
+
+    Sudachi and IPADIC list compounds such as メールサーバ whole.
+    """
+    usual = _usual_spellings()
+    if word in usual or not _SHORTEST_PART + 2 <= len(word) <= _LONGEST_WORD:
+        return usual.get(word, word)
+    if (word[:-1] if word[-1] == "ー" else word + "ー") in usual:
+        return word
+    for cut in range(len(word) - _SHORTEST_PART, _SHORTEST_PART - 1, -1):
+        if (first := usual.get(word[:cut])) and word[cut] not in _NEVER_FIRST:
+            # インタ is no part of インタビュー or インタラクティブ, so adding a mark needs evidence.
+            rest = unify_compound(word[cut:])
+            if cut > len(first) >= 5 or (rest in _known_words() and word not in _known_words()):
+                return first + rest
+    for cut in range(2, len(word) - _SHORTEST_PART + 1):
+        head, tail = word[:cut], word[cut:]
+        # Three letters also end other words by chance: プラセンタ, レコメンド.
+        is_word = len(tail) > _SHORTEST_PART or "ー" in tail
+        if tail in usual and is_word and head[-1] != "ッ":
+            return head + usual[tail]
+    return word

@@ -1,0 +1,162 @@
+"""Compounds, negation, numbers and English words."""
+
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from janlp import Analyzer
+from janlp.terms.numbers import number_value
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("昨日顧客満足度調査を行った", ["昨日", "顧客満足度調査"]),
+        ("猫と犬", ["猫", "犬"]),
+        ("お問い合わせ窓口", ["お問い合わせ窓口"]),
+        ("営業時間と調査結果", ["営業時間", "調査結果"]),
+        ("再生可能エネルギーの話", ["再生可能エネルギー", "話"]),
+        ("2012年発売の新製品", ["年", "発売", "新製品"]),
+        ("顧客 調査\n結果", ["顧客", "調査", "結果"]),
+        ("AI開発者が集まる", ["ai開発者"]),
+        ("サーバエラー", ["サーバーエラー"]),
+    ],
+)
+def test_compounds(tokenizer, text, terms):
+    assert Analyzer(tokenizer, pos="nouns", compounds=True)(text) == terms
+
+
+@pytest.mark.parametrize("pos", [None, "content"])
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("美味しくない", "美味しい"),
+        ("美味しくありません", "美味しい"),
+        ("美味しくなかった", "美味しい"),
+        ("美味しくはないです", "美味しい"),
+        ("美味しくありませんでした", "美味しい"),
+        ("美味しいわけではない", "美味しい"),
+        ("満足できません", "満足"),
+        ("満足していない", "満足"),
+        ("満足はできなかった", "満足"),
+        ("問題ない", "問題"),
+        ("問題はありません", "問題"),
+        ("問題ございません", "問題"),
+        ("静かではない", "静か"),
+        ("親切じゃなかった", "親切"),
+        ("届かない", "届く"),
+        ("届いていません", "届く"),
+        ("届いてない", "届く"),
+        ("食べず", "食べる"),
+        ("食べたことがない", "食べる"),
+        ("食べてはいけない", "食べる"),
+    ],
+)
+def test_a_negated_predicate_is_one_term(tokenizer, pos, text, term):
+    assert Analyzer(tokenizer, pos=pos, negation=True)(text) == [f"{term}_NEG"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "行かなければならない",
+        "行かなければなりません",
+        "行かなくてはいけない",
+        "行かないといけません",
+        "行かなければだめだ",
+        "行かざるを得ない",
+        "美味しくなくはない",
+        "美味しくないわけではない",
+        "行きませんか",
+        "美味しいじゃないですか",
+        "行くかもしれない",
+        "行くしかない",
+        "高いに違いない",
+        "味だけでなく量も",
+        "少ない",
+        "危ない",
+    ],
+)
+def test_not_negated(tokenizer, text):
+    terms = Analyzer(tokenizer, negation=True)(text)
+    assert terms
+    assert not [term for term in terms if term.endswith("_NEG")]
+
+
+@pytest.mark.parametrize("word", ["つまらない", "もったいない", "すみません", "申し訳ない"])
+def test_fixed_expressions(tokenizer, word):
+    assert Analyzer(tokenizer, negation=True)(word) == [word]
+
+
+def test_a_fixed_expression_inflects_and_can_be_negated(tokenizer):
+    analyzer = Analyzer(tokenizer, pos="content", negation=True)
+    assert analyzer("映画はつまらなかった") == ["映画", "つまらない"]
+    assert analyzer("もったいなくない") == ["もったいない_NEG"]
+
+
+def test_negation_keeps_its_helpers_and_its_span(tokenizer):
+    analyzer = Analyzer(tokenizer, negation=True)
+    assert analyzer("行きたくない") == ["行く_NEG", "たい"]
+    assert analyzer.spans("味は良くなかった。")[2][:3] == ("良い_NEG", 2, 8)
+
+
+def test_a_negator_stays_when_its_word_is_a_stop_word(tokenizer):
+    analyzer = Analyzer(tokenizer, negation=True, stop_words="japanese")
+    assert analyzer("猫がいない") == ["猫", "ない"]
+
+
+@pytest.mark.parametrize("number", ["3万5千", "35,000", "三万五千", "３５０００", "3.5万"])
+def test_numbers(tokenizer, number):
+    text = f"約{number}円"
+    assert Analyzer(tokenizer, numbers="normalize")(text) == ["約", "35000", "円"]
+    assert Analyzer(tokenizer, numbers="mask")(text) == ["約", "<NUM>", "円"]
+    assert Analyzer(tokenizer, numbers="drop")(text) == ["約", "円"]
+
+
+def test_numbers_are_masked_inside_counted_words_but_not_in_names(tokenizer):
+    analyzer = Analyzer(tokenizer, numbers="mask")
+    assert analyzer("1人で千葉へ") == ["<NUM>", "人", "で", "千葉", "へ"]
+
+
+@pytest.mark.parametrize(
+    ("numeral", "value"),
+    [
+        ("十", "10"),
+        ("二十五", "25"),
+        ("千二百三十四", "1234"),
+        ("二〇一二", "2012"),
+        ("一億二千万", "120000000"),
+        ("1億2,000万", "120000000"),
+        ("3万5000", "35000"),
+        ("1.50", "1.5"),
+        ("0", "0"),
+        ("1234567890" * 4, "1234567890" * 4),
+        *[(numeral, None) for numeral in ["二三", "数十", "007", "1.2.3", "十百", "万億", "①②"]],
+    ],
+)
+def test_number_values(numeral, value):
+    assert number_value(numeral) == value
+
+
+@given(st.integers(1, 10**16 - 1))
+def test_any_integer_in_units_has_its_value(number):
+    groups = [
+        (number // 10**power % 10**4, unit)
+        for power, unit in [(12, "兆"), (8, "億"), (4, "万"), (0, "")]
+    ]
+    assert number_value("".join(f"{n}{unit}" for n, unit in groups if n)) == str(number)
+
+
+def test_english(tokenizer):
+    assert Analyzer(tokenizer, english="lemma")("runningとran") == ["run", "と", "run"]
+    assert Analyzer(tokenizer, english="stem")("Ｒｕｎｎｉｎｇとruns") == ["run", "と", "run"]
+    keeping_case = Analyzer(tokenizer, english="stem", lowercase=False)
+    assert keeping_case("AWSとRunning") == ["AWS", "と", "Run"]
+
+
+def test_english_without_its_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "simplemma", None)
+    with pytest.raises(ImportError, match=r'pip install "\.\[english\]"'):
+        Analyzer(english="lemma")
