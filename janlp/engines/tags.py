@@ -140,7 +140,7 @@ def symbol_kind(surface: str) -> str:
 @cache
 def _ipadic_exceptions() -> dict[tuple[Tags, str], str]:
     """Return the IPADIC words whose class in UniDic is not the one that their tag suggests."""
-    exceptions = {}
+    exceptions: dict[tuple[Tags, str], str] = {}
     table = (Path(__file__).parents[1] / "data" / "ipadic_classes.tsv").read_text(encoding="utf-8")
     for line in table.splitlines():
         if not line.startswith("#"):

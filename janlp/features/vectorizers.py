@@ -58,6 +58,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
     _parameter_constraints: ClassVar[dict[str, Any]] = (
         sklearn_text.CountVectorizer._parameter_constraints | _CHECKED_HERE
     )
+    _default_analyzer: tuple[str, Analyzer] | None = None
 
     def __init__(
         self,
@@ -107,7 +108,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         own = {name: getattr(self, name) for name in _OF_ANALYZER}
         if self.analyzer is None:
             # Kept, so that a stop-word file is read once and travels with the fitted object.
-            made_from, analyzer = getattr(self, "_default_analyzer", (None, None))
+            made_from, analyzer = self._default_analyzer or (None, None)
             if analyzer is None or made_from != repr(own):
                 analyzer = Analyzer(**own)
                 self._default_analyzer = repr(own), analyzer
@@ -132,7 +133,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         check_collection(raw_documents, "raw_documents")
         thread_count(self.n_jobs)
         if not fixed_vocab:
-            vars(self).pop("_default_analyzer", None)
+            self._default_analyzer = None
         analyzer = self._analyzer()
         # A subclass may have a __call__ of its own, which the block path would skip.
         if type(analyzer).__call__ is not Analyzer.__call__ or not isinstance(analyzer, Analyzer):
@@ -196,7 +197,9 @@ class TfidfVectorizer(CountVectorizer, sklearn_text.TfidfVectorizer):
 
 def _store(estimator: CountVectorizer, arguments: dict[str, Any]) -> None:
     """Keep each argument as given, which is all that scikit-learn's own `__init__` does."""
-    vars(estimator).update({name: value for name, value in arguments.items() if name != "self"})
+    for name, value in arguments.items():
+        if name != "self":
+            setattr(estimator, name, value)
 
 
 def _analyze(

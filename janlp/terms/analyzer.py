@@ -170,6 +170,7 @@ class Analyzer(Configurable[Pipeline]):
             negation=self.negation,
             ngram_range=check_ngram_range(self.ngram_range),
             cache=self.cache,
+            word_lists={"stop_words": stop_words, "synonyms": synonyms},
         )
 
     def _check_simple_options(self) -> None:

@@ -66,11 +66,14 @@ class Pipeline:
         negation: bool,
         ngram_range: tuple[int, int],
         cache: bool,
+        word_lists: dict[str, Any],
     ) -> None:
         self.segmenter = segmenter
         self.namer = namer
         self.joiners = joiners
         self.negation = negation
+        self.word_lists = word_lists
+        """The stop words and synonyms, with any file read in."""
         self._cleaner = cleaner
         self._ngram_range = ngram_range
         self._memo_setting = (segmenter.key, repr(cleaner)) if cache else None

@@ -138,7 +138,7 @@ def unify_compound(word: str) -> str:
         return word
     for cut in range(len(word) - _SHORTEST_PART, _SHORTEST_PART - 1, -1):
         if (first := usual.get(word[:cut])) and word[cut] not in _NEVER_FIRST:
-            # インタ is no part of インタビュー or インタラクティブ, so adding a mark needs evidence.
+            # インタ is no part of インタビュー, so adding a mark needs evidence.
             rest = unify_compound(word[cut:])
             if cut > len(first) >= 5 or (rest in _known_words() and word not in _known_words()):
                 return first + rest

@@ -98,9 +98,8 @@ def test_cleaning_comes_first_and_spans_point_into_the_original():
     assert Analyzer(clean=Cleaner(digits="remove"))("猫12犬") == ["猫", "犬"]
 
 
-PIECES = (
-    ["猫", "犬", "美味しく", "ない", "ありません", "顧客", "満足", "度", "お", "3", "万", "5千", "。", "\n", "ｻｰﾊﾞｰ", "<b>", "run", "😊", "は", "㍿"]
-)
+PIECES = [*"猫犬度お3万。は😊㍿\n", "美味しく", "ない", "ありません", "顧客", "満足"]
+PIECES += ["5千", "ｻｰﾊﾞｰ", "<b>", "run"]
 texts = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=12).map("".join)
 
 
