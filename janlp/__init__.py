@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from janlp.errors import JanlpError as JanlpError
+    from janlp.features.subwords.model import SubwordTokenizer as SubwordTokenizer
     from janlp.features.vectorizers import CountVectorizer as CountVectorizer
     from janlp.features.vectorizers import TfidfVectorizer as TfidfVectorizer
+    from janlp.features.vocabulary import Vocabulary as Vocabulary
+    from janlp.features.windows import context_windows as context_windows
     from janlp.features.word_vectors.embedder import TextEmbedder as TextEmbedder
     from janlp.features.word_vectors.model import WordVectors as WordVectors
     from janlp.tasks.classifier import Classifier as Classifier
@@ -47,6 +50,9 @@ _EXPORTS = {
     "tokenizer": ["Token", "Tokenizer"],
     "terms.analyzer": ["Analyzer", "Term", "nouns"],
     "features.vectorizers": ["CountVectorizer", "TfidfVectorizer"],
+    "features.vocabulary": ["Vocabulary"],
+    "features.windows": ["context_windows"],
+    "features.subwords.model": ["SubwordTokenizer"],
     "features.word_vectors.model": ["WordVectors"],
     "features.word_vectors.embedder": ["TextEmbedder"],
     "tasks.classifier": ["Classifier"],

@@ -1,8 +1,11 @@
 """Checks of the arguments that vocabularies, subwords and word vectors share."""
 
+import os
+from collections.abc import Iterable
 from numbers import Integral
 
 from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.files import read_texts
 from janlp.terms.analyzer import Analyzer
 
 
@@ -25,3 +28,12 @@ def own_analyzer(analyzer: object) -> Analyzer:
             f"got {analyzer!r:.60}"
         )
     return analyzer.__sklearn_clone__()
+
+
+def texts_or_file(texts: Iterable[str] | str | os.PathLike[str]) -> Iterable[str]:
+    """Return `texts`, or those of the file that it names."""
+    if isinstance(texts, str) and texts != "-" and not os.path.exists(texts):  # noqa: PTH110
+        raise ArgumentError(
+            f"there is no file {texts!r:.200}; texts must be a path, or a list of texts"
+        )
+    return read_texts(texts) if isinstance(texts, str | os.PathLike) else texts

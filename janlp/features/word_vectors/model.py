@@ -16,12 +16,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
-from janlp.features.arguments import check_count, own_analyzer
+from janlp.features.arguments import check_count, own_analyzer, texts_or_file
 from janlp.features.word_vectors import published, storage, training
 from janlp.features.word_vectors.gaps import sides_of_gap
 from janlp.features.word_vectors.lookup import WordLookup
 from janlp.features.word_vectors.tables import Tables, first_broken_row
-from janlp.files import read_texts
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, as_texts
 
@@ -115,15 +114,10 @@ class WordVectors:
             check_count(name, value, optional=True)
         check_count("random_state", random_state, least=0, optional=True)
         analyzer = own_analyzer(analyzer)
-        if isinstance(texts, str) and not os.path.exists(texts) and texts != "-":  # noqa: PTH110
-            raise ArgumentError(
-                f"there is no file {texts!r:.60}; texts must be a path, or a list of texts"
-            )
         settings = training.Settings(
             method, size, window, min_count, max_size, epochs, n_jobs, random_state
         )
-        stream = read_texts(texts) if isinstance(texts, str | os.PathLike) else texts
-        return cls._of(training.train(stream, analyzer, settings), analyzer)
+        return cls._of(training.train(texts_or_file(texts), analyzer, settings), analyzer)
 
     @classmethod
     def load(
@@ -155,13 +149,17 @@ class WordVectors:
         analyzer = own_analyzer(analyzer)
         return cls._of(published.read(file, max_size, encoding), analyzer)
 
-    def save(self, path: _File, *, format: str = "janlp") -> None:
+    def save(self, path: _File, *, format: str | None = None) -> None:
         """Write one file, without pickle.
 
         The format "janlp" keeps everything. "word2vec" and "word2vec-binary" are for other tools,
-        and keep only the words and their vectors.
+        and keep only the words and their vectors. By default a name that ends in .txt or .vec gets
+        "word2vec", and any other "janlp".
         """
-        check_choice("format", format, _FORMATS)
+        check_choice("format", format, (None, *_FORMATS))
+        format = format or (
+            "word2vec" if Path(path).suffix.lower() in (".txt", ".vec") else "janlp"
+        )
         if format == "janlp":
             storage.save(self._tables, self._analyzer, path)
         else:

@@ -1,0 +1,1 @@
+"""Subwords: training WordPiece and BPE, reading their files, and encoding with offsets."""

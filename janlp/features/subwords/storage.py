@@ -1,0 +1,130 @@
+"""Reading tokenizer.json and vocab.txt, and writing tokenizer.json."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from janlp.errors import FileFormatError, check_choice
+from janlp.features.subwords.backends import UNKNOWN, assembled, library
+from janlp.files import atomic_write, read_text
+from janlp.files.archive import _checking as checking
+from janlp.terms.analyzer import Analyzer
+from janlp.terms.config import analyzer_from_config, analyzer_to_config
+from janlp.text.normalizer import Normalizer
+from janlp.tokenizer import Tokenizer
+
+_VERSION = 1
+_USUAL_SETTINGS = {"word_tokenizer_type": "mecab", "mecab_kwargs": {"mecab_dic": "unidic_lite"}}
+# janlp keeps 3.14 and 1,000 whole; the plain MeCab that BERT was trained on does not.
+_NUMBER_MARKS = r"(?<=[0-9])[.,](?=[0-9])"
+
+
+def save(backend: Any, tokenizer: Tokenizer | None, path: str | os.PathLike[str]) -> None:
+    content = json.loads(backend.to_str())
+    if Path(path).suffix.lower() == ".txt":
+        raise FileFormatError(f"{path} cannot hold how words are cut; save to a .json file")
+    if tokenizer is not None:
+        # Hugging Face refuses a key that it does not know at the top, but skips one here.
+        words = analyzer_to_config(Analyzer(tokenizer))
+        content["model"]["janlp"] = {"version": _VERSION, "analyzer": words}
+    with atomic_write(path) as file:
+        file.write(json.dumps(content, ensure_ascii=False).encode())
+
+
+def load(path: Path, tokenizer: Tokenizer | None) -> tuple[Any, Tokenizer | None]:
+    """Return the subword model, and what cuts words for it; None if it takes raw text."""
+    settings_file = (path if path.is_dir() else path.parent) / "tokenizer_config.json"
+    if path.is_dir():
+        path = _file_in(path)
+    text = read_text(path)
+    with checking(str(settings_file)):
+        settings = {**json.loads(read_text(settings_file))} if settings_file.is_file() else None
+    if path.suffix.lower() == ".json" or re.match(r'\s*\{\s*"', text):
+        backend, saved = _from_json(text, str(path))
+        if tokenizer is None and saved is not None:
+            with checking(str(path)):
+                tokenizer = analyzer_from_config(saved["analyzer"]).tokenizer or Tokenizer()
+    else:
+        backend = _from_lines(text, str(path), settings or {})
+        settings = settings or _USUAL_SETTINGS
+    if tokenizer is None and settings:
+        with checking(str(settings_file)):
+            tokenizer = _bert_words(settings, str(settings_file))
+    return backend, tokenizer
+
+
+def _file_in(folder: Path) -> Path:
+    for name in ("tokenizer.json", "vocab.txt"):
+        if (folder / name).is_file():
+            return folder / name
+    raise FileFormatError(f"{folder} holds neither tokenizer.json nor vocab.txt")
+
+
+def _from_json(text: str, name: str) -> tuple[Any, Any]:
+    """Return the tokenizer, and janlp's own settings if it has any."""
+    parse = library().Tokenizer.from_str
+    try:
+        backend = parse(text)
+        backend.encode("\U0010fffd")  # A model without its unknown token fails only on use.
+    except BaseException as error:
+        # The library raises plain exceptions, and a panic, which is not even one of those.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        raise FileFormatError(f"{name} is not a usable tokenizer.json: {error!s:.200}") from None
+    backend.no_padding()
+    backend.no_truncation()
+    with checking(name):
+        ids = backend.get_vocab().values()
+        if max(ids) > 2 * len(ids) + 1000:
+            raise ValueError("its ids are far beyond its size")
+        saved = json.loads(text)["model"].get("janlp") if '"janlp"' in text else None
+        if saved is not None and saved["version"] > _VERSION:
+            raise FileFormatError(f"{name} was saved by a newer janlp; upgrade janlp")
+    return backend, saved
+
+
+def _from_lines(text: str, name: str, settings: dict[str, Any]) -> Any:
+    # An id is a line number, so empty lines count too.
+    tokens = re.split(r"\r\n?|\n", text.rstrip("\r\n"))
+    ids = {token.strip(" \t"): number for number, token in enumerate(tokens)}
+    if UNKNOWN not in ids:
+        raise FileFormatError(
+            f"{name} has no line {UNKNOWN}, so it is not a WordPiece vocab.txt. "
+            "For another kind of model, load its tokenizer.json"
+        )
+    is_by_character = settings.get("subword_tokenizer_type") == "character"
+    backend = assembled(ids, alone="." if is_by_character else _NUMBER_MARKS)
+    hub = library()
+    if settings and settings.get("word_tokenizer_type", "basic") == "basic":
+        is_japanese = "word_tokenizer_type" in settings
+        backend.pre_tokenizer = hub.pre_tokenizers.BertPreTokenizer()
+        backend.normalizer = hub.normalizers.BertNormalizer(
+            handle_chinese_chars=bool(settings.get("tokenize_chinese_chars", not is_japanese)),
+            lowercase=bool(settings.get("do_lower_case", not is_japanese)),
+        )
+    elif settings.get("do_lower_case"):
+        backend.normalizer = hub.normalizers.Lowercase()
+    return backend
+
+
+def _bert_words(settings: dict[str, Any], name: str) -> Tokenizer | None:
+    """Return the tokenizer that a Japanese BERT's settings ask for, with their defaults."""
+    engine = settings.get("word_tokenizer_type", "basic")
+    if engine == "basic":
+        return None
+    if engine not in ("mecab", "sudachi"):
+        raise FileFormatError(
+            f"{name} cuts words with {engine!s:.40}, which janlp does not have; "
+            "to use another tokenizer all the same, pass tokenizer="
+        )
+    options = settings.get(f"{engine}_kwargs") or {}
+    normalizer = Normalizer.nfkc() if options.get("normalize_text", True) else False
+    if engine == "sudachi":
+        mode, dictionary = options.get("sudachi_split_mode", "A"), options.get("sudachi_dict_type")
+        check_choice("sudachi_dict_type", dictionary, (None, "small", "core", "full"))
+        return Tokenizer(engine, mode=mode, dictionary=dictionary, normalizer=normalizer)
+    dictionary = options.get("mecab_dic", "ipadic")
+    check_choice("mecab_dic", dictionary, ("ipadic", "unidic_lite", "unidic"))
+    return Tokenizer(dictionary=dictionary.replace("_", "-"), normalizer=normalizer)

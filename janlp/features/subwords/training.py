@@ -1,0 +1,79 @@
+"""Learning subwords with Hugging Face's trainer, from counted words."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from janlp.engines.batching import map_blocks
+from janlp.errors import ArgumentError
+from janlp.features.subwords.backends import PREFIX, SPECIAL_TOKENS, assembled, library
+from janlp.features.subwords.splitting import Words
+from janlp.tokenizer import Tokenizer
+
+METHODS = ("wordpiece", "bpe")
+SMALLEST_SIZE = len(SPECIAL_TOKENS) + 3
+_WORDS_IN_A_LINE = 10_000
+
+
+def train(
+    texts: Iterable[Any],
+    tokenizer: Tokenizer,
+    *,
+    method: str,
+    max_size: int,
+    min_count: int,
+    n_jobs: int | None,
+) -> Any:
+    hub = library()
+    counts = _count_words(texts, Words(tokenizer, SPECIAL_TOKENS), n_jobs)
+    if not counts:
+        raise ArgumentError("empty vocabulary: there is no word in any text")
+    # Japanese has thousands of characters, and each takes two ids. A third is left for the rest.
+    alphabet = _frequent_characters(counts)[: (max_size - len(SPECIAL_TOKENS)) // 3]
+    # Listed first, a character is known anywhere in a word, and the trainer's ties break alike
+    # in every run.
+    seeds = [*SPECIAL_TOKENS, *alphabet, *(PREFIX + character for character in alphabet)]
+    learner = hub.Tokenizer(hub.models.BPE())
+    learner.pre_tokenizer = hub.pre_tokenizers.WhitespaceSplit()
+    trainer = hub.trainers.BpeTrainer(
+        vocab_size=max_size,
+        min_frequency=min_count,
+        special_tokens=seeds,
+        continuing_subword_prefix=PREFIX,
+        show_progress=False,
+    )
+    learner.train_from_iterator(_lines(counts, set(alphabet) - {"#"}), trainer)
+    # Hugging Face's WordPiece trainer is this one too, without the merges.
+    model = json.loads(learner.to_str())["model"]
+    merges = list(map(tuple, model["merges"])) if method == "bpe" else None
+    return assembled(model["vocab"], merges, alone="#")  # so that no word starts with the prefix
+
+
+def _count_words(texts: Iterable[Any], words: Words, n_jobs: int | None) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for (table, ids, _), _ in map_blocks(words.segment, texts, words.segmenter.engine, n_jobs):
+        uses = np.bincount(ids)
+        numbers = uses.nonzero()[0]
+        for number, count in zip(numbers.tolist(), uses[numbers].tolist(), strict=True):
+            for word in words.spelling(table, number).split():
+                counts[word] += count
+    return counts
+
+
+def _frequent_characters(counts: Counter[str]) -> list[str]:
+    characters: Counter[str] = Counter()
+    for word, count in counts.items():
+        for character in word:
+            characters[character] += count
+    return sorted(characters, key=lambda character: (-characters[character], character))
+
+
+def _lines(counts: Counter[str], alphabet: set[str]) -> Iterator[str]:
+    """Repeat each word, since the trainer takes no counts. One character has nothing to merge."""
+    for word, count in counts.items():
+        if len(word) > 1 and alphabet.issuperset(word):
+            for done in range(0, count, _WORDS_IN_A_LINE):
+                yield f"{word} " * min(count - done, _WORDS_IN_A_LINE)
