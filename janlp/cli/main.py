@@ -17,6 +17,9 @@ COMMANDS = {
     "sentences": "text",
     "tokenize": "text",
     "terms": "text",
+    "vectorize": "matrix",
+    "info": "about",
+    "vectors": "vectors",
 }
 
 

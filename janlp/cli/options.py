@@ -12,6 +12,7 @@ def lengths(source, output, n_jobs, settings):
 
 from collections.abc import Callable, Sequence
 from functools import wraps
+from types import ModuleType
 from typing import Any
 
 import click
@@ -77,3 +78,16 @@ seed_option = click.option(
     default=0,
     help="Seed of the random choices.  [default: 0]",
 )
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Analyze on a Dask cluster, such as tcp://HOST:8786. The result is the same.",
+)
+
+
+def on_cluster(scheduler: str) -> ModuleType:
+    """Connect until the command ends, and return `janlp.distributed`."""
+    from janlp import distributed
+
+    click.get_current_context().with_resource(distributed.connected(scheduler))
+    return distributed

@@ -1,0 +1,73 @@
+"""The command that says what is installed."""
+
+import os
+import platform
+import re
+
+import click
+
+import janlp
+from janlp.cli.options import command
+
+_ENGINES = {"mecab": "mecab-python3", "sudachi": "sudachipy"}
+
+
+@command
+def info() -> None:
+    """Show the engines, dictionaries and versions in use."""
+    from janlp.engines.batching import thread_count
+    from janlp.engines.cache import cache_folder
+    from janlp.engines.dictionaries import PACKAGES
+
+    sections = {
+        f"janlp {janlp.__version__}": [
+            ("Python", f"{platform.python_version()} on {platform.system()} {platform.machine()}"),
+            ("cores", str(thread_count(None))),
+            ("backend", os.environ.get("JANLP_BACKEND") or "auto"),
+            ("cache", str(cache_folder())),
+        ],
+        "Engines": [(name, f"{used} {_version(used)}") for name, used in _ENGINES.items()]
+        + [("char", "built in")],
+        **{
+            f"Dictionaries for {engine}": [(name, _dictionary(engine, name)) for name in names]
+            for engine, names in PACKAGES.items()
+        },
+        "Libraries": [(name, _version(name)) for name in ("numpy", "numba", "scikit-learn")],
+        "Extras": [
+            (extra, ", ".join(f"{name} {_version(name)}" for name in names))
+            for extra, names in _extras().items()
+        ],
+    }
+    for title, rows in sections.items():
+        click.echo("\n".join([title, *(f"  {name:<13} {value}" for name, value in rows)]))
+
+
+def _version(distribution: str) -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version(distribution)
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
+def _dictionary(engine: str, name: str) -> str:
+    from janlp.engines.dictionaries import find_dictionary
+
+    try:
+        found = find_dictionary(engine, name)
+    except ImportError as error:
+        return f"(not installed){str(error).partition('not installed')[2]}"
+    return found.info().version + " (default)" * (found == find_dictionary(engine, None))
+
+
+def _extras() -> dict[str, list[str]]:
+    from importlib import metadata
+
+    extras: dict[str, list[str]] = {}
+    for package in metadata.distributions(name="janlp"):
+        for requirement in package.requires or ():
+            if found := re.match(r"([\w.-]+).*extra == ['\"]([\w-]+)", requirement):
+                extras.setdefault(found[2], []).append(found[1])
+        break
+    return extras
