@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from janlp.features.windows import context_windows as context_windows
     from janlp.features.word_vectors.embedder import TextEmbedder as TextEmbedder
     from janlp.features.word_vectors.model import WordVectors as WordVectors
+    from janlp.plot.report import report as report
     from janlp.tasks.classifier import Classifier as Classifier
     from janlp.tasks.clustering import Clusterer as Clusterer
     from janlp.tasks.concordance import kwic as kwic
@@ -61,6 +62,7 @@ _EXPORTS = {
     "tasks.concordance": ["kwic"],
     "tasks.network": ["cooccurrence", "cooccurrence_graph"],
     "tasks.suggestions": ["suggest_synonyms", "suggest_user_words"],
+    "plot.report": ["report"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULES)
