@@ -40,7 +40,9 @@ def kernel_part(function: Callable[..., Any]) -> Any:
 
     It then need not count references to its arrays, which takes an atomic operation each time.
     """
-    return _numba.njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return _numba.njit(
+        function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
+    )
 
 
 def source_digest(modules: Sequence[ModuleType]) -> str:

@@ -5,10 +5,7 @@ import os
 import struct
 import sys
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
-from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,12 +19,9 @@ from janlp.engines.lattice_matrix import Layout
 from janlp.engines.mecab_files import DictionaryFiles
 from janlp.files.atomic import atomic_write
 
-# A file holds this header (the longest chain, and the lengths of four arrays), the matrix, the
-# four arrays, and a CRC-32. The header's size keeps the rows of the matrix within cache lines.
-_HEADER = struct.Struct("<5Q24x")
-_CRC_BYTES = 4
-# The CRC-32 of any bytes that end with their own CRC-32.
-_INTACT = 0x2144DF1C
+# A file holds a CRC-32 of the rest, the longest chain, the lengths of the five arrays, and them.
+_CRC = struct.Struct("<I")
+_HEADER = struct.Struct("<6Q")
 _BYTES_KEPT = 1 << 30
 
 
@@ -42,17 +36,10 @@ class SystemTables(NamedTuple):
 def system_tables(files: DictionaryFiles, first_word: int) -> SystemTables:
     """Load the tables from the cache folder, after building them if need be."""
     path = cache_folder() / f"lattice-{_key(files, first_word)}.bin"
-    try:
-        if not _is_intact(path):
-            with atomic_write(path) as file:
-                file.writelines(_build(files, first_word))
-            _remove_oldest(path.parent)
-        with suppress(OSError):
-            os.utime(path)
-        with path.open("rb") as file:
-            return _parse(mmap(file.fileno(), 0, access=ACCESS_READ))
-    except OSError:  # A full disk, say, costs only the time to build them in each process.
-        return _parse(b"".join(_build(files, first_word)))
+    tables = _load(path) or _build(files, first_word, path)
+    with suppress(OSError):
+        os.utime(path)
+    return tables
 
 
 def _key(files: DictionaryFiles, first_word: int) -> str:
@@ -64,41 +51,51 @@ def _key(files: DictionaryFiles, first_word: int) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
 
 
-def _build(files: DictionaryFiles, first_word: int) -> Iterator[Any]:
-    """Yield the pieces of a cache file."""
+def _build(files: DictionaryFiles, first_word: int, path: Path) -> SystemTables:
     words = lattice_words.read_words(files.words[0], files)
     unknown = lattice_words.read_words(files.unknown, files)
     layout = lattice_matrix.choose_layout(words, unknown, files)
     packs = lattice_packs.build_packs(words, layout, first_word, first_number=1)
     cells = lattice_trie.build_trie(words, packs.chain, first_cell=0)
-    arrays = [*layout, cells, packs.numbers]
-    header = _HEADER.pack(packs.longest_chain, *(array.size for array in arrays))
+    matrix = lattice_matrix.build_matrix(layout, files)
+
+    arrays = [*layout, cells, packs.numbers, matrix]
+    pieces: list[Any] = [
+        _HEADER.pack(packs.longest_chain, *(array.size for array in arrays)),
+        *arrays,
+    ]
+    # A full disk, say, costs only the time to build the tables in each process.
+    with suppress(OSError), atomic_write(path) as file:
+        file.writelines([_checksum(pieces), *pieces])
+    _remove_oldest(path.parent)
+    return SystemTables(layout, cells, packs.numbers, matrix, packs.longest_chain)
+
+
+def _load(path: Path) -> SystemTables | None:
+    """Return the tables in `path` if it is intact: the search follows their indexes unchecked.
+
+    They are read and not mapped, since the search is faster in the large pages that NumPy gets.
+    """
+    with suppress(OSError, struct.error), path.open("rb") as file:
+        checksum, header = file.read(_CRC.size), file.read(_HEADER.size)
+        longest_chain, *sizes, matrix_size = _HEADER.unpack(header)
+        if file.tell() + 4 * sum(sizes) + 2 * matrix_size != path.stat().st_size:
+            return None
+        columns, rows, cells, packs = (np.empty(size, np.uint32) for size in sizes)
+        matrix = lattice_matrix.empty_matrix(matrix_size)
+        for array in columns, rows, cells, packs, matrix:
+            file.readinto(array.data)
+        if checksum == _checksum([header, columns, rows, cells, packs, matrix]):
+            layout = Layout(columns, rows)
+            return SystemTables(layout, cells.reshape(-1, 3), packs, matrix, longest_chain)
+    return None
+
+
+def _checksum(pieces: list[Any]) -> bytes:
     crc = 0
-    pieces: Iterator[Any] = chain([header], lattice_matrix.matrix_parts(layout, files), arrays)
     for piece in pieces:
         crc = zlib.crc32(piece, crc)
-        yield piece
-    yield crc.to_bytes(_CRC_BYTES, "little")
-
-
-def _is_intact(path: Path) -> bool:
-    """Check the whole file, since the search follows its indexes without checking them."""
-    crc = size = 0
-    # Reading it, unlike mapping it, leaves the unused parts out of this process's memory.
-    block = memoryview(bytearray(1 << 18))
-    with suppress(FileNotFoundError), path.open("rb", buffering=0) as file:
-        while count := file.readinto(block):
-            crc, size = zlib.crc32(block[:count], crc), size + count
-    return crc == _INTACT and size > _HEADER.size
-
-
-def _parse(data: bytes | mmap) -> SystemTables:
-    longest_chain, *sizes = _HEADER.unpack_from(data)
-    arrays_start = len(data) - _CRC_BYTES - 4 * sum(sizes)
-    matrix = np.frombuffer(memoryview(data)[_HEADER.size : arrays_start], np.int16)
-    arrays = np.frombuffer(data, np.uint32, sum(sizes), arrays_start)
-    columns, rows, cells, packs = np.split(arrays, np.cumsum(sizes[:-1]))
-    return SystemTables(Layout(columns, rows), cells.reshape(-1, 3), packs, matrix, longest_chain)
+    return _CRC.pack(crc)
 
 
 def _remove_oldest(folder: Path) -> None:

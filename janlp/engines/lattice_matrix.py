@@ -7,7 +7,6 @@ stored whole, with common rows and columns first, so that most text touches few 
 What counts as common is guessed from the dictionary alone, and affects speed only.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +15,12 @@ from numpy.typing import NDArray
 from janlp.engines.lattice_lanes import LANES
 from janlp.engines.lattice_words import Integers, Words
 from janlp.engines.mecab_files import MATRIX_HEADER_BYTES, DictionaryFiles, map_file
+from janlp.errors import LimitError
 
 TILE_BITS = 5
 _TILE = 1 << TILE_BITS  # Columns in a tile: one of its rows fills a cache line.
 _REPEATED_COLUMNS = 4000  # More would gain little speed, and each takes room on disk.
+_MOST_COSTS = 1 << 31  # With the repeats, a place in the matrix then fits in 32 bits.
 _NO_ID = 0xFFFF
 _BLANK = chr(_NO_ID)
 
@@ -52,6 +53,8 @@ class Layout(NamedTuple):
 
 
 def choose_layout(system: Words, unknown: Words, files: DictionaryFiles) -> Layout:
+    if files.left_ids * files.right_ids > _MOST_COSTS:
+        raise LimitError(f"{files.matrix} has more than {_MOST_COSTS:,} connection costs")
     lane, runs, run_of = _runs(system)
     chance = _chance(system)[system.node]
     by_chance = np.argsort(-np.bincount(run_of[lane == 0], chance[lane == 0]), kind="stable")
@@ -78,15 +81,22 @@ def choose_layout(system: Words, unknown: Words, files: DictionaryFiles) -> Layo
     return Layout(np.array(columns, np.uint32), rows.astype(np.uint32))
 
 
-def matrix_parts(layout: Layout, files: DictionaryFiles) -> Iterator[NDArray[np.int16]]:
-    """Yield the matrix a tile at a time, since the whole can be large."""
+def build_matrix(layout: Layout, files: DictionaryFiles) -> NDArray[np.int16]:
     source = np.frombuffer(map_file(files.matrix), "<i2", offset=MATRIX_HEADER_BYTES)
     source = source.reshape(files.left_ids, files.right_ids)
-    right_ids = np.argsort(layout.rows)
-    for left_ids in layout.columns.reshape(-1, _TILE):
-        yield np.ascontiguousarray(source[left_ids].T[right_ids])
     # A vector that is read at the last cost must still lie within the array.
-    yield np.zeros(LANES, np.int16)
+    matrix = empty_matrix(len(layout.columns) * files.right_ids + LANES)
+    matrix[-LANES:] = 0
+    tiles = matrix[:-LANES].reshape(-1, files.right_ids, _TILE)
+    for tile, left_ids in zip(tiles, layout.columns.reshape(-1, _TILE), strict=True):
+        tile[layout.rows] = source[left_ids].T
+    return matrix
+
+
+def empty_matrix(size: int) -> NDArray[np.int16]:
+    """Return an array in which each row of a tile starts a cache line."""
+    room = np.empty(size + _TILE, np.int16)
+    return room[-(room.ctypes.data // room.itemsize) % _TILE :][:size]
 
 
 def _add_run(tiles: list[str], run: str) -> None:

@@ -33,6 +33,7 @@ LONGEST_LINE = 16_000
 # A cost that loses to any path's, and to which a connection cost can still be added.
 _NEVER = 0x7FFF0000
 _NODES_AT_ONCE = 4
+_STEPS_AHEAD = 5
 
 # The rows of `positions`. From `_CHAINS` on there is one for each dictionary.
 _RECORD, _RUN_END, _WORD_START, _FIRST_NODE, _NODE_COUNT, _ACTIVE, _CELL, _CHAINS = range(8)
@@ -193,6 +194,14 @@ def _connect(position: Any, column: Any, matrix: Any, positions: Any, nodes: Any
 
 
 @kernel_part
+def _prefetch_costs(step: Any, packs: Any, matrix: Any, positions: Any, nodes: Any) -> None:
+    """Start to fetch the first connection costs that `step` will need."""
+    column, first = packs[step[_STEP_PACK] + COLUMN], positions[_FIRST_NODE, step[_FROM]]
+    for node in range(LANES):
+        lanes.prefetch(matrix, nodes[_ROW, first + node] + column)
+
+
+@kernel_part
 def _add_costs(steps: Any, packs: Any, matrix: Any, positions: Any, nodes: Any) -> None:
     """Find the best path to each node."""
     costs, before = nodes[_COST], nodes[_BEFORE]
@@ -202,6 +211,9 @@ def _add_costs(steps: Any, packs: Any, matrix: Any, positions: Any, nodes: Any) 
         # Unknown words of several lengths share a pack and a start, and so their best paths.
         if pack != steps[step, _STEP_PACK] or start != steps[step, _FROM]:
             pack, start = steps[step, _STEP_PACK], steps[step, _FROM]
+            _prefetch_costs(
+                steps[min(step + _STEPS_AHEAD, len(steps) - 1)], packs, matrix, positions, nodes
+            )
             best, winner = _connect(start, packs[pack + COLUMN], matrix, positions, nodes)
             own = lanes.shift_right(lanes.load(packs, pack + ENTRIES), lanes.repeat(16))
             count = lanes.repeat(packs[pack + COUNT])

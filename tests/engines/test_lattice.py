@@ -19,10 +19,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from janlp.engines import lattice_cache
+from janlp.engines import lattice_cache, lattice_matrix
 from janlp.engines.lattice import GAP, LINE_BREAK, SPACE, Lattice
 from janlp.engines.mecab_files import skipped_characters
-from janlp.errors import DictionaryError
+from janlp.errors import DictionaryError, LimitError
 
 MAX_LINE = 1920
 SENTENCE = "すもももももももものうち、東京スカイツリーでＡＩとPython3.12を三千二百円で学びました。"
@@ -195,6 +195,10 @@ def write_dictionary(folder, rng):
     return [folder / "first.dic", folder / "second.dic"]
 
 
+def matrix_shape(folder):
+    return struct.unpack_from("<HH", (folder / "matrix.bin").read_bytes())
+
+
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("JANLP_CACHE_DIR", str(tmp_path / "cache"))
@@ -219,9 +223,22 @@ def test_words_are_numbered_by_their_file(tmp_path, cache):
     assert lattice.first_unknown == GAP + 1 + files.index("unk")
 
 
+def test_a_user_dictionary_may_be_empty(tmp_path, cache):
+    users = write_dictionary(tmp_path, random.Random(0))
+    write_words(users[0], 1, matrix_shape(tmp_path), {})
+    Pair(tmp_path, users).check(ALPHABET)
+
+
+def test_a_matrix_past_the_limit_is_refused(tmp_path, cache, monkeypatch):
+    write_dictionary(tmp_path, random.Random(0))
+    monkeypatch.setattr(lattice_matrix, "_MOST_COSTS", 10)
+    with pytest.raises(LimitError, match="more than 10 connection costs"):
+        Lattice(tmp_path, [], 10)
+
+
 def test_the_densest_lattice_fits_its_buffers(tmp_path, cache):
     write_dictionary(tmp_path, random.Random(0))
-    shape = struct.unpack_from("<HH", (tmp_path / "matrix.bin").read_bytes())
+    shape = matrix_shape(tmp_path)
     ids = list(itertools.product(range(shape[1]), range(shape[0])))[:255]
     words = {"あ" * size: [(*pair, 0) for pair in ids] for size in range(1, 9)}
     write_words(tmp_path / "sys.dic", 0, shape, words)
@@ -242,7 +259,7 @@ def test_the_densest_lattice_fits_its_buffers(tmp_path, cache):
 )
 def test_impossible_words_are_refused(tmp_path, cache, words, message):
     users = write_dictionary(tmp_path, random.Random(0))
-    shape = struct.unpack_from("<HH", (tmp_path / "matrix.bin").read_bytes())
+    shape = matrix_shape(tmp_path)
     write_words(users[1], 1, shape, words)
     with pytest.raises(DictionaryError, match=f"second.dic .*{message}"):
         Lattice(tmp_path, users, 10)
@@ -257,7 +274,7 @@ def test_a_damaged_file_is_refused_or_harmless(tmp_path, cache, name):
     numbers = np.frombuffer(original, "<i4", len(original) // 4)
     places = np.flatnonzero((numbers != 0) & (numbers != 1)).tolist()
     refused = 0
-    for attempt in range(int(os.environ.get("JANLP_FUZZ_ROUNDS", "50"))):
+    for attempt in range(50):
         data = bytearray(original)
         for place in rng.sample(places, rng.randint(1, 2)):
             near = int(numbers[place]) ^ 1 << rng.randrange(31)
