@@ -7,16 +7,17 @@ in the dictionary or in the user's list, is then made cheaper by as much, and so
 
 import functools
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from janlp.engines.user_words.entries import Entry, Guard, SystemDictionary, SystemEntry
 from janlp.engines.user_words.key_index import KeyIndex
 from janlp.engines.user_words.letter_case import cuts_run
+from janlp.engines.user_words.margins import INFLECTED_MARGIN, has_digit_edge, margin
 from janlp.engines.user_words.rows import Word, as_katakana
-from janlp.engines.user_words.word_classes import ADJECTIVE, CLASSES, VERB
+from janlp.engines.user_words.word_classes import ADJECTIVE, CLASSES, PROPER_NOUN, VERB
 from janlp.errors import DictionaryError
-from janlp.text.characters import HIRAGANA, KANJI, KATAKANA
+from janlp.text.characters import HIRAGANA, KATAKANA
 
 _LOWEST_COST = -32767  # Sudachi reads -32768 as "estimate it".
 _HIGHEST_COST = 32767
@@ -26,31 +27,15 @@ _FRAMES = [
     (("。",), ("が", "好き", "。")),
     (("。", "私", "は"), ("を", "買う", "。")),
 ]
-_KATAKANA = re.compile(f"[{KATAKANA}ー]")
-_HIRAGANA = re.compile(f"[{HIRAGANA}]")
-_KANJI = re.compile(f"[{KANJI}]")
-_PARAMS = dict(
-    h=1.0, k=1.2, c=2.0, o=1.5, zero=2.0, slope=2000, top=12000, digit=1000, spread=1.0, extra=0
-)
-
 _MODEL_VERBS = {
     verb[-1]: verb
     for verb in ["買う", "書く", "泳ぐ", "話す", "待つ", "死ぬ", "遊ぶ", "読む", "走る"]
 }
 _ONE_STEP_VERB = re.compile("[いきぎしじちにひびみりえけげせぜてでねへべめれ]る$")
-_INFLECTION_MARGIN = 2000
+_SLANG = re.compile(f"[{KATAKANA}].$")
+_NAME = "名詞,固有名詞,人名,姓"
+_BOUND = ("接尾", "非自立")  # IPADIC counts these among the nouns.
 _UNINFLECTED = ("*", "終止形-一般", "基本形")
-
-
-def margin(key: str) -> int:
-    """Return how much cheaper than its usual analysis a word is made."""
-    P = _PARAMS
-    h, k, c = (len(p.findall(key)) for p in (_HIRAGANA, _KATAKANA, _KANJI))
-    weight = h * P["h"] + k * P["k"] + c * P["c"] + (len(key) - h - k - c) * P["o"]
-    value = int(min(max(weight - P["zero"], 0) * P["slope"], P["top"])) + 1
-    if key[0].isdigit() or key[-1].isdigit():
-        value = min(value, P["digit"])
-    return value
 
 
 class Pricing:
@@ -65,7 +50,7 @@ class Pricing:
         self._index = self._plain_index if prepared == text_of_keys else KeyIndex(prepared)
         self._known = functools.cache(self._known_entries)
         self._model = functools.cache(self._class_model)
-        self._frames = functools.cache(self._frames_around)
+        self._frame_costs = functools.cache(self._costs_around)
         self._forms = functools.cache(self._forms_of)
 
     def price(self, words: Mapping[str, Word]) -> tuple[list[Entry], list[Guard]]:
@@ -89,11 +74,11 @@ class Pricing:
         entries = []
         gains: dict[str, int] = {}
         for key in sorted(keys, key=len):
-            found, gain = forms.get(key, []), _INFLECTION_MARGIN
+            found, gain = forms.get(key, []), INFLECTED_MARGIN
             if key in words and words[key].pos not in (VERB, ADJECTIVE):
                 own, gain = self._uninflected(key, words[key], namesakes.get(key, []))
                 found = found + own
-            inner = _best_gain(key, _whole(key, inner_spans[key]), gains)
+            inner = _best_gain(key, [s for s in inner_spans[key] if s != (0, len(key))], gains)
             gains[key] = gain + inner
             entries += [entry._replace(cost=_in_range(entry.cost - inner)) for entry in found]
 
@@ -111,52 +96,61 @@ class Pricing:
         self, key: str, word: Word, namesakes: list[SystemEntry]
     ) -> tuple[list[Entry], int]:
         """Return a word's entries, and the most that they save over the dictionary's own."""
-        model = self._model(word.pos)
-        ties = [
-            self._system.path_cost(before + key + after) - rest
-            for before, after, rest in self._frames(word.pos)
-        ]
-        saving = margin(key)
-        # Where the dictionary would pick its own entry of this spelling, a copy that connects
-        # alike takes its place. Particles and inflected forms only happen to be spelt so.
-        replaced = [
+        # Wherever the dictionary would pick its own entry of this spelling, a cheaper copy takes
+        # its place. Particles and inflected forms only happen to be spelt so.
+        namesakes = [
             entry
-            for entry in namesakes
+            for entry in sorted(namesakes, key=lambda entry: entry.cost)
             if not entry.tags[0].startswith("助") and entry.tags[5] in _UNINFLECTED
         ]
-        reading = word.reading or as_katakana(word.word)
-        prices = [(entry, entry.cost - saving) for entry in replaced]
-        prices.sort(key=lambda price: price[1])
-        entries = [
-            Entry(
-                key,
-                entry,
-                cost,
-                CLASSES[word.pos],
-                word.lemma or word.word,
-                reading or (self._system.lemma_and_reading(source)[1] if replaced else ""),
+        # A surname is seldom next to a digit, which keeps PS5 out of PS50.
+        model = self._model(_NAME if word.pos == PROPER_NOUN and has_digit_edge(key) else word.pos)
+        alike = [e for e in namesakes if e.tags[0] == model.tags[0] and e.tags[1] not in _BOUND]
+        usual = [self._system.path_cost("".join([*a, key, *b])) for a, b in _FRAMES]
+
+        def ties(entry: SystemEntry) -> list[int]:
+            """Return the cost at which `entry` draws with the usual analysis, in each frame."""
+            rests = self._frame_costs(entry.left_id, entry.right_id)
+            return [total - rest for total, rest in zip(usual, rests, strict=True)]
+
+        saving = margin(key, is_known=bool(alike))
+        if alike:
+            deficits = [[entry.cost - tie for tie in ties(entry)] for entry in alike]
+            saving += max(0, *map(min, zip(*deficits, strict=True)))
+            prices = []
+            gain = saving - min(0, *map(min, deficits))
+        else:
+            lowest, highest = min(costs := ties(model)), max(costs)
+            prices = [(model, lowest - saving)]
+            gain = saving + (highest - lowest) // 2
+        prices += [(entry, entry.cost - saving) for entry in namesakes]
+        entries = []
+        for entry, cost in prices:
+            reading = word.reading or as_katakana(word.word)
+            if namesakes and not reading:
+                reading = self._system.lemma_and_reading(namesakes[0] if entry is model else entry)[
+                    1
+                ]
+            entries.append(
+                Entry(key, entry, cost, CLASSES[word.pos], word.lemma or word.word, reading)
             )
-            for entry, cost in [(model, min(ties) - saving), *prices]
-            for source in [prices[0][0] if entry is model and prices else entry]
-        ]
-        return entries, int(saving + (max(ties) - min(ties)) * _PARAMS["spread"] + _PARAMS["extra"])
+        return entries, gain
 
     def _inflected(self, key: str, word: Word) -> Iterator[Entry]:
         """Inflect a word as the dictionary inflects it or, if it is new, one that ends alike."""
-        if word.pos == ADJECTIVE:
-            model = CLASSES[ADJECTIVE].example
-        else:
-            model = "食べる" if _ONE_STEP_VERB.search(key) else _MODEL_VERBS[word.word[-1]]
         major = word.pos.partition(",")[0]
-        is_known = bool(self._forms(key, major))
+        known = self._forms(key, major)
+        # The dictionaries know some slang (ピヨる) only by an inflection that nobody uses.
+        is_new = not known or _SLANG.search(key)
+        modelled = self._forms(_inflection_model(word), major) if is_new else []
         reading = word.reading or as_katakana(word.word)
-        for ending, entry in self._forms(key if is_known else model, major):
+        for ending, entry in [*known, *modelled]:
             if reading:
                 form_reading = reading[:-1] + as_katakana(ending)
             else:
-                form_reading = self._system.lemma_and_reading(entry)[1] if is_known else ""
-            cost = entry.cost - (1 if is_known else _INFLECTION_MARGIN)
-            lemma = word.lemma or word.word
+                is_own = (ending, entry) in known
+                form_reading = self._system.lemma_and_reading(entry)[1] if is_own else ""
+            cost, lemma = entry.cost - INFLECTED_MARGIN, word.lemma or word.word
             yield Entry(
                 key[:-1] + ending, entry, cost, CLASSES[word.pos], lemma, form_reading, True
             )
@@ -176,19 +170,14 @@ class Pricing:
         alike = [entry for entry in entries if entry.tags[: len(tags)] == tags]
         return min(alike or entries, key=lambda entry: entry.cost)
 
-    def _frames_around(self, pos: str) -> list[tuple[str, str, int]]:
-        """Return each frame's texts, and its path's cost around a free word of this class."""
+    def _costs_around(self, left_id: int, right_id: int) -> list[int]:
+        """Return each frame's `path_cost` around a word that has these ids and no cost."""
         stops = ("。", "猫", "。")
         constant = self._system.path_cost("".join(stops))
         constant -= self._chain_cost([*map(self._known, stops)])
-        free = [self._model(pos)._replace(cost=0)]
+        free = [SystemEntry(0, left_id, right_id, 0, ())]
         return [
-            (
-                "".join(before),
-                "".join(after),
-                constant
-                + self._chain_cost([*map(self._known, before), free, *map(self._known, after)]),
-            )
+            constant + self._chain_cost([*map(self._known, before), free, *map(self._known, after)])
             for before, after in _FRAMES
         ]
 
@@ -214,24 +203,30 @@ class Pricing:
         for number, _ in self._plain_index.matching(re.escape(word)):
             return self._entries(number)
         raise DictionaryError(
-            f"user words are priced against common Japanese words, and this dictionary lacks {word}."
-            " Pass a user dictionary that was compiled for it."
+            f"user words are modelled on common words, and this dictionary lacks {word}. "
+            "Pass a user dictionary that was compiled for it."
         )
 
     def _entries(self, number: int) -> list[SystemEntry]:
         return self._system.entries(int(self._trie_values[number]))
 
 
+def _inflection_model(word: Word) -> str:
+    if word.pos == ADJECTIVE:
+        return CLASSES[ADJECTIVE].example
+    if _ONE_STEP_VERB.search(word.word):
+        return "食べる"
+    return next(verb for verb in _MODEL_VERBS if verb[-1] == word.word[-1])
+
+
 def _whole(key: str, spans: list[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
-    """Drop the key itself, and spans such as ai in mail, where neither engine looks for a word."""
+    """Drop spans such as ai in mail, where neither engine looks for a word."""
     return tuple(
-        (start, end)
-        for start, end in spans
-        if end - start < len(key) and not cuts_run(key, start) and not cuts_run(key, end)
+        (start, end) for start, end in spans if not cuts_run(key, start) and not cuts_run(key, end)
     )
 
 
-def _best_gain(key: str, spans: tuple[tuple[int, int], ...], gains: Mapping[str, int]) -> int:
+def _best_gain(key: str, spans: Sequence[tuple[int, int]], gains: Mapping[str, int]) -> int:
     """Return the most that user words, side by side, save within `key`."""
     if len(spans) < 2:
         return sum(gains[key[start:end]] for start, end in spans)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Integers = NDArray[Any]
 _BLOCK = 256
 _LEAF = 1 << 31
+_NEAR = 1 << 21  # Past this, Sudachi counts the offset from a node to its base in blocks.
 _MAX_KEY_BYTES = 4096
 
 
@@ -54,8 +55,9 @@ def sudachi_trie(keys: Sequence[bytes], values: Sequence[int]) -> bytes:
     value_of = np.array(values, np.int64)
     for level in levels:
         ends = level.labels == 0
-        # Bit 9 says that the offset counts whole blocks; bit 8, that a key ends here.
-        units[level.node_slots] |= (level.node_slots ^ level.bases) << 2 | 1 << 9
+        offsets = level.node_slots ^ level.bases
+        # Bit 9 says that the offset counts blocks; bit 8, that a key ends here.
+        units[level.node_slots] |= np.where(offsets < _NEAR, offsets << 10, offsets << 2 | 1 << 9)
         units[level.node_slots[level.parents[ends]]] |= 1 << 8
         units[level.slots] = np.where(ends, _LEAF | value_of[level.first_keys], level.labels)
     return units.astype("<u4").tobytes()
@@ -83,15 +85,15 @@ def _levels(
         labels = np.where(found[is_new] > 0, found[is_new] + label_shift, 0)
 
         # Each waiting node draws a block from a fresh stretch, and stays if nothing collides.
-        # A base keeps its node's low byte, which lets Sudachi's offset span any distance.
         degrees = np.bincount(parents)
         bases = np.zeros(len(node_slots), np.int64)
         waiting = np.arange(len(node_slots))
         while len(waiting):
             blocks = int(np.minimum(degrees[waiting] ** 2, _BLOCK).sum()) // _BLOCK + 1
             drawn = np.zeros_like(bases)
-            drawn[waiting] = random.integers(0, blocks, len(waiting)) << 8
-            drawn[waiting] |= node_slots[waiting] & 0xFF
+            drawn[waiting] = random.integers(0, blocks * _BLOCK, len(waiting))
+            if (free_block + blocks) * _BLOCK > _NEAR:
+                drawn[waiting] = drawn[waiting] & ~0xFF | node_slots[waiting] & 0xFF
             open_edges = bases[parents] == 0
             owners = parents[open_edges]
             wanted = slot_of(drawn[owners], labels[open_edges])

@@ -20,6 +20,7 @@ _FOLD = {
     ord("ς"): ord("σ"),
 }
 _STAND_INS = {ord("a") + index: 0x1E01 + 2 * index for index in range(26)}
+_STAND_IN_LETTERS = frozenset(map(chr, _STAND_INS.values()))
 
 
 def has_letters(word: str) -> bool:
@@ -39,6 +40,10 @@ def fold(word: str) -> str:
 def respell(word: str) -> str:
     """Return the key under which a word is stored."""
     return fold(word).translate(_STAND_INS) if has_letters(word) else word
+
+
+def is_respelt(key: str) -> bool:
+    return not _STAND_IN_LETTERS.isdisjoint(key)
 
 
 class Respeller:

@@ -4,7 +4,6 @@ mecab-python3 has no compiler, and MeCab's own ends the process on a bad row.
 """
 
 import csv
-import functools
 import mmap
 import os
 import re
@@ -12,8 +11,11 @@ import shlex
 import struct
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
+import MeCab
+
+from janlp.engines.engine import MAX_LINE
+from janlp.engines.mecab_features import detect_layout
 from janlp.engines.mecab_files import _HEADER as HEADER
 from janlp.engines.mecab_files import _MAGIC as MAGIC
 from janlp.engines.mecab_files import _VERSION as VERSION
@@ -22,6 +24,7 @@ from janlp.engines.mecab_files import (
     USER,
     dictionary_files,
 )
+from janlp.engines.tags import UNIDIC
 from janlp.engines.user_words.double_array import Keys, mecab_keys, mecab_trie
 from janlp.engines.user_words.entries import Entry, Guard, SystemEntry
 from janlp.engines.user_words.rows import MAX_CHARACTERS, as_katakana
@@ -31,7 +34,6 @@ from janlp.errors import DictionaryError
 _ENTRY = struct.Struct("<HHHhII")
 _COST = struct.Struct("<h")
 _MAX_ENTRIES_PER_KEY = 255
-_UNIDIC_FIELDS = 17
 _NEEDS_QUOTES = re.compile('[," ]')
 _CONTROL = re.compile("[\0-\x1f]")
 
@@ -49,10 +51,10 @@ class MecabDictionary:
         self._shape = files.right_ids, files.left_ids
         self._data = map_file(self._parts.path)
         self._matrix = map_file(files.matrix)
-        self._field_count = len(self._fields(0))
-        self._is_unidic = self._field_count >= _UNIDIC_FIELDS
-        unidic_reading = {26: 17, 29: 20}.get(self._field_count, 9)
-        self._lemma_field, self._reading_field = (10, unidic_reading) if self._is_unidic else (6, 7)
+        self._tagger = _tagger(folder)
+        noun = self._tagger.parseToNode("犬が").next.feature
+        self._layout = detect_layout(noun, folder)
+        self._field_count = len(next(csv.reader([noun])))
 
     def keys(self) -> Keys:
         return mecab_keys(self._data[self._parts.trie_start : self._parts.entries_start])
@@ -67,11 +69,13 @@ class MecabDictionary:
         return entries
 
     def lemma_and_reading(self, entry: SystemEntry) -> tuple[str, str]:
-        fields = self._fields(entry.number) + ["*"] * 20
-        return fields[self._lemma_field], as_katakana(fields[self._reading_field])
+        features = self._row(entry.number)[3].decode()
+        fields = next(csv.reader([features])) + ["*"] * self._field_count
+        return fields[self._layout.lemma], as_katakana(fields[self._layout.reading])
 
     def tags_of(self, word_class: WordClass) -> tuple[str, ...]:
-        return tuple((word_class.unidic if self._is_unidic else word_class.ipadic).split(","))
+        name = word_class.unidic if self._layout.tag_set is UNIDIC else word_class.ipadic
+        return tuple(name.split(","))
 
     def connection(self, right_id: int, left_id: int) -> int:
         cell = right_id + self._shape[0] * left_id
@@ -79,14 +83,6 @@ class MecabDictionary:
 
     def path_cost(self, text: str) -> int:
         return int(self._tagger.parse(text))
-
-    @functools.cached_property
-    def _tagger(self) -> Any:
-        import MeCab
-
-        # An empty format would be taken for none, so each word is written as a space.
-        options = ["-r", os.devnull, "-d", str(self._folder), "-O", "", "-F", r"\s", "-U", r"\s"]
-        return MeCab.Tagger(shlex.join([*options, "-E", "%pc"]))
 
     def compile(self, entries: list[Entry], guards: list[Guard]) -> bytes:
         rows: dict[bytes, list[_Row]] = {}
@@ -134,14 +130,12 @@ class MecabDictionary:
 
     def _features(self, entry: Entry) -> bytes:
         tags = entry.model.tags if entry.inflects else self.tags_of(entry.word_class)
-        fields = [*tags, *["*"] * (max(self._field_count, 9) - len(tags))]
+        fields = [*tags, *["*"] * (self._field_count - len(tags))]
         lemma = entry.lemma
         if _NEEDS_QUOTES.search(lemma):
             lemma = '"' + lemma.replace('"', '""') + '"'
-        fields[self._lemma_field] = lemma
-        fields[self._reading_field] = entry.reading or "*"
-        if self._is_unidic:
-            fields[7] = lemma
+        fields[self._layout.lemma] = fields[self._layout.spelling_key] = lemma
+        fields[self._layout.reading] = entry.reading or "*"
         return ",".join(fields).encode()
 
     def _write(self, rows: dict[bytes, list[_Row]]) -> bytes:
@@ -169,8 +163,11 @@ class MecabDictionary:
         start = self._parts.features_start + offset
         return left_id, right_id, cost, self._data[start : self._data.find(b"\0", start)]
 
-    def _fields(self, number: int) -> list[str]:
-        return next(csv.reader([self._row(number)[3].decode()]))
+
+def _tagger(folder: Path) -> MeCab.Tagger:
+    """Return a tagger that writes a space for each word, and then the cost of the path."""
+    words = ["-O", "", "-F", r"\s", "-U", r"\s", "-E", "%pc", "-M", str(MAX_LINE)]
+    return MeCab.Tagger(shlex.join(["-r", os.devnull, "-d", str(folder), *words]))
 
 
 def map_file(path: Path) -> mmap.mmap:

@@ -18,13 +18,13 @@ from janlp.text.characters import HIRAGANA, KATAKANA, LINE_BREAKS
 MAX_CHARACTERS = 255
 VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 
-COLUMN_NAMES = {
+_COLUMN_NAMES = {
     "word": "word words surface term 単語 語 用語 語句 表層形 表層 表記 見出し 見出し語",
     "pos": "pos upos part_of_speech 品詞",
     "reading": "reading yomi kana 読み よみ ヨミ 読み方 読み仮名 よみがな ふりがな フリガナ",
     "lemma": "lemma base base_form 原形 原型 基本形 辞書形 語彙素 代表表記",
 }
-_COLUMNS = {name: column for column, names in COLUMN_NAMES.items() for name in names.split()}
+_COLUMNS = {name: column for column, names in _COLUMN_NAMES.items() for name in names.split()}
 _FORBIDDEN = re.compile(f"[\0-\x1f\x7f{LINE_BREAKS}\ud800-\udfff]")
 _KANA = re.compile(f"[{HIRAGANA}{KATAKANA}ー・ ]+")
 _TO_KATAKANA = {code: code + 0x60 for code in (*range(ord("ぁ"), ord("ゖ") + 1), 0x309D, 0x309E)}

@@ -91,23 +91,26 @@ class Binary:
             start += -start % 8
 
     def record(self, number: int) -> Record:
-        *fixed, c_count, b_count, a_count, other_count, group_count, _ = _FIXED.unpack_from(
-            self._entries, 8 * number
-        )
+        fields = _FIXED.unpack_from(self._entries, 8 * number)
         position = 8 * number + _FIXED.size
-        lists: list[Sequence[int]] = [()]
-        for count in c_count, b_count, a_count, other_count, group_count:
-            if count <= 0:  # A count of -1 repeats the list before.
-                lists.append(lists[-1] if count else ())
-                continue
-            lists.append(struct.unpack_from(f"<{count}I", self._entries, position))
-            position += 4 * count
-        return Record._make([*fixed, *lists[1:4], lists[5]])
+        lists: list[Sequence[int]] = []
+        numbers: Sequence[int] = ()
+        for count in fields[9:14]:
+            if count > 0:
+                numbers = struct.unpack_from(f"<{count}I", self._entries, position)
+                position += 4 * count
+            elif count == 0:  # A count of -1 repeats the list before.
+                numbers = ()
+            lists.append(numbers)
+        return Record._make((*fields[:9], *lists[:3], lists[4]))
+
+    def key_bytes(self, number: int) -> int:
+        return _FIXED.unpack_from(self._entries, 8 * number)[8]
 
     def string(self, pointer: int) -> str:
-        length, extra_bits = pointer >> 27, max((pointer >> 27) - _SHORT_STRING, 0)
-        shift = max(extra_bits - 1, 0)
-        if extra_bits:
+        length, shift = pointer >> 27, 0
+        if length > _SHORT_STRING:
+            shift = length - _SHORT_STRING - 1
             length = _SHORT_STRING + (1 << shift | (pointer & 0x07FFFFFF) >> 27 - shift)
         start = 2 * ((pointer & 0x07FFFFFF >> shift) << shift)
         if start + 2 * length > len(self.blocks["Strings"]):
@@ -120,21 +123,19 @@ class Strings:
 
     def __init__(self) -> None:
         self.data = bytearray()
-        self._pointers: dict[str, int] = {}
 
     def pointer(self, text: str) -> int:
         """Store `text`. A long one lends the low bits of its position to its length."""
-        if text not in self._pointers:
-            encoded = text.encode("utf-16-le")
-            length = len(encoded) // 2
-            excess = max(length - _SHORT_STRING, 0)
-            shift = max(excess.bit_length() - 1, 0)
+        encoded = text.encode("utf-16-le")
+        length = len(encoded) // 2
+        size, shift = length << 27, 0
+        if (excess := length - _SHORT_STRING) > 0:
+            shift = excess.bit_length() - 1
             self.data += bytes(-len(self.data) % (2 << shift))
-            size = (length - excess + excess.bit_length()) << 27
-            size |= (excess & (1 << shift) - 1) << 27 - shift
-            self._pointers[text] = size | len(self.data) // 2 >> shift
-            self.data += encoded
-        return self._pointers[text]
+            size = (_SHORT_STRING + shift + 1) << 27 | (excess ^ 1 << shift) << 27 - shift
+        position = len(self.data) // 2
+        self.data += encoded
+        return size | position >> shift
 
 
 def user_dictionary(

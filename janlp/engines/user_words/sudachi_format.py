@@ -40,6 +40,7 @@ class SudachiDictionary:
             self._matrix = self._binary.blocks["ConnMatrix"].cast("h")
         except (ValueError, LookupError, struct.error) as error:
             raise DictionaryError(f"{path} is not a Sudachi system dictionary: {error}") from None
+        self._key_bytes = functools.cache(self._binary.key_bytes)
         self._pos_ids = {tags: pos_id for pos_id, tags in enumerate(self._tags)}
 
     def keys(self) -> Keys:
@@ -104,13 +105,20 @@ class SudachiDictionary:
                 for start, end in guard.spans
                 if (word := guard.key[start:end].encode()) in references
             }
-            copy = record._replace(
-                cost=guard.cost,
-                headword=strings.pointer(self._binary.string(record.headword)),
-                reading=strings.pointer(self._binary.string(record.reading)),
-                c_parts=self._with_user_words(record.c_parts, words),
-                b_parts=self._with_user_words(record.b_parts, words),
-                a_parts=self._with_user_words(record.a_parts, words),
+            copy = Record(
+                record.left_id,
+                record.right_id,
+                guard.cost,
+                record.pos_id,
+                strings.pointer(self._binary.string(record.headword)),
+                strings.pointer(self._binary.string(record.reading)),
+                record.normalized_form,
+                record.dictionary_form,
+                record.key_bytes,
+                self._with_user_words(record.c_parts, words),
+                self._with_user_words(record.b_parts, words),
+                self._with_user_words(record.a_parts, words),
+                record.synonym_groups,
             )
             add(guard.key.encode(), copy)
         return user_dictionary(self._binary.signature, numbers, records, strings)
@@ -119,14 +127,15 @@ class SudachiDictionary:
         self, parts: Sequence[int], words: Mapping[tuple[int, int], int]
     ) -> list[int]:
         """Put user words in place of the parts that modes A and B would cut a compound into."""
-        edges = [0, *accumulate(self._binary.record(part).key_bytes for part in parts)]
-        result = []
-        first = 0
-        while first < len(parts):
-            ends = range(len(parts), first, -1)
-            last = next((end for end in ends if (edges[first], edges[end]) in words), None)
-            result.append(words[edges[first], edges[last]] if last else parts[first])
-            first = last or first + 1
+        if not parts:
+            return []
+        edges = [0, *accumulate(map(self._key_bytes, parts))]
+        result = list(parts)
+        free = edges[-1]
+        for start, end in sorted(words, key=lambda span: (-span[1], span[0])):
+            if end <= free and start in edges and end in edges:
+                result[edges.index(start) : edges.index(end)] = [words[start, end]]
+                free = start
         return result
 
     def recompile(self, data: bytes) -> bytes:
@@ -138,6 +147,9 @@ class SudachiDictionary:
         own_tags = source.parts_of_speech()
         pos_count = min(len(self._tags) + len(own_tags), _MAX_POS_COUNT)
         old = {number: source.record(number) for number in source.all_numbers()}
+        for number, record in old.items():
+            if not record.key_bytes:  # It only spells a normalized form, and is never split.
+                old[number] = record._replace(c_parts=(), b_parts=(), a_parts=())
         sizes = accumulate(
             (len(record.pack()) // 8 for record in old.values()), initial=FIRST_ENTRY
         )
@@ -152,9 +164,7 @@ class SudachiDictionary:
             return reference
 
         def key_bytes(part: int) -> int:
-            return (
-                old[part - USER_BIT] if part >= USER_BIT else self._binary.record(part)
-            ).key_bytes
+            return old[part - USER_BIT].key_bytes if part >= USER_BIT else self._key_bytes(part)
 
         strings = Strings()
         records = []

@@ -30,7 +30,7 @@ CLASSES = {
         WordClass(
             PROPER_NOUN,
             PROPER_NOUN,
-            "東海道",
+            "東芝",
             "PROPN カスタム名詞 名詞,固有名詞 名詞,固有名詞,組織 固有名詞,組織名 組織名 商品名",
         ),
         WordClass("名詞,普通名詞,一般", "名詞,一般", "野菜", "NOUN 名詞 名詞,普通名詞 一般名詞"),
@@ -92,6 +92,7 @@ def class_named(name: str) -> str:
         if levels[:depth] in _names():
             return _names()[levels[:depth]]
     hint = did_you_mean(name, (",".join(known) for known in _names()))
+    hint = hint or " In a file, put a word that holds a comma in double quotes."
     raise ArgumentError(
         f"{name[:60]!r} is not a part of speech that a user word can have, "
         f"such as 固有名詞, 普通名詞, 人名, 動詞, 形容詞 or PROPN.{hint}"
