@@ -12,6 +12,8 @@ from janlp.text.inputs import as_text
 _MASK = re.compile(r"[\[［【<＜]\s*[MＭ][AＡ][SＳ][KＫ]\s*[\]］】>＞]", re.IGNORECASE)
 # With a noun in the gap, the words after it are cut as in a sentence, not as at its start.
 _STAND_IN = "彼女"
+# From the nearest word outwards. Farther ones tell the topic, but blur the guess.
+_WEIGHTS = np.array([3, 2, 1], np.float32)
 
 
 class GapModel(NamedTuple):
@@ -19,22 +21,15 @@ class GapModel(NamedTuple):
 
     outputs: np.ndarray
     biases: np.ndarray
-    keep_rates: np.ndarray
-    window: int
 
     def probabilities(self, vectors: np.ndarray, before: list[int], after: list[int]) -> np.ndarray:
         """Return each word's probability, given the rows of the words on each side."""
-        rows = before[::-1] + after
-        weights = np.concatenate([self._weights(before[::-1]), self._weights(after)])
-        scores = self.outputs @ (weights @ vectors[rows] / weights.sum()) + self.biases
+        sides = before[::-1][: len(_WEIGHTS)], after[: len(_WEIGHTS)]
+        weights = np.concatenate([_WEIGHTS[: len(side)] for side in sides])
+        context = weights @ vectors[sides[0] + sides[1]] / weights.sum()
+        scores = self.outputs @ context + self.biases
         odds = np.exp(scores - scores.max())
         return odds / odds.sum()
-
-    def _weights(self, rows: list[int]) -> np.ndarray:
-        """Return how often training would have had each word in the window, nearest first."""
-        kept = self.keep_rates[rows]
-        distances = kept.cumsum() - kept
-        return kept * (1 - distances / self.window).clip(min=0)
 
 
 def sides_of_gap(analyzer: Analyzer, text: str) -> tuple[list[str], list[str]]:

@@ -1,5 +1,6 @@
 """From a word as someone types it to the rows that stand for it."""
 
+import re
 from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
@@ -17,6 +18,8 @@ _GRAMMAR = frozenset(["ADP", "AUX", "PART", "SCONJ", "PUNCT"])
 _LIGHT_VERBS = frozenset(
     ["する", "為る", "いる", "居る", "ある", "有る", "おる", "しまう", "仕舞う", "おく"]
 )
+# What is left over when the engine cuts up a word that it does not know: サラタ → サラ, タ.
+_STRAY_KANA = re.compile("(?![おごさ])[ぁ-ゖァ-ヺー]")
 _LONGEST_WORD = 100
 _SUGGESTED_FROM = 300
 
@@ -57,6 +60,9 @@ class WordLookup:
         ) is not None:
             return self._tables.vectors[row], [row]
         terms = _meaningful(self._analyzer.spans(query))
+        if _is_cut_up(terms):
+            vector = self.unseen(normalize(query).lower())
+            return None if vector is None else (vector, [])
         vectors, weights, rows = [], [], []
         for term in terms:
             row = self._term_row(term, query)
@@ -88,8 +94,11 @@ class WordLookup:
         terms = _meaningful(self._analyzer.spans(query))
         if not terms:
             return UnknownWordError(f"{query!r:.60} has no vector: the analyzer keeps none of it.")
-        unknown = next((t for t in terms if self._term_row(t, query) is None), terms[0]).term
-        part = f", since {unknown!r:.60} has none" if len(terms) > 1 else ""
+        if _is_cut_up(terms):
+            unknown, part = normalize(query).lower(), ""
+        else:
+            unknown = next(term.term for term in terms if self._term_row(term, query) is None)
+            part = f", since {unknown!r:.60} has none" if len(terms) > 1 else ""
         near = near_words(unknown, self._tables.words)
         return UnknownWordError(f"{query!r:.60} has no vector{part}.{near}")
 
@@ -130,6 +139,10 @@ def near_words(word: str, known: Iterable[str]) -> str:
     sharing = [each for each in known if not letters.isdisjoint(each)]
     sharing.sort(key=lambda each: -len(letters.intersection(each)) / (len(each) + len(word)))
     return did_you_mean(word, sharing[:_SUGGESTED_FROM])
+
+
+def _is_cut_up(terms: list[Term]) -> bool:
+    return len(terms) > 1 and any(_STRAY_KANA.fullmatch(term.term) for term in terms)
 
 
 def _meaningful(terms: list[Term]) -> list[Term]:

@@ -32,8 +32,7 @@ def save(tables: Tables, analyzer: Analyzer, path: str | os.PathLike[str]) -> No
         metadata |= {"bucket_count": ngrams.bucket_count, "ngram_lengths": ngrams.lengths}
         arrays |= {"ngram_vectors": ngrams.vectors, "buckets": ngrams.buckets.astype(np.int64)}
     if gaps := tables.gaps:
-        metadata["window"] = int(gaps.window)
-        arrays |= {"outputs": gaps.outputs, "biases": gaps.biases, "keep_rates": gaps.keep_rates}
+        arrays |= {"outputs": gaps.outputs, "biases": gaps.biases}
     write_archive(path, _KIND, _VERSION, metadata, arrays, {"words": tables.words})
 
 
@@ -65,12 +64,5 @@ def _ngrams(archive: Archive, size: int) -> NgramTable:
 
 
 def _gaps(archive: Archive, shape: tuple[int, ...]) -> GapModel:
-    gaps = GapModel(
-        archive.array("outputs", np.float32, shape),
-        archive.array("biases", np.float32, shape[:1]),
-        archive.array("keep_rates", np.float32, shape[:1]),
-        int(archive.metadata["window"]),
-    )
-    if gaps.window < 1 or gaps.keep_rates.min() <= 0:
-        raise ValueError("its window or its rates are not positive")
-    return gaps
+    outputs = archive.array("outputs", np.float32, shape)
+    return GapModel(outputs, archive.array("biases", np.float32, shape[:1]))

@@ -21,12 +21,7 @@ class Tables(NamedTuple):
             return self
         gaps = self.gaps
         if gaps is not None:
-            gaps = GapModel(
-                gaps.outputs[:count].copy(),
-                gaps.biases[:count],
-                gaps.keep_rates[:count],
-                gaps.window,
-            )
+            gaps = GapModel(gaps.outputs[:count].copy(), gaps.biases[:count])
         counts = None if self.counts is None else self.counts[:count]
         return Tables(self.words[:count], self.vectors[:count].copy(), counts, self.ngrams, gaps)
 

@@ -135,4 +135,4 @@ def _tables(
     # The network learns how much likelier a word is than noise, so noise's share is added back.
     noise = _NOISE_EXPONENT * np.log(tables.counts * keep_rates)
     biases = (model.syn1neg @ centre + noise).astype(np.float32)
-    return tables._replace(gaps=GapModel(model.syn1neg, biases, keep_rates, settings.window))
+    return tables._replace(gaps=GapModel(model.syn1neg, biases))
