@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from janlp.features.windows import context_windows as context_windows
     from janlp.features.word_vectors.embedder import TextEmbedder as TextEmbedder
     from janlp.features.word_vectors.model import WordVectors as WordVectors
+    from janlp.files import Table as Table
+    from janlp.files import read_batches as read_batches
+    from janlp.files import read_table as read_table
+    from janlp.files import read_texts as read_texts
+    from janlp.files import write_lines as write_lines
+    from janlp.files import write_table as write_table
     from janlp.plot.report import report as report
     from janlp.tasks.classifier import Classifier as Classifier
     from janlp.tasks.clustering import Clusterer as Clusterer
@@ -37,6 +43,8 @@ if TYPE_CHECKING:
     from janlp.text.normalizer import normalize as normalize
     from janlp.text.sentences import sentence_spans as sentence_spans
     from janlp.text.sentences import split_sentences as split_sentences
+    from janlp.token_formats import format_tokens as format_tokens
+    from janlp.token_formats import split_terms as split_terms
     from janlp.tokenizer import Token as Token
     from janlp.tokenizer import Tokenizer as Tokenizer
 
@@ -45,10 +53,12 @@ __version__ = "0.1.0"
 # Names load on first use, so that `import janlp` costs no engine, NumPy or scikit-learn.
 _EXPORTS = {
     "errors": ["JanlpError"],
+    "files": ["Table", "read_batches", "read_table", "read_texts", "write_lines", "write_table"],
     "text.normalizer": ["Normalizer", "normalize"],
     "text.cleaner": ["Cleaner", "clean"],
     "text.sentences": ["sentence_spans", "split_sentences"],
     "tokenizer": ["Token", "Tokenizer"],
+    "token_formats": ["format_tokens", "split_terms"],
     "terms.analyzer": ["Analyzer", "Term", "nouns"],
     "features.vectorizers": ["CountVectorizer", "TfidfVectorizer"],
     "features.vocabulary": ["Vocabulary"],
@@ -69,8 +79,8 @@ __all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plot":
-        return import_module("janlp.plot")
+    if name in ("distributed", "plot"):
+        return import_module(f"janlp.{name}")
     if name not in _MODULES:
         raise AttributeError(f"module 'janlp' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"janlp.{_MODULES[name]}"), name)
