@@ -29,7 +29,7 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
         By default `fit` trains them on its texts, which needs the "vectors" extra.
     weighting : {"sif", "mean"}
         "sif" (smooth inverse frequency) gives frequent words little weight, and takes out what
-        all texts have in common if `fit` sees at least 100. "mean" is the plain mean.
+        all texts have in common if `fit` sees 100 different ones. "mean" is the plain mean.
     norm : {"l2", None}
         With "l2" each row has length 1, so a dot product is a cosine.
     analyzer : Analyzer, optional
@@ -81,10 +81,13 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
             texts = list(as_texts(texts))
         vectors = self._word_vectors(texts)
         means = self._means(vectors, texts)
-        known = means[means.any(axis=1)]
         self.vectors_, self.centre_ = vectors, np.zeros(means.shape[1], np.float32)
-        if self.weighting == "sif" and len(known) >= _TEXTS_FOR_A_CENTRE:
-            self.centre_ = known.mean(axis=0)
+        if self.weighting == "sif":
+            # Copies count once, or a text that fills the corpus would be left with nothing.
+            _, rows = np.unique(np.einsum("ij,ij->i", means, means), return_index=True)
+            distinct = means[rows[means.any(axis=1)[rows]]]
+            if len(distinct) >= _TEXTS_FOR_A_CENTRE:
+                self.centre_ = distinct.mean(axis=0)
         return self._finished(means)
 
     def transform(self, texts: Iterable[str]) -> np.ndarray:

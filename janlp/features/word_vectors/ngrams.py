@@ -11,6 +11,7 @@ from janlp.errors import import_extra
 JAPANESE_LENGTHS = (1, 3)
 # With a bucket for every hash, and rows only for those in use, n-grams hardly ever collide.
 ALL_HASHES = 1 << 32
+LONGEST_NGRAM = 64
 
 
 def ngram_buckets(word: str, lengths: tuple[int, int], bucket_count: int) -> list[int]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from janlp.errors import FileFormatError
-from janlp.features.word_vectors.ngrams import NgramTable, ngram_buckets
+from janlp.features.word_vectors.ngrams import LONGEST_NGRAM, NgramTable, ngram_buckets
 from janlp.features.word_vectors.tables import Tables, first_broken_row
 from janlp.files.atomic import atomic_write
 from janlp.files.decoding import codec_name
@@ -197,13 +197,18 @@ def _fasttext(data: mmap.mmap, name: str, max_size: int | None, codec: str) -> T
     if is_quantized:
         raise FileFormatError(f"{name} is a quantized fastText model; load its .bin or .vec file")
     position += 17
-    is_sound = 0 < word_count <= entries and size > 0 and bucket_count >= 0 and min(counts) >= 0
-    if not is_sound or rows != word_count + bucket_count or position + 4 * rows * size > len(data):
+    if not (
+        0 < word_count <= entries
+        and min(size - 1, bucket_count, *lengths, *counts) >= 0
+        and lengths[1] <= LONGEST_NGRAM
+        and rows == word_count + bucket_count
+        and position + 4 * rows * size <= len(data)
+    ):
         raise EOFError
     matrix = np.frombuffer(data, "<f4", rows * size, position).reshape(rows, size)
     words = _decoded(names[:word_count][:max_size], codec, name)
     vectors, ngrams = matrix[: len(words)].copy(), None
-    if bucket_count and lengths[1] > 0:
+    if bucket_count and 0 < lengths[1] >= lengths[0]:
         ngrams = NgramTable(
             matrix[word_count:].copy(), np.arange(bucket_count), bucket_count, lengths
         )
@@ -225,6 +230,8 @@ def _decoded(names: list[bytes], codec: str, name: str) -> list[str]:
 def _checked(tables: Tables, name: str) -> Tables:
     """Refuse what is not a number, and keep the first of a word that is listed twice."""
     words, vectors = tables.words, tables.vectors
+    if tables.ngrams and first_broken_row(tables.ngrams.vectors) is not None:
+        raise FileFormatError(f"{name}: the vector of an n-gram holds NaN or infinity")
     if not vectors.size:
         raise FileFormatError(f"{name} holds no word vectors")
     if (row := first_broken_row(vectors)) is not None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from janlp.features.word_vectors.gaps import GapModel
-from janlp.features.word_vectors.ngrams import NgramTable
+from janlp.features.word_vectors.ngrams import LONGEST_NGRAM, NgramTable
 from janlp.features.word_vectors.tables import Tables
 from janlp.files.archive import MAGIC, Archive, read_archive, write_archive
 from janlp.terms.analyzer import Analyzer
@@ -57,7 +57,7 @@ def _ngrams(archive: Archive, size: int) -> NgramTable:
     buckets = archive.array("buckets", np.int64, [None])
     shortest, longest = map(int, archive.metadata["ngram_lengths"])
     count = int(archive.metadata["bucket_count"])
-    if not (len(buckets) and count > 0 and 0 <= shortest <= longest < 1 << 31):
+    if not (len(buckets) and count > 0 and 0 <= shortest <= longest <= LONGEST_NGRAM):
         raise ValueError("its n-gram settings are impossible")
     vectors = archive.array("ngram_vectors", np.float32, [len(buckets), size])
     return NgramTable(vectors, buckets, count, (shortest, longest))

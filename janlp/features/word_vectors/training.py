@@ -23,7 +23,8 @@ from janlp.terms.analyzer import Analyzer
 
 LEARNING_RATES = {"cbow": 0.075, "skipgram": 0.05, "fasttext": 0.05}
 METHODS = tuple(LEARNING_RATES)
-_NEGATIVES = 5
+# With this learning rate, three noise words teach as much as word2vec's five, in less time.
+_NEGATIVES = 3
 _NOISE_EXPONENT = 0.75
 # Words more frequent than this share are thinned, unless they are rare by count.
 _THINNED_SHARE, _THINNED_COUNT = 1e-4, 20
