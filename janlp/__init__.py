@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from janlp.tasks.concordance import kwic as kwic
     from janlp.tasks.network import cooccurrence as cooccurrence
     from janlp.tasks.network import cooccurrence_graph as cooccurrence_graph
+    from janlp.tasks.similarity import TextIndex as TextIndex
     from janlp.tasks.suggestions import suggest_synonyms as suggest_synonyms
     from janlp.tasks.suggestions import suggest_user_words as suggest_user_words
     from janlp.tasks.term_tables import frequencies as frequencies
@@ -73,6 +74,7 @@ _EXPORTS = {
     "tasks.network": ["cooccurrence", "cooccurrence_graph"],
     "tasks.suggestions": ["suggest_synonyms", "suggest_user_words"],
     "plot.report": ["report"],
+    "tasks.similarity": ["TextIndex"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULES)

@@ -11,8 +11,9 @@ from sklearn.metrics import silhouette_score
 from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentError
+from janlp.features.arguments import check_count
 from janlp.tasks.analysis import Analysis, analyze
-from janlp.tasks.ranking import best, check_count
+from janlp.tasks.ranking import best
 from janlp.tasks.term_tables import contrast
 from janlp.tasks.topic_space import TopicSpace
 from janlp.terms.analyzer import Analyzer
@@ -53,12 +54,12 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     Examples
     --------
-    >>> texts = ["部屋が広い", "広い部屋だ", "朝食が美味しい", "部屋は広かった", "美味しい朝食", None]
+    >>> texts = ["部屋が広い", "広い部屋だ", "朝食が美味しい", "広かった", "美味しい朝食", None]
     >>> clusterer = Clusterer(2)
     >>> clusterer.fit_predict(texts).tolist()
     [0, 0, 1, 0, 1, -1]
     >>> clusterer.top_terms_
-    [['部屋', '広い'], ['朝食', '美味しい']]
+    [['広い', '部屋'], ['朝食', '美味しい']]
     """
 
     def __init__(
@@ -81,7 +82,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         if self.n_clusters != "auto":
             check_count('n_clusters, unless it is "auto",', self.n_clusters)
         analysis = analyze(texts, self.analyzer, self.n_jobs)
-        space = TopicSpace(self.vectorizer, self.random_state)
+        space = TopicSpace(self.vectorizer, 50, np.random.RandomState(self.random_state))
         points = space.fit_transform(analysis)
         rows = points.any(axis=1).nonzero()[0]
         self._space, self._analyzer = space, analysis.analyzer

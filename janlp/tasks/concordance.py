@@ -9,8 +9,9 @@ import pandas as pd
 
 from janlp.engines import tags
 from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.features.arguments import check_count
 from janlp.tasks.analysis import Analysis, checked_analyzer
-from janlp.tasks.ranking import best, check_count
+from janlp.tasks.ranking import best
 from janlp.tasks.spellings import is_same_word
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.negation import SUFFIX

@@ -8,8 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from janlp.errors import ArgumentError, check_choice, import_extra
+from janlp.features.arguments import check_count
 from janlp.tasks.analysis import Analysis, analyze
-from janlp.tasks.ranking import best, check_count
+from janlp.tasks.ranking import best
 from janlp.terms.analyzer import Analyzer
 
 if TYPE_CHECKING:
@@ -59,7 +60,8 @@ def cooccurrence(
 
     Examples
     --------
-    >>> cooccurrence(["部屋が広い。風呂は狭い。", "広い部屋だ。部屋は寒い。"]).round(2).values.tolist()
+    >>> texts = ["部屋が広い。風呂は狭い。", "広い部屋だ。部屋は寒い。"]
+    >>> cooccurrence(texts).round(2).values.tolist()
     [['部屋', '広い', 0.67, 2, 3, 2]]
     """
     check_choice("within", within, WITHIN)

@@ -1,19 +1,8 @@
-"""Checking how many results are wanted, and picking the best."""
-
-from numbers import Integral
+"""Picking the highest scores, with ties settled the same way on every run."""
 
 import numpy as np
 
-from janlp.errors import ArgumentError
-
-
-def check_count(argument: str, value: object, *, optional: bool = False, least: int = 1) -> None:
-    """Raise unless `value` is a whole number from `least` up or, if `optional`, None."""
-    if optional and value is None:
-        return
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        valid = f"a whole number from {least} up{', or None for all' if optional else ''}"
-        raise ArgumentError(f"{argument} must be {valid}; got {value!r}")
+from janlp.features.arguments import check_count as check_count
 
 
 def best(scores: np.ndarray, k: int | None) -> np.ndarray:

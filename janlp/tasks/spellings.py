@@ -15,7 +15,7 @@ def kanji(word: str) -> frozenset[str]:
 def is_same_word(a: str, b: str) -> bool:
     """Judge two spellings to which a dictionary gives one normalized form.
 
-    UniDic gives one to 帰る and 返る, as it does to 分かる and 解る. Sudachi tells those cases apart.
+    UniDic gives one to 帰る and 返る, as it does to 分かる and 解る. Sudachi knows better.
 
     >>> is_same_word("子ども", "子供"), is_same_word("分かる", "解る"), is_same_word("帰る", "返る")
     (True, True, False)

@@ -14,10 +14,11 @@ from janlp.engines import tags
 from janlp.engines.batching import map_blocks
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
+from janlp.features.arguments import check_count
 from janlp.files import Table, write_table
 from janlp.tasks.analysis import Analysis, checked_analyzer
 from janlp.tasks.display import reader_analyzer
-from janlp.tasks.ranking import best, check_count
+from janlp.tasks.ranking import best
 from janlp.tasks.spellings import is_same_word, kanji
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.phrases import match_key

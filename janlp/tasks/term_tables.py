@@ -9,8 +9,9 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.features.arguments import check_count
 from janlp.tasks.analysis import Analysis, analyze
-from janlp.tasks.ranking import best_of_each, check_count
+from janlp.tasks.ranking import best_of_each
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import is_missing
 

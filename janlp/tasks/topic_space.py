@@ -3,26 +3,115 @@
 from typing import Any
 
 import numpy as np
-from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.preprocessing import normalize
+from scipy import linalg, sparse
 
-from janlp.errors import ArgumentError
+from janlp.features.char_ngrams import CharNgrams
 from janlp.tasks.analysis import Analysis
+from janlp.tasks.ranking import best
+from janlp.tasks.spellings import kanji
+from janlp.tasks.unit_vectors import UserVectors, Vectors, unit_rows
+from janlp.terms.negation import SUFFIX
+
+# Beside 1 for a term. Short texts on one subject share few words, but many parts of words.
+_KANJI_WEIGHT, _PAIR_WEIGHT = 0.7, 0.5
+_MAX_FEATURES = 50_000
+_FEW_TEXTS = 50
+_SPARE_AXES, _ITERATIONS = 10, 5
+_NOISE = 1e-4
 
 
 class TopicSpace:
-    def __init__(self, vectorizer: Any, random_state: int | None) -> None:
-        self._random_state = random_state
+    """TF-IDF or the caller's vectors and, if they are sparse, their main axes (LSA)."""
+
+    def __init__(self, vectorizer: Any, dimensions: int, random: np.random.RandomState) -> None:
+        self._model = _TermVectors() if vectorizer is None else UserVectors(vectorizer)
+        self._dimensions = dimensions
+        self._random = random
+        self._axes: np.ndarray | None = None
 
     def fit_transform(self, analysis: Analysis) -> np.ndarray:
-        if not len(analysis.terms):
-            raise ArgumentError("there is nothing to cluster: no text has a term")
-        kept = analysis.text_counts >= (2 if len(analysis) > 100 else 1)
-        weights = TfidfTransformer().fit_transform(analysis.counts[:, kept].sign())
-        if weights.shape[1] <= 40:
-            return weights.toarray()
-        return normalize(TruncatedSVD(40, random_state=self._random_state).fit_transform(weights))
+        vectors = self._model.fit_transform(self._input(analysis))
+        if sparse.issparse(vectors):
+            self._axes = _main_axes(vectors, self._dimensions, self._random)
+        return self._points(vectors)
 
     def transform(self, analysis: Analysis) -> np.ndarray:
-        raise NotImplementedError
+        return self._points(self._model.transform(self._input(analysis)))
+
+    def _input(self, analysis: Analysis) -> Any:
+        return analysis.texts if isinstance(self._model, UserVectors) else analysis
+
+    def _points(self, vectors: Vectors) -> np.ndarray:
+        if self._axes is None:
+            return vectors
+        points = vectors @ self._axes
+        points[np.abs(points).max(axis=1, initial=0) < _NOISE] = 0
+        return unit_rows(points)
+
+
+class _TermVectors:
+    """Which terms a text uses, and which kanji and character pairs those hold, weighted by IDF."""
+
+    def fit_transform(self, analysis: Analysis) -> sparse.csr_matrix:
+        self._kanji, self._pairs = CharNgrams((1, 1)), CharNgrams((2, 2))
+        self._numbers = {term.lower(): number for number, term in enumerate(analysis.terms)}
+        words = _words(analysis)
+        characters, pairs = self._kanji.fit_transform(words), self._pairs.fit_transform(words)
+        uses = self._uses(analysis, characters, pairs)
+        text_counts = np.bincount(uses.indices, minlength=uses.shape[1])
+        weights = np.concatenate(
+            [
+                np.ones(len(words)),
+                [_KANJI_WEIGHT * bool(kanji(name)) for name in self._kanji.names()],
+                np.full(pairs.shape[1], _PAIR_WEIGHT),
+            ]
+        )
+        weights *= 1 + np.log((1 + len(analysis)) / (1 + text_counts))
+        # What one text alone has joins it to nothing, but among a few texts it keeps them apart.
+        is_few = np.count_nonzero(np.diff(analysis.bounds)) <= _FEW_TEXTS
+        useful = ((weights > 0) & (text_counts > (0 if is_few else 1))).nonzero()[0]
+        self._columns = np.sort(useful[best(text_counts[useful], _MAX_FEATURES)])
+        self._weights = weights[self._columns].astype(np.float32)
+        return self._weighted(uses)
+
+    def transform(self, analysis: Analysis) -> sparse.csr_matrix:
+        words = _words(analysis)
+        parts = self._kanji.transform(words), self._pairs.transform(words)
+        return self._weighted(self._uses(analysis, *parts))
+
+    def _uses(self, analysis: Analysis, *parts: sparse.csr_matrix) -> sparse.csr_matrix:
+        numbers = np.array([self._numbers.get(term.lower(), -1) for term in analysis.terms], int)
+        known = (numbers >= 0).nonzero()[0]
+        terms = sparse.csr_matrix(
+            (np.ones(len(known), np.int32), (known, numbers[known])),
+            shape=(len(numbers), len(self._numbers)),
+        )
+        return analysis.counts @ sparse.hstack([terms, *parts], "csr")
+
+    def _weighted(self, uses: sparse.csr_matrix) -> sparse.csr_matrix:
+        uses = uses[:, self._columns]
+        uses.data = self._weights[uses.indices]
+        return unit_rows(uses)
+
+
+def _words(analysis: Analysis) -> list[str]:
+    return [term.removesuffix(SUFFIX) for term in analysis.terms]
+
+
+def _main_axes(vectors: sparse.csr_matrix, count: int, random: np.random.RandomState) -> np.ndarray:
+    """Return the leading right singular vectors, as columns, by subspace iteration.
+
+    Unlike scikit-learn's, it factorizes only on the side of the texts, which is the short one
+    wherever time matters, and it takes matrices of any shape and rank.
+    """
+    width = min(count + _SPARE_AXES, *vectors.shape)
+    axes = random.standard_normal((vectors.shape[1], width)).astype(np.float32)
+    if not width:
+        return axes
+    for _ in range(_ITERATIONS):
+        axes = vectors.T @ linalg.qr(vectors @ axes, mode="economic", check_finite=False)[0]
+    exact = axes.astype(np.float64)
+    squares, rotation = linalg.eigh(exact.T @ exact)
+    kept = best(squares, count)
+    kept = kept[squares[kept] > _NOISE]
+    return axes @ (rotation[:, kept] / np.sqrt(squares[kept])).astype(np.float32)
