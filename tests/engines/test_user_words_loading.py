@@ -9,7 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from janlp.engines.user_words import load_user_words
-from janlp.errors import ArgumentError, ArgumentTypeError, DictionaryError, FileFormatError
+from janlp.errors import (
+    ArgumentError,
+    ArgumentTypeError,
+    DictionaryError,
+    FileFormatError,
+    LimitError,
+)
 
 ROWS = [
     ["鬼滅の刃", "名詞,固有名詞,一般", "キメツノヤイバ", ""],
@@ -40,6 +46,9 @@ def test_encodings(load, encoding):
         CSV.replace(",", "\t"),
         CSV.replace(",", ";"),
         CSV.replace(",", " , "),
+        CSV.replace(",", "，"),
+        CSV.replace(",", "、"),
+        f"```csv\n{CSV}```\n",
         CSV.replace("\n", ",,\n,,,\n\n"),
         "sep=;\n" + CSV.replace(",", ";"),
         '# a "comment\twith a tab\n' + CSV,
@@ -63,12 +72,25 @@ def test_a_file_without_words(load, text):
 
 
 def test_a_plain_list_keeps_every_word(load):
-    words = ["単語", "Steins;Gate", "C#", "Foo Pro", '12"レコード']
+    words = ["単語", "Steins;Gate", "C#", "Microsoft Word", "歌、作詞", '12"レコード']
     assert load("\n".join(words) + '\n"#新商品"\n"1,000円"', name="words.txt") == [
         *words,
         "#新商品",
         "1,000円",
     ]
+
+
+def test_a_header_without_the_word_column(load):
+    with pytest.raises(FileFormatError, match="line 1: no column is named word"):
+        load("名前,品詞,読み\n猫,名詞,ネコ\n")
+
+
+def test_too_many_words(load, monkeypatch):
+    monkeypatch.setattr("janlp.engines.user_words.rows.MAX_WORDS", 1)
+    with pytest.raises(LimitError, match=r"words\.csv has more than 1 words"):
+        load(CSV)
+    with pytest.raises(LimitError, match="user_words has more than 1 words"):
+        load_user_words(ROWS)
 
 
 def test_a_table_of_one_column_may_have_a_header(load):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from janlp.engines.user_words.entries import SystemDictionary
 
 # Raise it whenever the same words would compile to other bytes.
-_BUILDER_VERSION = 3
+_BUILDER_VERSION = 4
 
 _Rewrite = Callable[[str], str]
 

@@ -17,7 +17,7 @@ from janlp.engines.user_words.margins import INFLECTED_MARGIN, has_digit_edge, m
 from janlp.engines.user_words.rows import Word, as_katakana
 from janlp.engines.user_words.word_classes import ADJECTIVE, CLASSES, PROPER_NOUN, VERB
 from janlp.errors import DictionaryError
-from janlp.text.characters import HIRAGANA, KATAKANA
+from janlp.text.characters import HIRAGANA
 
 _LOWEST_COST = -32767  # Sudachi reads -32768 as "estimate it".
 _HIGHEST_COST = 32767
@@ -27,12 +27,8 @@ _FRAMES = [
     (("。",), ("が", "好き", "。")),
     (("。", "私", "は"), ("を", "買う", "。")),
 ]
-_MODEL_VERBS = {
-    verb[-1]: verb
-    for verb in ["買う", "書く", "泳ぐ", "話す", "待つ", "死ぬ", "遊ぶ", "読む", "走る"]
-}
+_MODEL_VERBS = ("買う", "書く", "泳ぐ", "話す", "待つ", "死ぬ", "遊ぶ", "読む", "走る")
 _ONE_STEP_VERB = re.compile("[いきぎしじちにひびみりえけげせぜてでねへべめれ]る$")
-_SLANG = re.compile(f"[{KATAKANA}].$")
 _NAME = "名詞,固有名詞,人名,姓"
 _BOUND = ("接尾", "非自立")  # IPADIC counts these among the nouns.
 _UNINFLECTED = ("*", "終止形-一般", "基本形")
@@ -140,16 +136,14 @@ class Pricing:
         """Inflect a word as the dictionary inflects it or, if it is new, one that ends alike."""
         major = word.pos.partition(",")[0]
         known = self._forms(key, major)
-        # The dictionaries know some slang (ピヨる) only by an inflection that nobody uses.
-        is_new = not known or _SLANG.search(key)
-        modelled = self._forms(_inflection_model(word), major) if is_new else []
         reading = word.reading or as_katakana(word.word)
-        for ending, entry in [*known, *modelled]:
+        for ending, entry in known or self._forms(_inflection_model(word), major):
+            if not ending and entry.tags[4].startswith("五段"):
+                continue  # A rare clipped form, which would make a verb of the noun in メモる.
             if reading:
                 form_reading = reading[:-1] + as_katakana(ending)
             else:
-                is_own = (ending, entry) in known
-                form_reading = self._system.lemma_and_reading(entry)[1] if is_own else ""
+                form_reading = self._system.lemma_and_reading(entry)[1] if known else ""
             cost, lemma = entry.cost - INFLECTED_MARGIN, word.lemma or word.word
             yield Entry(
                 key[:-1] + ending, entry, cost, CLASSES[word.pos], lemma, form_reading, True

@@ -15,6 +15,7 @@ _BLOCK = 256
 _LEAF = 1 << 31
 _NEAR = 1 << 21  # Past this, Sudachi counts the offset from a node to its base in blocks.
 _MAX_KEY_BYTES = 4096
+_MAX_TEXT_PER_SLOT = 64
 
 
 class Keys(NamedTuple):
@@ -145,11 +146,13 @@ def sudachi_keys(trie: bytes | memoryview) -> Keys:
 
 def _spell_out(ends: Integers, parents: Integers, labels: Integers) -> bytes:
     """Climb from the last node of every key to the root, which is slot 0."""
-    steps = []
+    steps: list[tuple[Integers, Integers]] = []
     lengths = np.zeros(len(ends), np.int32)
     nodes, keys = ends, np.arange(len(ends), dtype=np.int32)
+    allowance = _MAX_TEXT_PER_SLOT * len(parents)
     while len(nodes):
-        if len(steps) > _MAX_KEY_BYTES or nodes.min() < 0:
+        allowance -= len(nodes)
+        if len(steps) > _MAX_KEY_BYTES or allowance < 0 or nodes.min() < 0:
             raise ValueError("a key does not lead to the root")
         steps.append((keys, labels[nodes]))
         nodes = parents[nodes]

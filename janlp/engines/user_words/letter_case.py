@@ -61,7 +61,7 @@ class Respeller:
     def __call__(self, text: str) -> str:
         if not self._shapes:
             return text
-        pieces = []
+        pieces: list[str] = []
         done = 0
         for run in _RUN.finditer(text):
             letters = run[0]

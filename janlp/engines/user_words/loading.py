@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from janlp.engines.user_words.rows import Word, checked_word, column_named
+from janlp.engines.user_words.rows import Word, check_count, checked_word, column_named
 from janlp.engines.user_words.word_classes import PROPER_NOUN
 from janlp.engines.user_words.word_files import read_words
 from janlp.errors import ArgumentError, ArgumentTypeError, DictionaryError
@@ -67,15 +67,16 @@ def load_user_words(value: object) -> UserWords:
         )
     if hasattr(value, "columns") and hasattr(value, "to_dict"):  # It would iterate over its header.
         value = value.to_dict("records")
-    items = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
+    items: Any = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
     words = []
-    for index, item in enumerate(items):  # type: ignore[arg-type]
+    for index, item in enumerate(items):
         try:
             cells = _cells(item)
             if "".join(cells).strip():
                 words.append(checked_word(cells))
         except (ArgumentError, ArgumentTypeError) as error:
             raise type(error)(f"user_words[{index}]: {error}") from None
+        check_count(len(words), "user_words")
     return UserWords(tuple(words))
 
 

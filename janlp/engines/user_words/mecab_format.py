@@ -34,6 +34,7 @@ from janlp.errors import DictionaryError
 _ENTRY = struct.Struct("<HHHhII")
 _COST = struct.Struct("<h")
 _MAX_ENTRIES_PER_KEY = 255
+_MAX_FEATURE_BYTES = 8000  # MeCab copies features into a buffer of 8 KiB.
 _NEEDS_QUOTES = re.compile('[," ]')
 _CONTROL = re.compile("[\0-\x1f]")
 
@@ -110,6 +111,7 @@ class MecabDictionary:
         keys, values = mecab_keys(data[HEADER.size : HEADER.size + trie])
         table = list(_ENTRY.iter_unpack(data[HEADER.size + trie : len(data) - features]))
         texts = data[len(data) - features :]
+        unread = features
         if int((values & 0xFF).sum()) > len(table):
             raise ValueError("its keys share entries")
         rows: dict[bytes, list[_Row]] = {}
@@ -117,7 +119,12 @@ class MecabDictionary:
             key = self._normalize(key)
             for number in range(value >> 8, (value >> 8) + (value & 0xFF)):
                 left_id, right_id, _, cost, start, _ = table[number]
-                text = texts[start : texts.index(0, start, start + 8000)].decode(encoding)
+                text = texts[start : texts.index(0, start, start + _MAX_FEATURE_BYTES)].decode(
+                    encoding
+                )
+                unread -= len(text)
+                if unread < 0:
+                    raise ValueError("its entries share features")
                 if right_id >= shape[0] or left_id >= shape[1] or _CONTROL.search(key + text):
                     raise ValueError("an entry is impossible")
                 if len(key) > MAX_CHARACTERS:

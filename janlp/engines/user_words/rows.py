@@ -12,10 +12,11 @@ from janlp.engines.user_words.word_classes import (
     VERBAL_NOUN,
     class_named,
 )
-from janlp.errors import ArgumentError
+from janlp.errors import ArgumentError, LimitError
 from janlp.text.characters import HIRAGANA, KATAKANA, LINE_BREAKS
 
 MAX_CHARACTERS = 255
+MAX_WORDS = 1_000_000
 VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 
 _COLUMN_NAMES = {
@@ -60,8 +61,7 @@ def checked_word(cells: Iterable[str]) -> Word:
         return Word(word)
     if any(details[3:]):
         raise ArgumentError(
-            "a row has at most four fields (word, POS, reading, lemma). "
-            "Put a field that holds a comma in double quotes"
+            "a row has at most four fields. Put a field that holds a comma in double quotes"
         )
     pos, reading, lemma = ("" if cell == "*" else cell for cell in [*details, "", ""][:3])
     _check_text("reading", reading)
@@ -78,6 +78,11 @@ def checked_word(cells: Iterable[str]) -> Word:
     if word_class == VERB and not (len(word) > 1 and word.endswith(VERB_ENDINGS)):
         raise ArgumentError(f"list the verb {word!r} in its dictionary form, as ググる is")
     return Word(word, word_class, as_katakana(reading), lemma)
+
+
+def check_count(count: int, source: str) -> None:
+    if count > MAX_WORDS:
+        raise LimitError(f"{source} has more than {MAX_WORDS:,} words, which is the limit")
 
 
 def _check_text(field: str, text: str) -> None:

@@ -27,6 +27,7 @@ from janlp.engines.user_words.word_classes import WordClass
 from janlp.errors import DictionaryError
 
 _MAX_POS_COUNT = 32767
+_MAX_GROWTH = 16
 
 
 class SudachiDictionary:
@@ -183,6 +184,8 @@ class SudachiDictionary:
             for parts in record.c_parts, record.b_parts, record.a_parts:
                 if parts and sum(map(key_bytes, parts[:-1])) >= record.key_bytes:
                     raise ValueError("a word is shorter than its parts")
+            if len(strings.data) > _MAX_GROWTH * len(data):
+                raise ValueError("its entries share too many long strings")
             records.append(copy.pack())
 
         keys, values = sudachi_keys(source.blocks["TrieIndex"])

@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from janlp.engines.user_words.rows import Word, checked_word, column_named
+from janlp.engines.user_words.rows import Word, check_count, checked_word, column_named
 from janlp.errors import ArgumentError, FileFormatError
 from janlp.files.decoding import read_text
 
-_COMMENT = re.compile(r"^[ \t\u3000]*#.*", re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t\u3000]*(?:#|```).*", re.MULTILINE)
 _SEPARATOR_HINT = re.compile(r"\A\"?sep=(.)\"?$", re.MULTILINE | re.IGNORECASE)
 _NUMBER = re.compile(r"(-?\d+)?")
+_PLAIN_POS = re.compile(r"\w*(?:名詞|動詞|形容詞|形状詞|副詞)(?:\W.*)?|人名|地名|PROPN|NOUN|VERB")
 _ROWS_ABOVE_HEADER = 10
+_SAMPLE_LINES = 200
 
 
 def read_words(path: Path) -> list[Word]:
@@ -25,6 +27,8 @@ def read_words(path: Path) -> list[Word]:
     separator = hint[1] if hint else _separator(text)
     is_table = path.suffix.lower() in (".csv", ".tsv")
     header_line, columns = _header(_rows(path, text, separator), is_table)
+    if columns and "word" not in columns:
+        raise FileFormatError(f"{path}, line {header_line}: no column is named word or 単語")
     words = []
     for line, cells in _rows(path, text, separator):
         if line <= header_line:
@@ -32,21 +36,25 @@ def read_words(path: Path) -> list[Word]:
         try:
             words.append(checked_word(_by_header(cells, columns) if columns else _by_place(cells)))
         except ArgumentError as error:
-            raise FileFormatError(f"{path}, line {line}: {error}") from None
+            message = f"{path}, line {line}: {str(error).rstrip('.')}"
+            if len(cells) > 1 and not columns:
+                message += " (without a header, the columns are word, POS, reading and lemma)"
+            raise FileFormatError(message) from None
+        check_count(len(words), str(path))
     return words
 
 
 def _separator(text: str) -> str:
-    if re.search(r"\S\t+\S", text):
+    lines = [line.strip() for line in text.lstrip().split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
+    if sum("\t" in line for line in lines) >= max(1, sum("," in line for line in lines)):
         return "\t"
-    # A semicolon is also part of names (Steins;Gate), so it takes a header or a POS to count.
-    for line in text.split("\n", 200)[:200]:
-        cells = [cell.strip('" ') for cell in line.split(";")]
-        if len(cells) > 1 and (
-            any(map(column_named, cells))
-            or re.fullmatch(r"[^,]*詞.*|人名|地名|PROPN|NOUN", cells[1])
-        ):
-            return ";"
+    # These are also part of names (Steins;Gate), so it takes a header or a POS for one to count.
+    for mark in ",;|，、\u3000 ":
+        for line in lines:
+            cells = [cell.strip('" ') for cell in line.split(mark)]
+            is_header = len({column_named(cell) for cell in cells} - {None}) > 1
+            if is_header or (len(cells) > 1 and _PLAIN_POS.fullmatch(cells[1])):
+                return mark
     return ","
 
 
@@ -68,14 +76,17 @@ def _header(rows: Iterator[tuple[int, list[str]]], is_table: bool) -> tuple[int,
     found: tuple[int, list[str | None]] = 0, []
     for index, (line, cells) in enumerate(islice(rows, _ROWS_ABOVE_HEADER)):
         columns = [column_named(cell) for cell in cells]
-        if "word" not in columns:
-            continue
-        if "pos" in columns or ("reading" in columns) or ("lemma" in columns and index == 0):
+        is_header = len(set(columns) - {None}) > 1 and ("pos" in columns or not _has_pos(cells))
+        if is_header:
             return line, columns
         # In a plain list, 単語 or Word is a word like any other.
-        if is_table and index == 0 and not any(cell.endswith("詞") for cell in cells):
+        if is_table and index == 0 and "word" in columns and not _has_pos(cells):
             found = line, columns
     return found
+
+
+def _has_pos(cells: list[str]) -> bool:
+    return any(_PLAIN_POS.fullmatch(cell.strip()) for cell in cells)
 
 
 def _by_header(cells: list[str], columns: list[str | None]) -> list[str]:
