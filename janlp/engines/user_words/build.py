@@ -1,6 +1,7 @@
 """Compiling user words for one system dictionary, once for all processes."""
 
 import hashlib
+import re
 import struct
 import unicodedata
 import zlib
@@ -14,12 +15,16 @@ from janlp.engines.user_words.loading import SUDACHI_MAGIC, UserWords
 from janlp.engines.user_words.rows import MAX_CHARACTERS, Word
 from janlp.errors import DictionaryError, LimitError
 from janlp.files.atomic import atomic_write
+from janlp.text.characters import KATAKANA
 
 if TYPE_CHECKING:
     from janlp.engines.user_words.entries import SystemDictionary
 
 # Raise it whenever the same words would compile to other bytes.
-_BUILDER_VERSION = 4
+_BUILDER_VERSION = 5
+
+# English -er, -or, -ar and -y, whose final long-vowel mark writers add or drop at will.
+_OPTIONAL_MARK = re.compile(f"(?<=.[{KATAKANA}ー]{{2}})([カガサザタダナバパマヤャラィリ])ー?$")
 
 _Rewrite = Callable[[str], str]
 
@@ -80,7 +85,13 @@ def _spellings(words: UserWords, rewrites: Sequence[_Rewrite]) -> dict[str, Word
             f"{words.source}: {spellings[longest].word[:20]!r}... has {len(longest):,} characters "
             f"once normalized; the limit is {MAX_CHARACTERS}"
         )
-    return spellings
+    variants = {
+        spelling[: ending.end(1)] + mark: row
+        for spelling, row in spellings.items()
+        if (ending := _OPTIONAL_MARK.search(spelling))
+        for mark in ("", "ー")
+    }
+    return variants | spellings
 
 
 def _is_plain(word: str) -> bool:

@@ -7,6 +7,7 @@ run of letters or digits, it is respelt likewise. So AI is found in "ai" and not
 
 import re
 from collections.abc import Iterable
+from string import punctuation
 
 _LETTERS = "A-Za-zＡ-Ｚａ-ｚÀ-ÖØ-öø-ɏΆ-ϿЀ-ԯḀ-ỿ"
 _RUN = re.compile(f"[{_LETTERS}]+")
@@ -20,6 +21,7 @@ _FOLD = {
     ord("ς"): ord("σ"),
 }
 _STAND_INS = {ord("a") + index: 0x1E01 + 2 * index for index in range(26)}
+_FIRST_STAND_INS = {mark: chr(0x1E41 + 2 * index) for index, mark in enumerate(punctuation)}
 _STAND_IN_LETTERS = frozenset(map(chr, _STAND_INS.values()))
 
 
@@ -39,7 +41,12 @@ def fold(word: str) -> str:
 
 def respell(word: str) -> str:
     """Return the key under which a word is stored."""
-    return fold(word).translate(_STAND_INS) if has_letters(word) else word
+    return _stand_in(fold(word)) if has_letters(word) else word
+
+
+def _stand_in(folded: str) -> str:
+    # IPADIC starts no word inside a run of symbols, as .NET is in (.NET).
+    return (_FIRST_STAND_INS.get(folded[0], folded[0]) + folded[1:]).translate(_STAND_INS)
 
 
 def is_respelt(key: str) -> bool:
@@ -77,7 +84,7 @@ class Respeller:
                     and not _INSIDE_RUN.match(text, start)
                     and not _INSIDE_RUN.match(text, end)
                 ):
-                    pieces += text[done:start], word.translate(_STAND_INS)
+                    pieces += text[done:start], _stand_in(word)
                     done = end
                     break
         return "".join([*pieces, text[done:]])
