@@ -48,6 +48,11 @@ class NgramTrie:
             count = int(self.keys.searchsorted((count + 1) << 32))
         return count
 
+    def sizes(self) -> Positions:
+        """Return how many symbols each n-gram has."""
+        edges = [self.shorter_than(size) for size in range(1, self.longest + 1)]
+        return np.arange(1, self.longest + 1).repeat(np.diff(edges, append=len(self.keys)))
+
     def find(self, symbols: Ids) -> Iterator[tuple[Positions, Positions]]:
         """Yield where known n-grams start, and their indices: for n = 1, then 2, and so on."""
         starts = (symbols >= 0).nonzero()[0]
@@ -190,12 +195,12 @@ class CharNgrams:
         self._use(NgramTrie(keys, self._longest))
 
     def _use(self, trie: NgramTrie) -> None:
-        self._trie = trie
+        self.trie = trie
         self._skipped = trie.shorter_than(self._shortest)
 
     @property
     def keys(self) -> Positions:
-        return self._trie.keys
+        return self.trie.keys
 
     @property
     def columns(self) -> int:
@@ -203,18 +208,18 @@ class CharNgrams:
 
     def fit_transform(self, texts: Iterable[str]) -> sparse.csr_matrix:
         """Learn the n-grams, and return the text-by-n-gram counts."""
-        trie, counts = fit_trie(*self._symbols(texts), self._longest, self._min_df)
+        trie, counts = fit_trie(*self.symbols(texts), self._longest, self._min_df)
         self._use(trie)
         return counts[:, self._skipped :] if self._skipped else counts
 
     def transform(self, texts: Iterable[str]) -> sparse.csr_matrix:
         """Return the counts of the n-grams that were learned."""
-        counts = self._trie.count(*self._symbols(texts))
+        counts = self.trie.count(*self.symbols(texts))
         return counts[:, self._skipped :] if self._skipped else counts
 
     def row(self, text: str) -> tuple[Positions, Positions]:
         """Return one text's sorted columns and their counts, without the cost of a matrix."""
-        indices, counts = self._trie.row(_code_points(self._padded(text) + "\0", ends=-1))
+        indices, counts = self.trie.row(self.text_symbols(text))
         first = indices.searchsorted(self._skipped)
         return indices[first:] - self._skipped, counts[first:]
 
@@ -223,7 +228,7 @@ class CharNgrams:
         rewrite = self._normalizer.rewrite(text)
         folded = self._normalizer.fold(rewrite.text)
         padded = _pad(folded, self._pad)
-        levels = list(self._trie.find(_code_points(padded + "\0", ends=-1)))[self._shortest - 1 :]
+        levels = list(self.trie.find(_code_points(padded + "\0", ends=-1)))[self._shortest - 1 :]
         if not levels:
             none = np.zeros(0, np.int64)
             return none, none, none
@@ -237,12 +242,17 @@ class CharNgrams:
     def names(self, columns: Iterable[int] | None = None) -> list[str]:
         """Return the n-grams of some columns, or of all."""
         indices = (c + self._skipped for c in (range(self.columns) if columns is None else columns))
-        return ["".join(map(chr, self._trie.symbols(index))) for index in indices]
+        return ["".join(map(chr, self.trie.symbols(index))) for index in indices]
 
     def _padded(self, text: str) -> str:
         return _pad(self._normalizer(text), self._pad)
 
-    def _symbols(self, texts: Iterable[str]) -> tuple[Ids, Positions]:
+    def text_symbols(self, text: str) -> Ids:
+        """Return one text as `trie` takes it."""
+        return _code_points(self._padded(text) + "\0", ends=-1)
+
+    def symbols(self, texts: Iterable[str]) -> tuple[Ids, Positions]:
+        """Return many texts as `trie` takes them, and their bounds."""
         padded = list(map(self._padded, texts))
         bounds = np.cumsum([0, *(len(text) + 1 for text in padded)], dtype=np.int64)
         return _code_points("\0".join([*padded, ""]), ends=bounds[1:] - 1), bounds

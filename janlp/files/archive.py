@@ -16,7 +16,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import pairwise
 from math import prod
 from pathlib import Path
@@ -75,9 +75,9 @@ class Archive:
                 raise ValueError(f"the strings of {name} do not add up")
         return [text[start:end] for start, end in pairwise(edges.tolist())]
 
-    def checking(self) -> Any:
-        """Return a context in which a missing key or a wrong type or value means a damaged file."""
-        return _checking(self.name)
+    def checking(self) -> AbstractContextManager[None]:
+        """Return `checking` for this file."""
+        return checking(self.name)
 
 
 def write_archive(
@@ -132,7 +132,7 @@ def read_archive(path: str | os.PathLike[str], kind: str, version: int) -> Archi
         )
     size = int.from_bytes(body[:8], "little")
     _check_header_size(size, name)
-    with _checking(name):
+    with checking(name):
         header = json.loads(str(body[8 : 8 + size], "utf-8"))
         saved_kind, saved_version = header["kind"], header["version"]
         if type(saved_version) is not int or saved_version < 1:
@@ -144,7 +144,7 @@ def read_archive(path: str | os.PathLike[str], kind: str, version: int) -> Archi
             f"{name} has format version {saved_version}, and this janlp reads up to {version}; "
             "upgrade janlp"
         )
-    with _checking(name):
+    with checking(name):
         arrays = dict(_arrays(header["arrays"], body[8 + size :]))
         return Archive(name, saved_version, {**header["metadata"]}, arrays)
 
@@ -171,7 +171,8 @@ def _check_header_size(size: int, name: str) -> None:
 
 
 @contextmanager
-def _checking(name: str) -> Iterator[None]:
+def checking(name: str) -> Iterator[None]:
+    """Report a missing key or a wrong type or value as damage to the file `name`."""
     try:
         yield
     except (DictionaryError, LimitError):

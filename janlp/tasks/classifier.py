@@ -1,39 +1,71 @@
-"""Learning labels from raw texts."""
+"""Learning labels from raw texts.
+
+>>> texts = ["スープが美味しい", "部屋が広くて快適", "スープが美味しくない", "部屋が狭くて汚い"]
+>>> classifier = Classifier().fit(texts, ["良い", "良い", "悪い", "悪い"])
+>>> classifier.predict(["ﾊﾟﾝは美味しくなかった"]).tolist()
+['悪い']
+"""
 
 import os
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_random_state
 
-from janlp.errors import ArgumentError, check_choice
-from janlp.features.char_ngrams import NgramTrie
-from janlp.files.archive import read_archive, write_archive
-from janlp.tasks.classifier_features import Floats, TextFeatures, character_ngrams, longest_phrase
+from janlp.engines.batching import thread_count
+from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
+from janlp.tasks.calibration import probabilities
+from janlp.tasks.classifier_features import Floats
+from janlp.tasks.classifier_file import Saved, read_classifier, write_classifier
+from janlp.tasks.classifier_fitted import Fitted
+from janlp.tasks.classifier_training import deal_folds, learn
 from janlp.tasks.evaluation import Evaluation
-from janlp.tasks.explanation import Explanation, rank_terms, strongest_terms, weigh_words
-from janlp.tasks.labels import Label, class_array, labelled_texts
+from janlp.tasks.explanation import Explanation, find_evidence
+from janlp.tasks.labels import Label, class_array, kind_of, labelled_texts, number_labels
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.config import analyzer_from_config, analyzer_to_config
 from janlp.text.inputs import as_text, as_texts
 
 MODELS = ("svm", "naive_bayes", "centroid", "perceptron")
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
-    """Learn to label raw texts.
+    """Learn to label raw texts, with defaults that need no tuning. A scikit-learn classifier.
 
     Parameters
     ----------
     model : {"svm", "naive_bayes", "centroid", "perceptron"} or a scikit-learn classifier
+        "svm" scales the features for each class, gives rare classes the weight of common ones,
+        and sets its regularization on held-out texts.
     analyzer : Analyzer, optional
+        Makes the terms. The default is `Analyzer(negation=True)`.
     characters : bool
-        Add character n-grams to the analyzer's terms.
+        Also use character n-grams. They see the analyzer's cleaning and normalizing, but not its
+        filters, so turn them off to hide stop words from the model.
     n_jobs : int, optional
-    random_state : int
+        The number of threads. By default a large job uses every core.
+    random_state : int, optional
+        The same seed and data give the same model.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+
+    Examples
+    --------
+    >>> texts = ["猫が鳴いた", "子猫が眠る", "電車が遅れた", "電車に乗る"]
+    >>> classifier = Classifier().fit(texts, ["動物", "動物", "交通", "交通"])
+    >>> classifier.predict(["黒い猫", "終電車"]).tolist()
+    ['動物', '交通']
+    >>> classifier.top_terms(1)["交通"][0][0]
+    '電車'
+    >>> classifier.explain("あの猫は黒い").terms[0][:3]
+    ('猫', 2, 3)
     """
 
     def __init__(
@@ -52,134 +84,173 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, texts: Iterable[str], labels: Iterable[Label]) -> Self:
-        """Learn from texts and their labels."""
-        from sklearn.linear_model import Perceptron
-        from sklearn.naive_bayes import ComplementNB
-        from sklearn.svm import LinearSVC
-
-        check_choice("model", self.model, MODELS)
+        """Learn from texts and their labels, which are all strings, numbers or booleans."""
+        self._check_options()
         texts, labels = labelled_texts(texts, labels)
-        classes = sorted(set(labels))
-        if len(classes) < 2:
-            raise ArgumentError(f"every label is {classes[0]!r}; it takes two classes or more")
-        self.classes_ = class_array(classes)
-        y = np.array([classes.index(label) for label in labels])
-        self._features, matrix = TextFeatures.fit(
+        classes, numbers = number_labels(labels)
+        fitted = learn(
             texts,
-            self.analyzer or Analyzer(negation=True),
+            numbers,
+            model=self.model,
+            analyzer=clone(self.analyzer or default_analyzer()),
             characters=self.characters,
             n_jobs=self.n_jobs,
+            seed=self._seed(),
         )
-        if self.model == "naive_bayes":
-            weights, bias = ComplementNB().fit(matrix, y).feature_log_prob_, np.zeros(len(classes))
-        elif self.model == "centroid":
-            weights = np.vstack([matrix[y == c].mean(0).A for c in range(len(classes))])
-            weights, bias = (
-                weights / np.linalg.norm(weights, axis=1)[:, None],
-                np.zeros(len(classes)),
-            )
-        else:
-            model = (Perceptron() if self.model == "perceptron" else LinearSVC(random_state=0)).fit(
-                matrix, y
-            )
-            weights, bias = model.coef_, model.intercept_
-            if len(weights) == 1:
-                weights, bias = np.vstack([-weights, weights]), np.append(-bias, bias)
-        self._weights = (3 * (weights - weights.mean(0))).T.astype(np.float32, order="C")
-        self._bias = 3 * (bias - bias.mean()).astype(np.float64)
-        self._top = [
-            rank_terms(self._words(texts[i], c) for i in np.flatnonzero(y == c)[:200])[:1000]
-            for c in range(len(classes))
-        ]
-        return self
-
-    def _words(self, text: str, index: int) -> Any:
-        return weigh_words(
-            self._features, text, lambda r: r.values * self._weights[r.columns, index]
-        )
-
-    def _scores(self, texts: Iterable[str]) -> Floats:
-        matrix = self._features.transform(list(as_texts(texts)), self.n_jobs)
-        return matrix @ self._weights + self._bias
+        seed = int(self.random_state) if isinstance(self.random_state, Integral) else None
+        return self._use(Saved(fitted, classes, {"model": str(self.model), "random_state": seed}))
 
     def predict(self, texts: Iterable[str]) -> NDArray[Any]:
         """Return the likeliest label of each text."""
-        return self.classes_[self._scores(texts).argmax(1)]
+        best = self._scores(texts).argmax(1)
+        return self.classes_.take(best)
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
-        """Return each text's probability for each of `classes_`."""
-        return softmax(self._scores(texts), axis=1)
+        """Return calibrated probabilities: a row for each text, a column for each of `classes_`."""
+        return probabilities(self._scores(texts), self._fitted.factors)
+
+    def decision_function(self, texts: Iterable[str]) -> Floats:
+        """Return each text's score for each class; with two classes, for the second alone."""
+        scores = self._scores(texts)
+        return scores[:, 1] if len(self.classes_) == 2 else scores
 
     def top_terms(self, k: int = 10) -> dict[Any, list[tuple[str, float]]]:
-        """Return, for each label, its `k` most telling terms and their weights."""
-        return {
-            label: top[:k] for label, top in zip(self.classes_.tolist(), self._top, strict=True)
-        }
+        """Return, for each label, its `k` most telling terms with their weights, up to 1,000.
+
+        A weight is what the term adds, on average, to the score of the label's training texts.
+        """
+        _check_count("k", k, 1)
+        ranked = self._fitted.top_terms
+        return {label: top[:k] for label, top in zip(self._saved.classes, ranked, strict=True)}
 
     def explain(self, text: str, *, label: Label | None = None, k: int = 10) -> Explanation:
-        """Return the terms that weigh most for and against the predicted label, or `label`."""
-        text = as_text(text)
-        scores, classes = self._scores([text])[0], self.classes_.tolist()
-        index = int(scores.argmax()) if label is None else classes.index(label)
-        terms = strongest_terms(self._words(text, index), k)
-        rest = float(scores[index]) - sum(term.weight for term in terms)
-        return Explanation(text, classes[index], float(softmax(scores)[index]), terms, rest)
+        """Return the `k` terms that weigh most for or against the prediction, or `label`."""
+        _check_count("k", k, 1)
+        fitted, text, classes = self._fitted, as_text(text), self._saved.classes
+        if label is not None and label not in classes:
+            raise ArgumentError(f"label must be one of {classes!r:.500}; got {label!r}")
+        scores = fitted.scores([text], 1)
+        place = int(scores.argmax()) if label is None else classes.index(label)
+        terms = find_evidence(fitted, text, place, k)
+        probability = float(probabilities(scores, fitted.factors)[0, place])
+        rest = float(scores[0, place]) - sum(term.weight for term in terms)
+        return Explanation(text, classes[place], probability, terms, rest)
 
     def evaluate(self, texts: Iterable[str], labels: Iterable[Label]) -> Evaluation:
         """Compare the predictions for texts that `fit` has not seen with their labels."""
         texts, labels = labelled_texts(texts, labels)
-        return Evaluation(texts, labels, self.predict(texts).tolist())
+        predictions = self.predict(texts).tolist()
+        if kind_of(labels[0]) != kind_of(predictions[0]):
+            raise ArgumentTypeError(
+                f"labels are {kind_of(labels[0])}, such as {labels[0]!r}, but the classifier "
+                f"learned {kind_of(predictions[0])}, such as {predictions[0]!r}"
+            )
+        return Evaluation(texts, labels, predictions)
 
     def cross_validate(
         self, texts: Iterable[str], labels: Iterable[Label], *, folds: int = 5
     ) -> Evaluation:
-        """Evaluate these settings, predicting each text with a model that has not seen it."""
-        from sklearn.model_selection import StratifiedKFold, cross_val_predict
+        """Evaluate these settings: each text is predicted by a copy that was trained without it.
 
+        This classifier need not be fitted, and stays as it is.
+        """
+        self._check_options()
+        _check_count("folds", folds, 2)
         texts, labels = labelled_texts(texts, labels)
-        splits = StratifiedKFold(folds, shuffle=True, random_state=self.random_state)
-        return Evaluation(
-            texts, labels, cross_val_predict(clone(self), texts, labels, cv=splits).tolist()
-        )
+        classes, numbers = number_labels(labels)
+        dealt = deal_folds(numbers, folds, self._seed())
+        alone = np.flatnonzero(dealt < 0)
+        dealt[alone] = (np.count_nonzero(dealt >= 0) + np.arange(len(alone))) % folds
+        column, predicted = np.array(texts, object), numbers.copy()
+        for fold in np.unique(dealt):
+            held = dealt == fold
+            known = numbers[~held]
+            if (known == known[0]).all():
+                predicted[held] = known[0]
+            else:
+                predicted[held] = clone(self).fit(column[~held], known).predict(column[held])
+        return Evaluation(texts, labels, [classes[number] for number in predicted])
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the fitted classifier to one file, with its analyzer."""
-        f = self._features
-        metadata = {
-            "model": self.model,
-            "analyzer": analyzer_to_config(f.analyzer),
-            "classes": self.classes_.tolist(),
-            "top": self._top,
-        }
-        arrays = {
-            "weights": self._weights,
-            "bias": self._bias,
-            "idf": f.idf,
-            "word_keys": f.words.keys,
-        }
-        if f.characters:
-            arrays["character_keys"] = f.characters.keys
-        write_archive(path, "classifier", 1, metadata, arrays, {"terms": f.terms})
+        """Write the classifier and its analyzer to one file, whole or not at all, with no pickle.
+
+        The named models and scikit-learn's linear ones can be saved. Others raise `TypeError`.
+        """
+        self._check_fitted()
+        write_classifier(path, self._saved)
 
     @classmethod
     def load(
         cls, path: str | os.PathLike[str], *, dictionary: str | os.PathLike[str] | None = None
     ) -> Self:
-        """Read a file that `save` wrote. No code from it is run."""
-        a = read_archive(path, "classifier", 1)
-        analyzer = analyzer_from_config(a.metadata["analyzer"], dictionary=dictionary)
-        self = cls(a.metadata["model"], analyzer=analyzer, characters="character_keys" in a)
-        self.classes_ = class_array(a.metadata["classes"])
-        self._top = [[(t, w) for t, w in top] for top in a.metadata["top"]]
-        self._weights = a.array("weights", np.float32, [None, None])
-        self._bias = a.array("bias", np.float64, [None])
-        words = NgramTrie(a.array("word_keys", np.int64, [None]), longest_phrase(analyzer))
-        characters = (
-            character_ngrams(analyzer, a.array("character_keys", np.int64, [None]))
-            if self.characters
-            else None
-        )
-        self._features = TextFeatures(
-            analyzer, a.strings("terms"), words, characters, a.array("idf", np.float32, [None])
-        )
+        """Read a file that `save` wrote. No code from it is run.
+
+        `dictionary` is the new path of a system dictionary that was given by path and has moved.
+        """
+        saved = read_classifier(path, dictionary)
+        features = saved.fitted.features
+        characters = features.characters is not None
+        loaded = cls(**saved.settings, analyzer=clone(features.analyzer), characters=characters)
+        return loaded._use(saved)
+
+    def set_params(self, **params: Any) -> Self:
+        """Change parameters. `analyzer__...` also works on the default analyzer."""
+        nested = any(name.startswith("analyzer__") for name in params)
+        if nested and params.get("analyzer", self.analyzer) is None:
+            params["analyzer"] = default_analyzer()
+        return super().set_params(**params)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _use(self, saved: Saved) -> Self:
+        self._saved = saved
+        self.classes_ = class_array(saved.classes)
         return self
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "classes_"):
+            raise NotFittedError("this Classifier has learned nothing yet; call fit(texts, labels)")
+
+    @property
+    def _fitted(self) -> Fitted:
+        self._check_fitted()
+        return self._saved.fitted
+
+    def _scores(self, texts: Iterable[str]) -> Floats:
+        return self._fitted.scores(list(as_texts(texts)), self.n_jobs)
+
+    def _seed(self) -> int:
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _check_options(self) -> None:
+        if isinstance(self.model, str):
+            check_choice("model", self.model, MODELS)
+        elif isinstance(self.model, type | Classifier) or not _is_classifier(self.model):
+            raise ArgumentTypeError(
+                f"model must be one of {', '.join(map(repr, MODELS))}, or a scikit-learn "
+                f"classifier such as LogisticRegression(); got {self.model!r}"
+            )
+        if not (self.analyzer is None or isinstance(self.analyzer, Analyzer)):
+            raise ArgumentTypeError(
+                f"analyzer must be a janlp.Analyzer or None; got {self.analyzer!r}"
+            )
+        check_choice("characters", self.characters, (True, False))
+        thread_count(self.n_jobs)
+
+
+def default_analyzer() -> Analyzer:
+    return Analyzer(negation=True)
+
+
+def _is_classifier(model: Any) -> bool:
+    has_tags = hasattr(model, "__sklearn_tags__")
+    return has_tags and model.__sklearn_tags__().estimator_type == "classifier"
+
+
+def _check_count(argument: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise ArgumentError(f"{argument} must be a whole number, {least} or more; got {value!r}")

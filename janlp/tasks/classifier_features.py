@@ -1,4 +1,7 @@
-"""What a classifier sees of a text: TF-IDF of its terms, term pairs and character n-grams."""
+"""What a classifier sees of a text: TF-IDF of its terms, term pairs and character n-grams.
+
+Saved models depend on every constant and formula here: a change needs a new format version.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -11,10 +14,18 @@ from janlp.engines.table import Ids, Positions
 from janlp.features.char_ngrams import GAP, CharNgrams, NgramTrie, fit_trie
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import Corpus, analyze_corpus
+from janlp.text.cleaner import Cleaner
 from janlp.text.offsets import Rewrite
 
 Floats = NDArray[np.floating[Any]]
-CHARACTER_RANGE = (1, 3)
+
+# By length. A long n-gram repeats what its parts say, and a text has many more distinct ones.
+TERM_WEIGHTS = (1.0, 0.5)
+CHARACTER_WEIGHTS = (1.0, 0.6, 0.4)
+_KANJI_WEIGHT = 1.5  # unlike a kana or a letter, one kanji has a meaning
+_PART_LENGTH = 0.5**0.5
+# In a larger corpus, the n-grams that only one text holds add size and little else.
+_SMALL_CORPUS_CHARACTERS = 100_000
 
 
 class Row(NamedTuple):
@@ -32,111 +43,154 @@ class Uses(NamedTuple):
     ends: Positions
 
 
-class TextFeatures:
-    """The columns are the term n-grams, then the character n-grams. Each part has unit length."""
+class Part:
+    """The weighted n-grams of one kind of symbol.
+
+    Unknown n-grams count towards a row's length, as the rarest known ones would. Otherwise the few
+    familiar characters of a strange text would fill its row, and give a confident prediction.
+    """
 
     def __init__(
-        self,
-        analyzer: Analyzer,
-        terms: list[str],
-        words: NgramTrie,
-        characters: CharNgrams | None,
-        idf: Floats,
+        self, trie: NgramTrie, by_size: Sequence[float], weights: Floats, texts: int
+    ) -> None:
+        self.trie = trie
+        self.weights = weights
+        self.texts = texts
+        self._by_size = (np.array(by_size[: trie.longest]) * _idf(1, texts)) ** 2
+        self._if_unknown = self._by_size[trie.sizes() - 1]
+
+    @classmethod
+    def fit(
+        cls, symbols: Ids, bounds: Positions, by_size: Sequence[float], min_df: int
+    ) -> tuple[Self, sparse.csr_matrix]:
+        """Return the part, and the counts that `weigh` takes."""
+        trie, counts = fit_trie(symbols, bounds, len(by_size), [1, min_df, min_df])
+        texts, columns = counts.shape
+        weights = _idf(np.bincount(counts.indices, minlength=columns), texts)
+        weights *= np.take(by_size, trie.sizes() - 1)
+        return cls(trie, by_size, weights.astype(np.float32), texts), counts
+
+    def weigh(self, counts: sparse.csr_matrix, bounds: Positions) -> sparse.csr_matrix:
+        squares = self._all_unknown(np.diff(bounds)[:, None]) - counts @ self._if_unknown
+        values = _saturated(counts.data.astype(np.float32))
+        values *= self.weights.take(counts.indices)
+        sizes = np.diff(counts.indptr)
+        filled = sizes > 0
+        squares = squares[filled] + np.add.reduceat(values * values, counts.indptr[:-1][filled])
+        values *= _shrinking(squares).astype(np.float32).repeat(sizes[filled])
+        return sparse.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
+
+    def transform(self, symbols: Ids, bounds: Positions) -> sparse.csr_matrix:
+        return self.weigh(self.trie.count(symbols, bounds), bounds)
+
+    def row(self, symbols: Ids) -> Row:
+        columns, counts = self.trie.row(symbols)
+        values = _saturated(counts) * self.weights.take(columns)
+        unknown = self._all_unknown(len(symbols)) - counts @ self._if_unknown.take(columns)
+        return Row(columns, values * _shrinking(unknown + values @ values))
+
+    def _all_unknown(self, length_with_gap: Any) -> Any:
+        uses = length_with_gap - np.arange(1, len(self._by_size) + 1)
+        return np.maximum(uses, 0) @ self._by_size
+
+
+def _idf(frequencies: Any, texts: int) -> Any:
+    return np.sqrt(np.log((1 + texts) / (1 + frequencies)) + 1)
+
+
+def _saturated(counts: Any) -> Any:
+    return 2 * counts / (counts + 1)
+
+
+def _shrinking(squares: Any) -> Any:
+    return _PART_LENGTH / np.sqrt(np.maximum(squares, 1e-9))
+
+
+class TextFeatures:
+    """The columns are the terms in the order of `terms`, their pairs, then character n-grams."""
+
+    def __init__(
+        self, analyzer: Analyzer, terms: list[str], words: Part, characters: Part | None
     ) -> None:
         self.analyzer = analyzer
         self.terms = terms
         self.words = words
         self.characters = characters
-        self.idf = idf
         self._numbers = {term: number for number, term in enumerate(terms)}
+        self._cleaner = Cleaner() if analyzer.clean is True else analyzer.clean or None
+        self._ngrams = _character_ngrams(analyzer, characters.trie.keys if characters else None)
 
     @classmethod
     def fit(
-        cls, texts: Sequence[str], analyzer: Analyzer, *, characters: bool, n_jobs: int | None
+        cls, texts: Sequence[str], corpus: Corpus, analyzer: Analyzer, *, characters: bool
     ) -> tuple[Self, sparse.csr_matrix]:
         """Learn the columns, and return them with the matrix of `texts`."""
-        corpus = analyze_corpus(analyzer, texts, n_jobs=n_jobs)
-        words, counts = fit_trie(*_with_gaps(corpus.ids, corpus), longest_phrase(analyzer), [1, 2])
-        ngrams = character_ngrams(analyzer) if characters else None
-        parts = [counts, *([ngrams.fit_transform(_cleaned(analyzer, texts))] if ngrams else [])]
-        frequencies = np.concatenate([np.bincount(p.indices, minlength=p.shape[1]) for p in parts])
-        idf = (np.log((1 + len(texts)) / (1 + frequencies)) + 1).astype(np.float32)
-        features = cls(analyzer, corpus.terms, words, ngrams, idf)
-        return features, features._weighted(parts)
+        min_df = 1 if sum(map(len, texts)) <= _SMALL_CORPUS_CHARACTERS else 2
+        symbols, bounds = _with_gaps(corpus.ids, corpus.bounds)
+        words, counts = Part.fit(symbols, bounds, term_weights(analyzer), min_df)
+        features = cls(analyzer, corpus.terms, words, None)
+        matrix = words.weigh(counts, bounds)
+        if not characters:
+            return features, matrix
+        symbols, bounds = features._character_symbols(texts)
+        part, counts = Part.fit(symbols, bounds, CHARACTER_WEIGHTS, min_df)
+        keys = part.trie.keys  # a single character's key is its code point
+        part.weights[(keys >= ord("㐀")) & (keys <= ord("鿿"))] *= _KANJI_WEIGHT
+        part.weights[keys == ord(" ")] = 0  # every text has the padding
+        matrix = sparse.hstack([matrix, part.weigh(counts, bounds)], format="csr")
+        return cls(analyzer, corpus.terms, words, part), matrix
 
     def transform(self, texts: Sequence[str], n_jobs: int | None) -> sparse.csr_matrix:
         corpus = analyze_corpus(self.analyzer, texts, n_jobs=n_jobs)
-        parts = [self.words.count(*_with_gaps(self._symbols(corpus.terms)[corpus.ids], corpus))]
-        if self.characters:
-            parts.append(self.characters.transform(_cleaned(self.analyzer, texts)))
-        return self._weighted(parts)
+        ids = self._term_symbols(corpus.terms).take(corpus.ids)
+        matrix = self.words.transform(*_with_gaps(ids, corpus.bounds))
+        if self.characters is None:
+            return matrix
+        more = self.characters.transform(*self._character_symbols(texts))
+        return sparse.hstack([matrix, more], format="csr")
 
     def row(self, text: str) -> Row:
         """Return what `transform` would for one text, without the cost of a matrix."""
-        parts = [self.words.row(self._symbols(self.analyzer(text)))]
-        if self.characters:
-            columns, counts = self.characters.row(_cleaned(self.analyzer, [text])[0])
-            parts.append((columns + len(self.words.keys), counts))
-        values = [(np.log(counts) + 1) * self.idf.take(columns) for columns, counts in parts]
+        row = self.words.row(self._term_symbols(self.analyzer(text)))
+        if self.characters is None:
+            return row
+        text = self._cleaner(text) if self._cleaner else text
+        columns, values = self.characters.row(self._ngrams.text_symbols(text))
         return Row(
-            np.concatenate([columns for columns, _ in parts]),
-            np.concatenate([each / (np.sqrt(each @ each) or 1) for each in values]),
+            np.concatenate([row.columns, columns + len(self.words.weights)]),
+            np.concatenate([row.values, values]),
         )
 
     def uses(self, text: str, terms: list[str], starts: Positions, ends: Positions) -> Uses:
         """Return the uses of features in `text`, whose terms stand at `starts` and `ends`."""
         found = [(starts[:0], starts[:0], starts[:0])]
-        for more, (firsts, columns) in enumerate(self.words.find(self._symbols(terms))):
+        for more, (firsts, columns) in enumerate(self.words.trie.find(self._term_symbols(terms))):
             found.append((columns, starts[firsts], ends[firsts + more]))
         if self.characters:
-            steps = _cleanings(self.analyzer, text)
-            columns, starts, ends = self.characters.spans(steps[-1].text)
+            steps = [Rewrite(text), *(self._cleaner.rewrites(text) if self._cleaner else [])]
+            columns, starts, ends = self._ngrams.spans(steps[-1].text)
             for step in reversed(steps):
                 starts, ends = step.source_spans(starts, ends)
-            found.append((columns + len(self.words.keys), starts, ends))
+            found.append((columns + len(self.words.weights), starts, ends))
         return Uses(*map(np.concatenate, zip(*found, strict=True)))
 
-    def _symbols(self, terms: list[str]) -> Ids:
+    def _term_symbols(self, terms: list[str]) -> Ids:
         find = self._numbers.get
         return np.array([*(find(term, GAP) for term in terms), GAP], np.int32)
 
-    def _weighted(self, parts: list[sparse.csr_matrix]) -> sparse.csr_matrix:
-        first = 0
-        for part in parts:
-            values = np.log(part.data, dtype=np.float32)
-            values += 1
-            values *= self.idf[first:].take(part.indices)
-            sizes = np.diff(part.indptr)
-            lengths = np.sqrt(np.add.reduceat(values * values, part.indptr[:-1][sizes > 0]))
-            values /= lengths.repeat(sizes[sizes > 0])
-            part.data = values
-            first += part.shape[1]
-        return sparse.hstack(parts, format="csr")
+    def _character_symbols(self, texts: Sequence[str]) -> tuple[Ids, Positions]:
+        return self._ngrams.symbols(map(self._cleaner, texts) if self._cleaner else texts)
 
 
-def longest_phrase(analyzer: Analyzer) -> int:
+def term_weights(analyzer: Analyzer) -> Sequence[float]:
     """Pairs of terms are added, unless the analyzer makes n-grams itself."""
-    return 2 if tuple(analyzer.ngram_range) == (1, 1) else 1
+    return TERM_WEIGHTS if tuple(analyzer.ngram_range) == (1, 1) else TERM_WEIGHTS[:1]
 
 
-def character_ngrams(analyzer: Analyzer, keys: Positions | None = None) -> CharNgrams:
+def _character_ngrams(analyzer: Analyzer, keys: Positions | None) -> CharNgrams:
     normalizer = analyzer.built.segmenter.normalizer
-    return CharNgrams(CHARACTER_RANGE, min_df=[1, 2, 2], normalizer=normalizer, pad=True, keys=keys)
+    return CharNgrams((1, len(CHARACTER_WEIGHTS)), normalizer=normalizer, pad=True, keys=keys)
 
 
-def _with_gaps(ids: Ids, corpus: Corpus) -> tuple[Ids, Positions]:
-    return np.insert(ids, corpus.bounds[1:], GAP), corpus.bounds + np.arange(len(corpus.bounds))
-
-
-def _cleaner(analyzer: Analyzer) -> Any:
-    return analyzer.built._cleaner
-
-
-def _cleaned(analyzer: Analyzer, texts: Sequence[str]) -> Sequence[str]:
-    cleaner = _cleaner(analyzer)
-    return list(map(cleaner, texts)) if cleaner else texts
-
-
-def _cleanings(analyzer: Analyzer, text: str) -> list[Rewrite]:
-    cleaner = _cleaner(analyzer)
-    return [Rewrite(text), *(cleaner.rewrites(text) if cleaner else [])]
+def _with_gaps(ids: Ids, bounds: Positions) -> tuple[Ids, Positions]:
+    return np.insert(ids, bounds[1:], GAP), bounds + np.arange(len(bounds))

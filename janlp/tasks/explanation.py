@@ -1,25 +1,22 @@
 """From the weights of features to the words of a text that a reader can judge."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import Counter
 from dataclasses import dataclass, field
-from functools import cache
 from html import escape
 from typing import NamedTuple
 
 import numpy as np
 
 from janlp.engines.table import Positions
-from janlp.tasks.classifier_features import Floats, Row, TextFeatures
+from janlp.tasks.classifier_features import Floats, TextFeatures
+from janlp.tasks.classifier_fitted import Fitted
+from janlp.tasks.classifier_models import LinearModel
+from janlp.tasks.classifier_terms import hurdles, strongest
 from janlp.tasks.labels import Label
-from janlp.terms.negation import SUFFIX
-from janlp.terms.pos import PRESETS
-from janlp.terms.word_lists import built_in_lines
+from janlp.terms.blocks import Places
 from janlp.text.highlight import highlight_html
 
-Effects = Callable[[Row], Floats]
-"""Gives what each feature of a row adds to the score of one class."""
-
+_REREAD_CHARACTERS = 3_000_000
 _FOR, _AGAINST = "255,140,0", "30,144,255"
 
 
@@ -59,10 +56,10 @@ class Explanation:
         return "\n".join([f"{self.label} ({self.probability:.1%})", *lines])
 
     def _repr_html_(self) -> str:
-        strongest = max((abs(each.weight) for each in self.terms), default=1)
+        largest = max((abs(each.weight) for each in self.terms), default=1)
         spans = []
         for term, start, end, weight in self.terms:
-            opacity = 0.1 + 0.6 * abs(weight) / strongest
+            opacity = 0.1 + 0.6 * abs(weight) / largest
             colour = f"rgba({_FOR if weight > 0 else _AGAINST},{opacity:.2f})"
             spans.append((start, end, colour, f"{term} {weight:+.3f}"))
         return (
@@ -71,62 +68,54 @@ class Explanation:
         )
 
 
-class Words(NamedTuple):
-    """The terms of one text, each with its share of a score."""
-
-    terms: list[str]
-    starts: Positions
-    ends: Positions
-    weights: Floats
-    is_content: list[bool]
-
-
-def weigh_words(features: TextFeatures, text: str, effects: Effects) -> Words:
-    """Spread each feature's effect evenly over the characters it covers, and sum it by term."""
-    block = features.analyzer.built.block([text], places=True)
-    assert block.places is not None
-    terms, (starts, ends, kinds) = next(block.lists()), block.places
-    row = features.row(text)
-    uses = features.uses(text, terms, starts, ends)
-    at = row.columns.searchsorted(uses.columns)
-    shares = effects(row).take(at) / np.bincount(at).take(at)
-    shares /= np.maximum(uses.ends - uses.starts, 1)
-    size = len(text) + 1
-    slopes = np.bincount(uses.starts, shares, size) - np.bincount(uses.ends, shares, size)
-    totals = np.append(0, slopes.cumsum().cumsum())
-    stop_words = _stop_words()
-    is_content = [
-        chr(kind) in PRESETS["content"] and term.removesuffix(SUFFIX) not in stop_words
-        for term, kind in zip(terms, kinds.tolist(), strict=True)
-    ]
-    return Words(terms, starts, ends, totals[ends] - totals[starts], is_content)
-
-
-def strongest_terms(words: Words, k: int) -> list[Evidence]:
-    order = (-abs(words.weights)).argsort(kind="stable")[:k].tolist()
+def find_evidence(fitted: Fitted, text: str, label: int, k: int) -> list[Evidence]:
+    """Return the `k` uses of terms that move the score of a class most, up or down."""
+    block = fitted.features.analyzer.built.block([text], places=True)
+    terms, places = next(block.lists()), block.places
+    assert places is not None
+    if isinstance(fitted.model, LinearModel):
+        weights = _shares(fitted.features, fitted.model.weights[:, label], text, terms, places)
+    else:
+        weights = _losses_without(fitted, label, text, terms, places)
     return [
-        Evidence(words.terms[i], int(words.starts[i]), int(words.ends[i]), float(words.weights[i]))
-        for i in order
-        if words.weights[i]
+        Evidence(terms[i], int(places.starts[i]), int(places.ends[i]), float(weights[i]))
+        for i in strongest(abs(weights), hurdles(terms, places.kinds.tolist()), k)
     ]
 
 
-def rank_terms(texts: Iterable[Words]) -> list[tuple[str, float]]:
-    """Return the content words that add to the texts' scores, by how much they add on average."""
-    totals: defaultdict[str, float] = defaultdict(float)
-    count = 0
-    for words in texts:
-        count += 1
-        for term, weight, shown in zip(
-            words.terms, words.weights.tolist(), words.is_content, strict=True
-        ):
-            if shown:
-                totals[term] += weight
-    ranked = sorted(totals.items(), key=lambda item: -item[1])
-    return [(term, total / count) for term, total in ranked if total > 0]
+def _shares(
+    features: TextFeatures, weights: Floats, text: str, terms: list[str], places: Places
+) -> Floats:
+    """Spread what each feature adds evenly over the characters it covers, and sum it by term."""
+    row = features.row(text)
+    columns, starts, ends = features.uses(text, terms, places.starts, places.ends)
+    at = row.columns.searchsorted(columns)
+    per_use = row.values.take(at) * weights.take(columns) / np.bincount(at).take(at)
+    per_character = _coverage(starts, ends, per_use / np.maximum(ends - starts, 1), len(text))
+    # Where terms overlap, as an analyzer's n-grams do, they split a character's share.
+    per_character /= np.maximum(_coverage(places.starts, places.ends, None, len(text)), 1)
+    totals = np.append(0, per_character.cumsum())
+    return totals[places.ends] - totals[places.starts]
 
 
-@cache
-def _stop_words() -> frozenset[str]:
-    lists = built_in_lines("stop_words_japanese") + built_in_lines("stop_words_english")
-    return frozenset(word for line in lists for word in line)
+def _coverage(starts: Positions, ends: Positions, amounts: Floats | None, length: int) -> Floats:
+    steps = np.bincount(starts, amounts, length + 1) - np.bincount(ends, amounts, length + 1)
+    return steps.cumsum(dtype=np.float64)
+
+
+def _losses_without(
+    fitted: Fitted, label: int, text: str, terms: list[str], places: Places
+) -> Floats:
+    """Score the text again without each term, and split the difference among the term's uses."""
+    uses = Counter(terms)
+    tried = uses.most_common(1 + _REREAD_CHARACTERS // (1 + len(text)))
+    edits: dict[str, list[str]] = {term: [] for term, _ in tried}
+    reached = dict.fromkeys(edits, 0)
+    for term, start, end in zip(terms, places.starts.tolist(), places.ends.tolist(), strict=True):
+        if term in edits:
+            edits[term].append(text[reached[term] : start])
+            reached[term] = end
+    without = [" ".join([*parts, text[reached[term] :]]) for term, parts in edits.items()]
+    whole, *scores = fitted.scores([text, *without], 1)[:, label]
+    losses = {term: (whole - s) / uses[term] for term, s in zip(edits, scores, strict=True)}
+    return np.array([losses.get(term, 0) for term in terms], np.float64)

@@ -1,11 +1,12 @@
 """What counts as a label, and as texts with their labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from janlp.engines.table import Positions
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.text.inputs import as_texts, is_missing
 
@@ -13,28 +14,46 @@ Label = str | int | float | bool
 
 
 def labelled_texts(texts: Iterable[Any], labels: Iterable[Any]) -> tuple[list[str], list[Label]]:
-    """Return the checked texts and their labels, as plain Python values of one kind."""
-    checked = list(as_texts(texts))
-    if isinstance(labels, str | bytes | dict | set) or not isinstance(labels, Iterable):
-        raise ArgumentTypeError(
-            f"labels must be a list or one column of labels, not a {type(labels).__name__}"
-        )
-    if hasattr(labels, "columns"):
-        raise ArgumentTypeError("labels must be one column, not a table")
-    plain = [_label(value, row) for row, value in enumerate(labels)]
+    """Return the checked texts and their checked labels."""
+    checked, plain = list(as_texts(texts)), checked_labels(labels)
     if len(checked) != len(plain):
         raise ArgumentError(
             f"there are {len(checked):,} texts but {len(plain):,} labels; each text needs one"
         )
     if not checked:
         raise ArgumentError("there are no texts")
+    return checked, plain
+
+
+def checked_labels(labels: Iterable[Any]) -> list[Label]:
+    """Return the labels as plain Python values of one kind."""
+    if (
+        isinstance(labels, str | bytes | Mapping | set)
+        or hasattr(labels, "columns")
+        or not isinstance(labels, Iterable)
+    ):
+        raise ArgumentTypeError(
+            f"labels must be a list or one column of labels, not a {type(labels).__name__}"
+        )
+    plain = [_label(value, row) for row, value in enumerate(labels)]
     for row, label in enumerate(plain):
         if kind_of(label) != kind_of(plain[0]):
             raise ArgumentTypeError(
                 f"labels mix {kind_of(plain[0])} and {kind_of(label)}: labels[0] is "
                 f"{plain[0]!r} and labels[{row}] is {label!r}"
             )
-    return checked, plain
+    return plain
+
+
+def number_labels(labels: list[Label]) -> tuple[list[Label], Positions]:
+    """Return the sorted classes, of which there must be two, and each label's place among them."""
+    classes = sorted(set(labels))
+    if len(classes) < 2:
+        raise ArgumentError(
+            f"every label is {classes[0]!r}, and a classifier needs texts of two classes or more"
+        )
+    number = {label: place for place, label in enumerate(classes)}
+    return classes, np.array([number[label] for label in labels], np.int64)
 
 
 def kind_of(label: Label) -> str:

@@ -1,0 +1,37 @@
+"""All that a classifier has learned, and how it scores texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from janlp.tasks.classifier_features import Floats, TextFeatures
+from janlp.tasks.classifier_models import LinearModel, Model
+
+TopTerms = list[list[tuple[str, float]]]
+
+_FEW_TEXTS = 4  # up to here, scoring one by one is faster than building a matrix
+
+
+@dataclass(frozen=True)
+class Fitted:
+    features: TextFeatures
+    model: Model
+    factors: Floats
+    """What calibration multiplies the scores by, for each predicted class."""
+    blank: Floats
+    """The scores of a text in which nothing is known."""
+    top_terms: TopTerms
+
+    def scores(self, texts: Sequence[str], n_jobs: int | None) -> Floats:
+        model = self.model
+        if not texts or (isinstance(model, LinearModel) and len(texts) <= _FEW_TEXTS):
+            scores = np.tile(self.blank, (len(texts), 1))
+            for place, (columns, values) in enumerate(map(self.features.row, texts)):
+                if values.any() and isinstance(model, LinearModel):
+                    scores[place] = values @ model.weights.take(columns, axis=0) + model.bias
+            return scores
+        matrix = self.features.transform(texts, n_jobs)
+        scores = model.scores(matrix).astype(np.float64)
+        scores[matrix.sum(1).A1 == 0] = self.blank
+        return scores

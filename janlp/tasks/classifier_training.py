@@ -1,0 +1,122 @@
+"""Training a model, with its regularization and its probabilities set on held-out texts."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from janlp.engines.batching import thread_count
+from janlp.engines.table import Positions
+from janlp.errors import ArgumentError, LimitError
+from janlp.tasks.calibration import best_factor, first_guess, fit_factors
+from janlp.tasks.classifier_features import Floats, TextFeatures
+from janlp.tasks.classifier_fitted import Fitted
+from janlp.tasks.classifier_models import MAX_CELLS, Model, fit_model
+from janlp.tasks.classifier_terms import rank_terms
+from janlp.terms.analyzer import Analyzer
+from janlp.terms.corpus import analyze_corpus
+
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 1_000
+_GUESSED_FROM = 500
+# The log loss that weaker regularization has to save. Less is within chance.
+_CLEAR_GAIN = 3.0
+
+
+def learn(
+    texts: list[str],
+    labels: Positions,
+    *,
+    model: Any,
+    analyzer: Analyzer,
+    characters: bool,
+    n_jobs: int | None,
+    seed: int,
+) -> Fitted:
+    """Learn from checked texts. `labels` are class numbers, and every class has a text."""
+    corpus = analyze_corpus(analyzer, texts, n_jobs=n_jobs, places=True)
+    features, matrix = TextFeatures.fit(texts, corpus, analyzer, characters=characters)
+    sizes = np.bincount(labels)
+    if not matrix.nnz:
+        cause = "" if characters else ", or the analyzer keeps none of their words"
+        raise ArgumentError(f"there is nothing to learn from: all texts are empty{cause}")
+    if len(sizes) * matrix.shape[1] > MAX_CELLS:
+        raise LimitError(
+            f"{len(sizes):,} classes by {matrix.shape[1]:,} features is more than {MAX_CELLS:,} "
+            "weights; check that the labels are the right column, or pass characters=False"
+        )
+    fitted, factors = _train(model, matrix, labels, threads=thread_count(n_jobs), seed=seed)
+    # For a text with nothing known: the labels of empty texts, or failing those, of all texts.
+    shares = np.bincount(labels[np.diff(matrix.indptr) == 0], minlength=len(sizes))
+    logs = np.log(shares + sizes / len(labels))
+    blank = (logs - logs.mean()) / factors[logs.argmax()]
+    top_terms = rank_terms(features, fitted, corpus, matrix, labels)
+    return Fitted(features, fitted, factors, blank, top_terms)
+
+
+def deal_folds(labels: Positions, folds: int, seed: int) -> Positions:
+    """Return each row's fold, with every class spread evenly. A class's only row gets -1."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    order = shuffled[labels[shuffled].argsort(kind="stable")]
+    order = order[np.bincount(labels)[labels[order]] > 1]
+    dealt = np.full(len(labels), -1)
+    dealt[order] = np.arange(len(order)) % folds
+    return dealt
+
+
+def _train(
+    model: Any, matrix: sparse.csr_matrix, labels: Positions, *, threads: int, seed: int
+) -> tuple[Model, Floats]:
+    """Return the model fitted on all rows, and the factors that calibrate its scores."""
+    if isinstance(model, str) and model == "svm":
+        fitted, held, scores = _train_svm(matrix, labels, threads, seed)
+    else:
+        fitted = fit_model(model, matrix, labels, seed)
+        held, scores = labels[:0], np.zeros((0, labels.max() + 1))
+        # Some models, such as nearest neighbours, refuse the smaller folds of a tiny set.
+        with suppress(ValueError):
+            held, (scores,) = _held_out(
+                lambda rows: [fit_model(model, matrix[rows], labels[rows], seed)],
+                matrix,
+                labels,
+                seed,
+            )
+    guess = first_guess(fitted.scores(matrix[:: 1 + len(labels) // _GUESSED_FROM]))
+    return fitted, fit_factors(scores, labels[held], guess)
+
+
+def _train_svm(
+    matrix: sparse.csr_matrix, labels: Positions, threads: int, seed: int
+) -> tuple[Model, Positions, Floats]:
+    from janlp.tasks.classifier_svm import COSTS, SvmTrainer  # imports Numba
+
+    trainer = SvmTrainer(matrix, labels, threads=threads, seed=seed)
+    held, scores = _held_out(lambda rows: trainer(rows, COSTS), matrix, labels, seed)
+    best = 0
+    if len(held):
+        strong, weak = (best_factor(each, labels[held], first_guess(each))[1] for each in scores)
+        best = int(weak < strong - _CLEAR_GAIN)
+    (fitted,) = trainer(np.arange(len(labels)), [COSTS[best]], resume=len(held) > 0)
+    return fitted, held, scores[best]
+
+
+def _held_out(
+    fit: Callable[[Positions], Any], matrix: sparse.csr_matrix, labels: Positions, seed: int
+) -> tuple[Positions, Floats]:
+    """Return some rows, and their scores from each of the models that `fit` trains without them."""
+    dealt = deal_folds(labels, _FOLDS, seed)
+    # A text with no features is not scored by the model, so it says nothing about it.
+    has_features = np.diff(matrix.indptr) > 0
+    held, scores = [], []
+    for fold in range(_FOLDS):
+        if len(rows := np.flatnonzero((dealt == fold) & has_features)):
+            part = matrix[rows]
+            scores.append([model.scores(part) for model in fit(np.flatnonzero(dealt != fold))])
+            held.append(rows)
+        if sum(map(len, held)) >= _ENOUGH_HELD_OUT:
+            break
+    if not held:
+        return labels[:0], np.zeros((1, 0, labels.max() + 1))
+    return np.concatenate(held), np.concatenate(scores, axis=1)
