@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
-from janlp.files.decoding import CHUNK_BYTES, codec_name
+from janlp.files.decoding import codec_name
 from janlp.files.formats import FORMATS, input_format
 from janlp.files.header import Heading, is_number
 from janlp.files.source import Location, Source
@@ -111,25 +111,11 @@ def read_batches(
     """
     columns = [] if column is None else [column]
     opened, format = _open(source, columns, format, encoding, separator, sheet)
-    if isinstance(opened, Source) and format == "text" and column is None:
-        return opened.line_batches(encoding)
     if isinstance(opened, Source) and format == "jsonl" and column and not is_number(column):
         from janlp.files import jsonl
 
         return jsonl.text_batches(opened, column, encoding=encoding)
-    return _batched(_table(opened, format, columns, encoding, separator, sheet).texts(column))
-
-
-def _batched(texts: Iterator[str]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += len(text) + 1
-        if size >= CHUNK_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return _table(opened, format, columns, encoding, separator, sheet).batches(column)
 
 
 def _open(
@@ -178,6 +164,8 @@ def _table(
     table.title, table.format = list(heading.title), format
     table._name = source.name if isinstance(source, Source) else str(source)
     table._schema, table._rows, table._close = heading.schema, rows, rows.close
+    if isinstance(source, Source) and format == "text":
+        table._lines = _closing_after(source.line_batches(encoding), rows)
     try:
         for column in columns:
             table.index(column)
@@ -185,6 +173,14 @@ def _table(
         table.close()
         raise
     return table
+
+
+def _closing_after(
+    batches: Iterator[list[str]], rows: Generator[Any, None, None]
+) -> Iterator[list[str]]:
+    """Keep `rows` alive, since it closes the file when it goes."""
+    with closing(rows):
+        yield from batches
 
 
 def _heading_and_rows(

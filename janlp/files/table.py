@@ -1,11 +1,12 @@
 """A table whose rows stream past once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import tee
+from itertools import repeat, tee
 from typing import Any, Self
 
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.files.cells import Absent, Row, cell_text
+from janlp.files.decoding import CHUNK_BYTES
 from janlp.files.header import find_name, fold, listed, unused_names
 
 
@@ -44,6 +45,7 @@ class Table:
         self.format: str | None = None
         self._name = "the table"
         self._schema: Any = None
+        self._lines: Iterator[list[str]] | None = None  # A text file's rows, in bulk.
         self._close: Callable[[], None] = lambda: None
         # None stands for an empty row: not data, but written back so that rows keep their places.
         self._rows: Iterator[Row | None] | None = _checked(rows, len(self.header))
@@ -81,6 +83,11 @@ class Table:
         place = self.index(column)
         return (cell_text(row[place]) if row else "" for row in self)
 
+    def batches(self, column: str | None = None) -> Iterator[list[str]]:
+        """Yield `texts(column)` in lists of modest size. For janlp's own layers."""
+        texts = self.texts(column)
+        return _batched(texts) if self._lines is None else self._lines
+
     def select(self, columns: Sequence[str | None]) -> Iterator[list[str]]:
         """Yield several columns of each row as text, such as a text and its label."""
         places = [self.index(column) for column in _names(columns)]
@@ -89,9 +96,9 @@ class Table:
     def add_columns(
         self,
         names: Sequence[str],
-        compute: Callable[[Iterator[str]], Iterable[Any]],
+        compute: Callable[[Iterator[Any]], Iterable[Any]],
         *,
-        column: str | None = None,
+        column: str | list[str | None] | None = None,
     ) -> "Table":
         """Return this table with more columns on its right, worked out as its rows are read.
 
@@ -102,32 +109,53 @@ class Table:
         compute : callable
             Takes an iterator of the texts in `column`, and gives a result for each, in order:
             a cell for one name, or a sequence of cells for several. It may read ahead.
-        column : str, optional
-            As for `index`.
+        column : str or list of str, optional
+            As for `index`. With a list, `compute` gets a list of texts for each row.
         """
-        place = self.index(column)
         names = _names(names)
+
+        def one_row_each(texts: Iterator[Any]) -> Iterator[Any]:
+            results = compute(texts)
+            return zip(_checked(zip(results) if len(names) == 1 else results, len(names)))
+
+        return self.add_rows(names, one_row_each, column=column)
+
+    def add_rows(
+        self,
+        names: Sequence[str],
+        compute: Callable[[Iterator[Any]], Iterable[Iterable[Sequence[Any]]]],
+        *,
+        column: str | list[str | None] | None = None,
+    ) -> "Table":
+        """Like `add_columns`, but a result is a list of rows. For janlp's own layers.
+
+        A row is repeated for each of them, and stays with empty cells if there is none.
+        """
+        places = list(map(self.index, column if isinstance(column, list) else [column]))
         behind, ahead = tee(self._take(absent=True))
-        cells = (row[place] if row else None for row in ahead if row is not None)
-        texts = ("" if cell is Absent.CELL else cell_text(cell) for cell in cells)
+        rows = (row for row in ahead if row is not None)
+        if isinstance(column, list):
+            texts: Iterator[Any] = ([_text(row, place) for place in places] for row in rows)
+        else:
+            texts = map(_text, rows, repeat(places[0]))
 
         def longer_rows() -> Iterator[Row | None]:
             results = iter(compute(texts))
-            added = _checked(zip(results) if len(names) == 1 else results, len(names))
             for row in behind:
                 if row is None:
                     yield None
-                elif (more := next(added, None)) is None:
+                elif (added := next(results, None)) is None:
                     raise ArgumentError("compute gave fewer results than there are texts")
                 else:
-                    yield row + more
-            if next(added, None) is not None:
+                    for more in list(added) or [[None] * len(names)]:
+                        yield [*row, *more]
+            if next(results, None) is not None:
                 raise ArgumentError("compute gave more results than there are texts")
 
         longer = Table([], [])
         vars(longer).update(vars(self))
         longer.header = self.header + unused_names(names, self.header)
-        longer._rows = longer_rows()
+        longer._rows, longer._lines = longer_rows(), None
         return longer
 
     def _take(self, *, absent: bool = False) -> Iterator[Row | None]:
@@ -138,6 +166,22 @@ class Table:
         if absent or self.format != "jsonl":
             return rows
         return ([None if cell is Absent.CELL else cell for cell in row or ()] for row in rows)
+
+
+def _text(row: Row, place: int) -> str:
+    return cell_text(row[place]) if row and row[place] is not Absent.CELL else ""
+
+
+def _batched(texts: Iterator[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= CHUNK_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _names(names: Sequence[Any]) -> Sequence[Any]:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError, check_choice
@@ -63,6 +64,7 @@ def write_table(
         raise ArgumentError(f"{format} cannot be shown in a terminal: name a file to write")
     blank = [None] * len(table.header)
     with table:
+        _check_replacing(name, table)
         rows = (blank if row is None else row for row in table._take(absent=format == "jsonl"))
         if format == "text":
             _write(target, _only_column(table.header, rows, name), encoding)
@@ -107,6 +109,22 @@ def write_lines(target: Location, lines: Iterable[str], *, encoding: str | None 
     if format_by_name(name) in _BINARY_FORMATS:
         raise ArgumentError(f"{name} is named as a table, but plain lines are being written")
     _write(target, lines, encoding)
+
+
+def _check_replacing(name: str, table: Table) -> None:
+    """Refuse to put a table in place of its own file, if the file holds more than the table."""
+    paths = Path(name), Path(table._name)
+    if not (table.format and all(map(Path.is_file, paths)) and Path.samefile(*paths)):
+        return
+    lost = ["its title"] * bool(table.title)
+    if table.format == "xlsx":
+        from janlp.files import xlsx_reading
+
+        lost += xlsx_reading.beyond_values(paths[0])
+    if lost:
+        raise ArgumentError(
+            f"{name} is the input, and would lose {' and '.join(lost)}: write to another file"
+        )
 
 
 def _only_column(header: list[str], rows: Iterable[Sequence[Any]], name: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from datetime import datetime, time
 from itertools import islice, repeat
+from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import iterparse
 
@@ -24,6 +25,9 @@ from janlp.files.spool import spooled
 _PARSED_PART = re.compile(r"worksheets/|sharedStrings|styles|workbook|\.rels$|Content_Types", re.I)
 _STREAMED_PART = re.compile(r"worksheets/|sharedStrings", re.I)
 _NO_RESULT = re.compile(rb"f>\s*<(?:v ?/>|v></v>|/c>)")
+_SHEET_PART = re.compile(r"sheets/[^/]+\.xml$", re.I)
+_EXTRA_PART = re.compile(r"drawings/|comments", re.I)
+_FORMULA_END = re.compile(rb"</(?:\w+:)?f>")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _CODE_FORMAT = re.compile(r"0[-0]*0")
 
@@ -65,6 +69,29 @@ def read(source: Source, *, columns: Sequence[str], sheet: str | None) -> Iterat
     with spooled(measured(_sheet_rows(source, columns, sheet))) as rows:
         padded = (row + [None] * (width - len(row)) for row in rows)
         yield from split_table(enumerate(padded, 1), name=name, columns=columns, empty=None)
+
+
+def beyond_values(path: Path) -> list[str]:
+    """Name what a workbook holds beside one sheet of values."""
+    source = Source(path)
+    with source.seekable() as file, parsing(source.name, "xlsx"), zipfile.ZipFile(file) as archive:
+        sheets = list(filter(_SHEET_PART.search, archive.namelist()))
+        found = {
+            "its other sheets": len(sheets) > 1,
+            "its charts, pictures or notes": any(map(_EXTRA_PART.search, archive.namelist())),
+            "its formulas": len(sheets) == 1 and _has_formulas(archive.open(sheets[0])),
+        }
+    return [what for what, is_there in found.items() if is_there]
+
+
+def _has_formulas(sheet: IO[bytes]) -> bool:
+    with sheet:
+        tail = b""
+        while chunk := sheet.read(1 << 16):
+            if _FORMULA_END.search(tail + chunk):
+                return True
+            tail = chunk[-32:]
+    return False
 
 
 def _sheet_rows(source: Source, columns: Sequence[str], sheet: str | None) -> Iterator[Row]:
