@@ -265,11 +265,12 @@ def _counting_on_dask(vectorizer: Any) -> Iterator[Any]:
             "vectorizer must be a janlp.TfidfVectorizer or janlp.CountVectorizer; "
             f"got {vectorizer!r:.60}"
         )
-    twin = copy(vectorizer)
+    twin: Any = copy(vectorizer)
     vars(twin)["_count_vocab"] = partial(_count_vocab, twin)
     yield twin
     del vars(twin)["_count_vocab"]
-    vars(vectorizer).update(vars(twin))
+    for name, value in vars(twin).items():
+        setattr(vectorizer, name, value)
 
 
 def _count_vocab(vectorizer: Any, texts: Any, fixed_vocab: bool) -> tuple[dict[str, int], Any]:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, count, pairwise, tee
+from itertools import chain, count, pairwise, starmap, tee
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,10 @@ FORMATS = ("wakati", "table", "jsonl", "conllu")
 INNER_SPACE = "▁"
 """Stands for white space inside a word, so that the word stays one field."""
 
+_MEANINGS = {"\\\\": "\\", "\\▁": "▁", "\\n": "\n", "\\r": "\r", INNER_SPACE: " "}
+_ESCAPES = {ord(meaning): escape for escape, meaning in _MEANINGS.items() if meaning != " "}
+_TO_ESCAPE = re.compile(r"[\\▁\n\r]")
+_ESCAPED = re.compile(r"\\[\\▁nr]|▁")
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.zeros(_LAST_SPACE + 2, np.bool_)
 _IS_SPACE[[code for code in range(_LAST_SPACE + 1) if chr(code).isspace()]] = True
@@ -61,21 +65,53 @@ def format_tokens(
     """
     check_choice("format", format, FORMATS)
     tokenizer = tokenizer or Tokenizer()
-    if format == "wakati":
-        maker = tokenizer.built
-        blocks = map_blocks(partial(_wakati_lines, maker), texts, maker.segmenter.engine, n_jobs)
-        return chain.from_iterable(blocks)
+    if format == "conllu":
+        return map(numbered_conllu, conllu_sentences(tokenizer, texts, n_jobs=n_jobs), count(1))
+    return written(tokenizer, texts, format=format, n_jobs=n_jobs)
+
+
+def written(
+    tokenizer: Tokenizer, texts: Iterable[str], *, format: str, n_jobs: int | None
+) -> Iterator[str]:
+    """Yield the texts in a format that does not number them, so that parts can be joined."""
     if format == "table":
         return map(_table, tokenizer.tokenize_batch(texts, n_jobs=n_jobs))
-    behind, ahead = tee(as_texts(texts))
-    tokens = tokenizer.tokenize_batch(ahead, n_jobs=n_jobs)
     if format == "jsonl":
-        return map(_json_line, behind, tokens)
-    return map(_conllu, count(1), behind, tokens)
+        return starmap(_json_line, _with_tokens(tokenizer, texts, n_jobs))
+    maker = tokenizer.built
+    blocks = map_blocks(partial(_wakati_lines, maker), texts, maker.segmenter.engine, n_jobs)
+    return chain.from_iterable(blocks)
 
 
-def token_records(tokens: Iterable[Token]) -> list[dict[str, Any]]:
-    return [token._asdict() for token in tokens]
+def token_records(
+    tokenizer: Tokenizer, texts: Iterable[str], *, n_jobs: int | None
+) -> Iterator[list[dict[str, Any]]]:
+    return map(_records, tokenizer.tokenize_batch(texts, n_jobs=n_jobs))
+
+
+def token_rows(
+    tokenizer: Tokenizer, texts: Iterable[str], *, n_jobs: int | None
+) -> Iterator[list[list[Any]]]:
+    """Yield each text's tokens as rows of plain cells."""
+    for tokens in tokenizer.tokenize_batch(texts, n_jobs=n_jobs):
+        yield [
+            [",".join(cell) if cell is token.pos else cell for cell in token] for token in tokens
+        ]
+
+
+def conllu_sentences(
+    tokenizer: Tokenizer, texts: Iterable[str], *, n_jobs: int | None
+) -> Iterator[list[str]]:
+    """Yield each text's sentences, which still lack their ids."""
+    for text, tokens in _with_tokens(tokenizer, texts, n_jobs):
+        # What lies between tokens is white space, or as invisible as that.
+        touching = {token.start for token in tokens} | {len(text)}
+        yield [_conllu(sentence, touching) for sentence in _sentences(text, tokens)]
+
+
+def numbered_conllu(sentences: list[str], number: int) -> str:
+    blocks = [f"# sent_id = {number}-{place}\n{one}" for place, one in enumerate(sentences, 1)]
+    return "\n".join([f"# newdoc id = {number}", *blocks]) if blocks else ""
 
 
 def join_terms(terms: list[str]) -> str:
@@ -88,11 +124,9 @@ def join_terms(terms: list[str]) -> str:
     >>> join_terms(["猫", "猫 好き"])
     '猫 猫▁好き'
     """
-    line = " ".join(terms)
-    if line.count(" ") < len(terms) and INNER_SPACE not in line and "\\" not in line:
-        return line
-    line = "\n".join(terms).replace("\\", "\\\\").replace(INNER_SPACE, "\\" + INNER_SPACE)
-    return line.replace(" ", INNER_SPACE).replace("\n", " ")
+    if _TO_ESCAPE.search("".join(terms)):
+        terms = [term.translate(_ESCAPES) for term in terms]
+    return "\n".join(terms).replace(" ", INNER_SPACE).replace("\n", " ")
 
 
 def split_terms(line: str) -> list[str]:
@@ -103,9 +137,8 @@ def split_terms(line: str) -> list[str]:
     >>> split_terms("猫 猫▁好き")
     ['猫', '猫 好き']
     """
-    escape = re.compile(rf"\\(.)|{INNER_SPACE}")
     fields = filter(None, line.rstrip("\r\n").split(" "))
-    return [escape.sub(lambda match: match[1] or " ", field) for field in fields]
+    return [_ESCAPED.sub(lambda match: _MEANINGS[match[0]], field) for field in fields]
 
 
 def _wakati_lines(maker: TokenMaker, texts: list[str]) -> list[str]:
@@ -122,10 +155,21 @@ def _wakati_lines(maker: TokenMaker, texts: list[str]) -> list[str]:
     return [words[start : end - 1] if end > start else "" for start, end in lines]
 
 
+def _with_tokens(
+    tokenizer: Tokenizer, texts: Iterable[str], n_jobs: int | None
+) -> Iterator[tuple[str, list[Token]]]:
+    behind, ahead = tee(as_texts(texts))
+    return zip(behind, tokenizer.tokenize_batch(ahead, n_jobs=n_jobs), strict=True)
+
+
+def _records(tokens: list[Token]) -> list[dict[str, Any]]:
+    return list(map(Token._asdict, tokens))
+
+
 def _json_line(text: str, tokens: list[Token]) -> str:
     import json
 
-    return json.dumps({"text": text, "tokens": token_records(tokens)}, ensure_ascii=False)
+    return json.dumps({"text": text, "tokens": _records(tokens)}, ensure_ascii=False)
 
 
 def _table(tokens: list[Token]) -> str:
@@ -158,24 +202,19 @@ def _width(character: str) -> int:
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
-def _conllu(number: int, text: str, tokens: list[Token]) -> str:
-    lines = [f"# newdoc id = {number}"] if tokens else []
-    for index, sentence in enumerate(_sentences(text, tokens), 1):
-        lines += [
-            f"# sent_id = {number}-{index}",
-            f"# text = {_one_line(text[sentence[0].start : sentence[-1].end])}",
-        ]
-        for place, token in enumerate(sentence, 1):
-            notes = [f"Reading={token.reading}"] if token.reading else []
-            if not text[token.end : token.end + 1].isspace():
-                notes.append("SpaceAfter=No")
-            notes.append(f"TokenRange={token.start}:{token.end}")
-            lines.append(
-                f"{place}\t{_one_line(token.surface)}\t{_one_line(token.lemma) or '_'}\t"
-                f"{token.upos}\t{'-'.join(token.pos) or '_'}\t_\t_\t_\t_\t{'|'.join(notes)}"
-            )
-        lines.append("")
-    return "\n".join(lines)
+def _conllu(sentence: list[Token], touching: set[int]) -> str:
+    text = "".join(token.surface + " " * (token.end not in touching) for token in sentence)
+    lines = [f"# text = {_one_line(text)}"]
+    for place, token in enumerate(sentence, 1):
+        notes = [f"Reading={_one_line(token.reading).replace('|', '｜')}"] if token.reading else []
+        if token.end in touching:
+            notes.append("SpaceAfter=No")
+        notes.append(f"TokenRange={token.start}:{token.end}")
+        lines.append(
+            f"{place}\t{_one_line(token.surface)}\t{_one_line(token.lemma) or '_'}\t"
+            f"{token.upos}\t{'-'.join(token.pos) or '_'}\t_\t_\t_\t_\t{'|'.join(notes)}"
+        )
+    return "\n".join(lines) + "\n"
 
 
 def _sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
@@ -188,4 +227,5 @@ def _sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
 
 
 def _one_line(text: str) -> str:
-    return text if text.isprintable() else " ".join(text.split())
+    """Leave only single spaces, since some readers take two for the end of a column."""
+    return " ".join(text.split())

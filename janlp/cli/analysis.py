@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -48,7 +49,7 @@ _TOKENIZER = [
         help="Sudachi's unit, from short to long.  [default: C]",
     ),
     _tokenizer("--dictionary", metavar="NAME|PATH", help="'janlp info' lists the names."),
-    _tokenizer("--user-words", metavar="FILE", help="Words to keep whole."),
+    _tokenizer("--user-words", multiple=True, metavar="FILE", help="Words to keep whole."),
     _tokenizer("--user-word", multiple=True, metavar="WORD", help="One more such word."),
     _normalizer(
         "--normalize/--no-normalize", "normalizer", help="Normalize before the engine reads."
@@ -107,6 +108,9 @@ def _settings(config: str | None, **flags: Any) -> Settings:
     for name in ("pos", "exclude_pos"):
         if name in flags:
             flags[name] = list(_split(flags[name]))
+    for name, names in ("user_words", ["none"]), ("stop_words", ["none", "japanese", "english"]):
+        if name in flags:
+            flags[name] = [each if each in names else Path(each) for each in flags[name]]
     normalizer = _by_flag(flags, {"rule": True, "no_rule": False}, RULES)
     normalizer |= _take(flags, ["kana"])
     cleaner = _by_flag(flags, {action: action for action in ("remove", "mask", "keep")}, KINDS)

@@ -17,6 +17,7 @@ from janlp.errors import JanlpError
 FAILED = 1
 # As a shell reports a program that these signals ended.
 INTERRUPTED, CLOSED_PIPE, TERMINATED = 130, 141, 143
+_PROGRESS_DELAY_SECONDS = 2
 
 
 class Stopped(BaseException):
@@ -26,6 +27,15 @@ class Stopped(BaseException):
 def say(message: str) -> None:
     """Tell the user something that is not data."""
     click.echo(message, err=True)
+
+
+def progress(texts: Iterator[str]) -> Iterator[str]:
+    """Count texts in a terminal, once the work has taken a while."""
+    if not sys.stderr.isatty():
+        return texts
+    from tqdm import tqdm
+
+    return iter(tqdm(texts, unit=" texts", delay=_PROGRESS_DELAY_SECONDS, leave=False))
 
 
 @contextmanager

@@ -18,8 +18,21 @@ COMMANDS = {
     "tokenize": "text",
     "terms": "text",
     "vectorize": "matrix",
-    "info": "about",
+    "train": "classifying",
+    "evaluate": "classifying",
+    "predict": "classifying",
+    "similar": "grouping",
+    "cluster": "grouping",
+    "report": "report",
+    "frequencies": "mining",
+    "keywords": "mining",
+    "group-terms": "mining",
+    "kwic": "mining",
+    "cooccurrence": "mining",
+    "suggest-user-words": "mining",
+    "suggest-synonyms": "mining",
     "vectors": "vectors",
+    "info": "about",
 }
 
 

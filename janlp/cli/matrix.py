@@ -67,6 +67,7 @@ def vectorize(
     from janlp.features.matrix_files import vocabulary_path, write_matrix
 
     beside = vocabulary_path(output)
+    source.refuse_as(beside)
     options["analyzer"] = settings.analyzer()
     if weighting in ("count", "binary"):
         vectorizer = janlp.CountVectorizer(binary=weighting == "binary", **options)

@@ -48,9 +48,11 @@ class Settings:
         for section, (owner, switch) in _SWITCHES.items():
             if new[section] and new[owner].setdefault(switch, True) is False:
                 raise ArgumentError(f"the {section} is turned off, but has options of its own")
-        if "placeholders" in new["cleaner"] and "placeholders" in self._given["cleaner"]:
-            earlier = self._given["cleaner"]["placeholders"]
-            new["cleaner"]["placeholders"] = earlier | new["cleaner"]["placeholders"]
+        words: list[Any] = [
+            options["cleaner"].get("placeholders") for options in (self._given, new)
+        ]
+        if all(isinstance(each, dict) for each in words):
+            new["cleaner"]["placeholders"] = words[0] | words[1]
         self._given["tokenizer"] = _for_engine(self._given["tokenizer"], new["tokenizer"])
         for section, options in new.items():
             self._given[section] |= options
@@ -67,13 +69,9 @@ class Settings:
         options = _for_engine(inherited, given) | given
         if given.get("normalizer") is True:
             options["normalizer"] = self.normalizer(inherited.get("normalizer"))
-        if self.more_user_words:
-            from janlp.engines.user_words import load_user_words
-
-            listed = load_user_words(options.get("user_words")).portable
-            if not isinstance(listed, list):
-                raise ArgumentError("--user-word cannot add to a compiled user dictionary")
-            options["user_words"] = listed + self.more_user_words
+        if "user_words" in given or self.more_user_words:
+            listed = options.get("user_words")
+            options["user_words"] = _gathered(listed, self.more_user_words, _user_words)
         return janlp.Tokenizer(**options)
 
     def analyzer(self, default: "Callable[[], Analyzer] | None" = None) -> "Analyzer":
@@ -87,11 +85,9 @@ class Settings:
             options["tokenizer"] = self.tokenizer(inherited.get("tokenizer"))
         if given.get("clean") is True:
             options["clean"] = self.cleaner(inherited.get("clean"))
-        if isinstance(lists := given.get("stop_words"), tuple):
-            options["stop_words"] = [word for each in lists for word in load_stop_words(each)]
-        if self.more_stop_words:
-            listed = load_stop_words(options.get("stop_words") or [])
-            options["stop_words"] = listed + self.more_stop_words
+        if "stop_words" in given or self.more_stop_words:
+            listed = options.get("stop_words")
+            options["stop_words"] = _gathered(listed, self.more_stop_words, load_stop_words)
         return janlp.Analyzer(**options)
 
 
@@ -132,15 +128,41 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
 
     names = [_WORD_FOR_NONE.get(key), *BUILT_IN_STOP_WORDS * (key == "stop_words")]
     names += [name for known in PACKAGES.values() for name in known if key == "dictionary"]
+    if isinstance(value, list):
+        return [_beside(folder, key, each) if _names_a_file(each) else each for each in value]
     if not isinstance(value, str) or value in names:
         return value
     return folder / Path(value).expanduser()
 
 
+def _names_a_file(word: Any) -> bool:
+    return isinstance(word, str) and Path(word).suffix.lower() in (".txt", ".csv", ".tsv", ".dic")
+
+
+def _gathered(listed: Any, more: list[str], load: Callable[[Any], list[Any]]) -> Any:
+    """Return a mix of words and files as one list of words. A lone file or name stays as it is."""
+    if isinstance(listed, list) and len(listed) == 1 and isinstance(listed[0], Path):
+        listed = listed[0]
+    if not isinstance(listed, list):
+        return load([] if listed is None else listed) + more if more else listed
+    return [
+        word for each in listed for word in (load(each) if isinstance(each, Path) else [each])
+    ] + more
+
+
+def _user_words(listed: Any) -> list[Any]:
+    from janlp.engines.user_words import load_user_words
+
+    words = load_user_words(listed).portable
+    if not isinstance(words, list):
+        raise ArgumentError("a compiled user dictionary cannot be combined with other user words")
+    return words
+
+
 def _decoded(options: dict[str, Any]) -> dict[str, Any]:
     decoded = dict(options)
     for key, value in options.items():
-        if (word := _WORD_FOR_NONE.get(key)) and value in (word, [word], (word,)):
+        if (word := _WORD_FOR_NONE.get(key)) and value in (word, [word]):
             decoded[key] = None
         elif key == "ngram_range" and isinstance(value, list):
             decoded[key] = tuple(value)

@@ -3,6 +3,8 @@
 import errno
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ import click
 from janlp import files
 from janlp.cli.options import Decorator, bundle, option
 from janlp.files import Table
+from janlp.files.bursts import bursts
 from janlp.files.decoding import codec_name
 from janlp.files.formats import FORMATS, format_by_name
 
@@ -28,9 +31,11 @@ class Input:
         encoding: str | None,
         separator: str | None,
         sheet: str | None,
+        whole: bool,
     ) -> None:
         self.path = source
         self.column = column
+        self.whole = whole
         self._options: dict[str, Any] = {
             "format": input_format,
             "encoding": encoding,
@@ -42,6 +47,10 @@ class Input:
         """Open it with all its columns, which must include the text's and `others`."""
         named = [name for name in (self.column, *others) if name is not None]
         table = files.read_table(self.path, columns=named, **self._options)
+        if self.whole and table.format == "text":
+            lines = chain.from_iterable(table.batches())
+            table = Table(table.header, [["\n".join(lines)]])
+            table.format = "text"
         if self.column is None and len(table.header) > 1:
             try:
                 table.index()
@@ -51,7 +60,23 @@ class Input:
         return table
 
     def texts(self) -> Iterator[str]:
-        return self.table().texts(self.column)
+        return chain.from_iterable(self._batches())
+
+    def bursts(self, table: Table | None = None) -> Iterable[Iterator[str]]:
+        """Return the texts, of `table` if that is open, in runs that end where a pipe pauses."""
+        batches = self._batches(table)
+        return bursts(batches) if self.path == "-" else [chain.from_iterable(batches)]
+
+    def _batches(self, table: Table | None = None) -> Iterator[list[str]]:
+        if table is None and self.column is not None:
+            return files.read_batches(self.path, column=self.column, **self._options)
+        return (table or self.table()).batches(self.column)
+
+    def refuse_as(self, target: str | os.PathLike[str]) -> None:
+        """Raise if `target` is this file, for a result that does not keep the file's content."""
+        paths = Path(self.path), Path(target)
+        if all(path.is_file() for path in paths) and paths[0].samefile(paths[1]):
+            raise click.ClickException(f"{target} is the input, which would be lost")
 
     def columns(self, *others: str) -> list[list[str]]:
         """Return the texts, and then each of the columns `others`, as lists."""
@@ -83,9 +108,18 @@ class Output:
     def lines(self, lines: Iterable[str]) -> None:
         files.write_lines(self.path, lines, encoding=self._encoding)
 
+    def beside(self, path: str) -> "Output":
+        """Return another file, to be written with the same options."""
+        return Output(path, self._encoding, self._raw)
+
     def takes_lines(self, source: Table) -> bool:
         """Tell whether results stand alone, one a line, and not beside the input's columns."""
         return (self.format or source.format) == "text"
+
+
+def frame_table(frame: Any) -> Table:
+    """Return a pandas frame, without its index."""
+    return Table(list(frame.columns), frame.itertuples(index=False, name=None))
 
 
 class Target(click.Path):
@@ -125,6 +159,13 @@ _READING = [
     ),
     option("Input", "--separator", metavar="CHAR", help="Of CSV cells.  [default: as found]"),
     option("Input", "--sheet", metavar="NAME", help="Of an xlsx file, by its name or as '#1'."),
+    option(
+        "Input",
+        "--whole",
+        is_flag=True,
+        default=False,
+        help="Take a text file as one text, and not as a text on each line.",
+    ),
 ]
 input_options = bundle(
     "source", Input, [click.argument("source", metavar="[INPUT]", default="-"), *_READING]
@@ -159,3 +200,5 @@ _FORMAT = option(
 output_options = bundle("output", Output, [_WRITING[0], _FORMAT, *_WRITING[1:]])
 # For a command that has a --format of its own.
 destination_options = bundle("output", Output, _WRITING)
+# For a command with several files: each is `output.beside(path)`.
+writing_options = bundle("output", partial(Output, "-"), _WRITING[1:])

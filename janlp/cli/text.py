@@ -1,7 +1,8 @@
 """The commands that give a result for each text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain, count
 from typing import Any
 
 import click
@@ -13,7 +14,8 @@ from janlp.cli.analysis import (
     normalizer_options,
     tokenizer_options,
 )
-from janlp.cli.options import command, jobs_option, option
+from janlp.cli.console import progress
+from janlp.cli.options import command, jobs_option, on_cluster, option, scheduler_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import (
     Compute,
@@ -24,8 +26,9 @@ from janlp.cli.streams import (
     output_options,
 )
 from janlp.files import Table
-from janlp.files.cells import cell_text
 from janlp.files.formats import suffix
+
+Work = Callable[..., Iterable[Any]]
 
 _WITH_LISTS = ("jsonl", "parquet")
 
@@ -39,7 +42,7 @@ def normalize(source: Input, output: Output, settings: Settings) -> None:
 
     Lines give lines. A table keeps its columns and gains "normalized".
     """
-    _write(source, output, "normalized", partial(map, settings.normalizer()))
+    _rewrite(source, output, "normalized", settings.normalizer())
 
 
 @command
@@ -51,7 +54,10 @@ def clean(source: Input, output: Output, settings: Settings) -> None:
 
     Lines give lines. A table keeps its columns and gains "cleaned".
     """
-    _write(source, output, "cleaned", partial(map, settings.cleaner()))
+    cleaner = settings.cleaner()
+    # A script, a comment or a book's header spans lines.
+    source.whole |= cleaner.aozora != "keep" or suffix(source.path) in (".html", ".htm", ".xhtml")
+    _rewrite(source, output, "cleaned", cleaner)
 
 
 @command
@@ -63,18 +69,19 @@ def sentences(source: Input, output: Output) -> None:
     Lines give a sentence on each line. A table repeats a row for each of its sentences, and
     gains "sentence_number" and "sentence".
     """
+
+    def split(texts: Iterator[str]) -> Iterator[list[str]]:
+        return map(janlp.split_sentences, progress(texts))
+
+    def numbered(texts: Iterator[str]) -> Iterator[Any]:
+        return (enumerate(each, 1) for each in split(texts))
+
     table = source.table()
     if output.takes_lines(table):
-        texts = table.texts(source.column)
-        output.lines(one for text in texts for one in janlp.split_sentences(text))
-        return
-    place = table.index(source.column)
-    rows = (
-        [*row, *numbered]
-        for row in table
-        for numbered in enumerate(janlp.split_sentences(cell_text(row[place])) or [""], 1)
-    )
-    output.table(Table([*table.header, "sentence_number", "sentence"], rows))
+        _write_lines(source, table, output, lambda t: _unbroken(chain.from_iterable(split(t))))
+    else:
+        names = ["sentence_number", "sentence"]
+        output.table(table.add_rows(names, numbered, column=source.column))
 
 
 @command
@@ -85,30 +92,66 @@ def sentences(source: Input, output: Output) -> None:
     "-f",
     "--format",
     type=click.Choice(["wakati", "table", "jsonl", "conllu"], case_sensitive=False),
-    help="[default: wakati, or what the suffix says]",
+    help="How tokens are written.  [default: wakati, or what the suffix says]",
 )
 @jobs_option
+@scheduler_option
 @tokenizer_options
 def tokenize(
-    source: Input, output: Output, format: str | None, n_jobs: int | None, settings: Settings
+    source: Input,
+    output: Output,
+    format: str | None,
+    n_jobs: int | None,
+    scheduler: str | None,
+    settings: Settings,
 ) -> None:
     """Cut texts into words.
 
-    Lines give lines. A table keeps its columns and gains "tokens".
+    Lines give lines. A table keeps its columns and gains "tokens", unless a --format is given
+    and the output is not named as a table. With --format table, a table file gets a row for each
+    token.
     """
-    from janlp.token_formats import format_tokens
+    from janlp import token_formats
 
-    format = format or {".conllu": "conllu", ".jsonl": "jsonl"}.get(suffix(output.path), "wakati")
-    written = partial(format_tokens, format=format, tokenizer=settings.tokenizer(), n_jobs=n_jobs)
-    _write(source, output, "tokens", written)
+    tokenizer = settings.tokenizer()
+    format = format or {".conllu": "conllu", ".jsonl": "jsonl"}.get(suffix(output.path))
+    if format not in (None, "jsonl"):
+        output.format = output.format or "text"
+
+    def run(work: Work, **options: Any) -> Compute:
+        return _runner(partial(work, **options), tokenizer, n_jobs, scheduler)
+
+    if format == "table" and output.format != "text":
+        fields = run(token_formats.token_rows)
+        output.table(source.table().add_rows(janlp.Token._fields, fields, column=source.column))
+    elif format == "jsonl" and output.format in (None, *_WITH_LISTS):
+        table = source.table()
+        if table.format == "text" and output.format != "parquet":
+            _write_lines(source, table, output, run(token_formats.written, format=format))
+        else:
+            output.format = output.format or "jsonl"
+            records = run(token_formats.token_records)
+            output.table(table.add_columns(["tokens"], records, column=source.column))
+    elif format == "conllu":
+        blocks, numbers = run(token_formats.conllu_sentences), count(1)
+
+        def documents(texts: Iterator[str]) -> Iterator[str]:
+            return map(token_formats.numbered_conllu, blocks(texts), numbers)
+
+        _write(source, output, "tokens", documents, as_lines=partial(filter, None))
+    else:
+        _write(source, output, "tokens", run(token_formats.written, format=format or "wakati"))
 
 
 @command
 @input_options
 @output_options
 @jobs_option
+@scheduler_option
 @analyzer_options
-def terms(source: Input, output: Output, n_jobs: int | None, settings: Settings) -> None:
+def terms(
+    source: Input, output: Output, n_jobs: int | None, scheduler: str | None, settings: Settings
+) -> None:
     """List the terms that a model would count.
 
     Lines give lines. A table keeps its columns and gains "terms". Terms are separated by spaces,
@@ -116,18 +159,43 @@ def terms(source: Input, output: Output, n_jobs: int | None, settings: Settings)
     """
     from janlp.token_formats import join_terms
 
-    analyzer = settings.analyzer()
-
-    def compute(texts: Iterator[str]) -> Iterator[Any]:
-        lists = analyzer.analyze_batch(texts, n_jobs=n_jobs)
-        return lists if output.format in _WITH_LISTS else map(join_terms, lists)
-
-    _write(source, output, "terms", compute)
-
-
-def _write(source: Input, output: Output, name: str, compute: Compute) -> None:
-    table: Table = source.table()
-    if output.takes_lines(table):
-        output.lines(compute(table.texts(source.column)))
+    lists = _runner(janlp.Analyzer.analyze_batch, settings.analyzer(), n_jobs, scheduler)
+    if output.format in _WITH_LISTS:
+        _write(source, output, "terms", lists)
     else:
+        _write(source, output, "terms", lambda texts: map(join_terms, lists(texts)))
+
+
+def _runner(work: Work, step: Any, n_jobs: int | None, scheduler: str | None) -> Compute:
+    """Return `work(step, texts)` as it runs here, or on a cluster."""
+    if scheduler is None:
+        return partial(work, step, n_jobs=n_jobs)
+    return partial(on_cluster(scheduler).stream, partial(work, n_jobs=n_jobs or 1), step)
+
+
+def _rewrite(source: Input, output: Output, name: str, change: Callable[[str], str]) -> None:
+    def changed(texts: Iterator[str]) -> Iterator[str]:
+        return map(change, progress(texts))
+
+    _write(source, output, name, changed, as_lines=iter if source.whole else _unbroken)
+
+
+def _write(
+    source: Input, output: Output, name: str, compute: Compute, *, as_lines: Compute = iter
+) -> None:
+    """Write each text's result on a line, or else in a column beside the input's."""
+    table = None if output.format == "text" and source.column else source.table()
+    if table and not output.takes_lines(table):
         output.table(table.add_columns([name], compute, column=source.column))
+    else:
+        _write_lines(source, table, output, lambda texts: as_lines(iter(compute(texts))))
+
+
+def _write_lines(source: Input, table: Table | None, output: Output, compute: Compute) -> None:
+    if table is None or table.format != "text":
+        source.refuse_as(output.path)
+    output.lines(chain.from_iterable(map(compute, source.bursts(table))))
+
+
+def _unbroken(texts: Iterable[str]) -> Iterator[str]:
+    return (text.replace("\r\n", " ").replace("\n", " ").replace("\r", " ") for text in texts)

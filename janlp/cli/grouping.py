@@ -1,0 +1,153 @@
+"""The commands that compare texts with each other."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import janlp
+from janlp.cli.analysis import analyzer_options
+from janlp.cli.console import progress, say
+from janlp.cli.options import command, jobs_option, option, seed_option
+from janlp.cli.settings import Settings
+from janlp.cli.streams import Input, Output, Target, frame_table, input_options, output_options
+from janlp.files import Table
+from janlp.files.cells import cell_text
+from janlp.files.header import unused_names
+
+if TYPE_CHECKING:
+    from janlp.tasks.similarity import TextIndex
+
+
+@command
+@input_options
+@output_options
+@click.option("-q", "--query", "queries", multiple=True, help="List the rows most like this text.")
+@click.option(
+    "-k", "--top", "k", type=click.IntRange(1), metavar="N", help="Rows a query.  [default: 10]"
+)
+@click.option("--pair", metavar="COLUMN", help="Score each text against its row's cell in COLUMN.")
+@click.option("--duplicates", is_flag=True, help="Mark the rows that nearly repeat an earlier one.")
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1, min_open=True),
+    metavar="SCORE",
+    help="The lowest score of a duplicate.  [default: 0.9]",
+)
+@jobs_option
+@analyzer_options
+def similar(
+    source: Input,
+    output: Output,
+    queries: tuple[str, ...],
+    k: int | None,
+    pair: str | None,
+    duplicates: bool,
+    threshold: float | None,
+    n_jobs: int | None,
+    settings: Settings,
+) -> None:
+    """Search texts, compare two columns, or find near-duplicates.
+
+    With none of --query, --pair and --duplicates, each row gains the other text that is most like
+    it. A score goes from 0 to 1, and rows are numbered from 1, below the header.
+    """
+    from janlp.tasks.likeness import _default_analyzer as default_analyzer
+
+    if bool(queries) + (pair is not None) + duplicates > 1:
+        raise click.UsageError("Give only one of --query, --pair and --duplicates.")
+    if (k and not queries) or (threshold and not duplicates):
+        raise click.UsageError("-k needs --query, and --threshold needs --duplicates.")
+    analyzer = settings.analyzer(default_analyzer) if settings else None
+    index = janlp.TextIndex(analyzer=analyzer, n_jobs=n_jobs)
+    if queries:
+        source.refuse_as(output.path)
+        output.table(_matches(index, source, queries, k or 10))
+    elif pair is not None:
+        table = source.table(pair)
+        scores = partial(_pair_scores, index)
+        output.table(table.add_columns(["score"], scores, column=[source.column, pair]))
+    elif duplicates:
+        originals = partial(_originals, index, threshold or 0.9)
+        output.table(source.with_columns(["duplicate_of", "score"], originals))
+    else:
+        names = ["similar_row", "score", "similar_text"]
+        output.table(source.with_columns(names, partial(_nearest, index)))
+
+
+def _matches(index: "TextIndex", source: Input, queries: tuple[str, ...], k: int) -> Table:
+    table = source.table()
+    place, rows = table.index(source.column), list(table)
+    index.fit(cell_text(row[place]) for row in rows)
+    found = (
+        [*rows[row], query, row + 1, score]
+        for query in queries
+        for row, score, _ in index.search(query, k).itertuples(index=False)
+    )
+    return Table(table.header + unused_names(["query", "row", "score"], table.header), found)
+
+
+def _pair_scores(index: "TextIndex", pairs: Iterator[list[str]]) -> list[float]:
+    listed = list(pairs)
+    return index.pairs((a for a, _ in listed), (b for _, b in listed)).tolist()
+
+
+def _originals(index: "TextIndex", threshold: float, texts: Iterator[str]) -> Iterator[Any]:
+    found = index.fit(texts).duplicates(threshold)
+    cells = {each.row: (each.original_row + 1, each.score) for each in found.itertuples()}
+    return (cells.get(row, (None, None)) for row in range(len(index.texts_)))
+
+
+def _nearest(index: "TextIndex", texts: Iterator[str]) -> Iterator[Any]:
+    for own, text in enumerate(progress(iter(index.fit(texts).texts_))):
+        hits = index.search(text, 2).itertuples(index=False)
+        others = ((row + 1, score, other) for row, score, other in hits if row != own)
+        yield next(others, (None, None, None))
+
+
+@command
+@input_options
+@output_options
+@option("Output", "--summary", type=Target(), help="Save a row for each cluster here.")
+@click.option(
+    "-n",
+    "--clusters",
+    "n_clusters",
+    type=lambda value: value if value == "auto" else click.IntRange(1)(value),
+    default="auto",
+    metavar="N",
+    help="How many clusters.  [default: auto]",
+)
+@seed_option
+@jobs_option
+@analyzer_options
+def cluster(
+    source: Input, output: Output, summary: str | None, settings: Settings, **options: Any
+) -> None:
+    """Group texts by what they say.
+
+    Every row keeps its columns, and gains "cluster" and "cluster_terms". Cluster 0 is the largest,
+    and a text with no term is in none.
+    """
+    from janlp.tasks.display import reader_analyzer
+
+    if summary:
+        source.refuse_as(summary)
+    analyzer = settings.analyzer(reader_analyzer) if settings else None
+    clusterer = janlp.Clusterer(analyzer=analyzer, **options)
+
+    def cells(texts: Iterator[str]) -> Iterator[Any]:
+        labels = clusterer.fit_predict(texts).tolist()
+        named = dict(enumerate(enumerate(map("、".join, clusterer.top_terms_))))
+        return (named.get(label, (None, None)) for label in labels)
+
+    table = source.with_columns(["cluster", "cluster_terms"], cells)
+    output.table(table)
+    if not hasattr(clusterer, "labels_"):
+        return
+    clusters = clusterer.summary()
+    if summary:
+        output.beside(summary).table(frame_table(clusters))
+    for each in clusters.itertuples():
+        say(f"Cluster {each.cluster}: {each.size:,} texts: {each.top_terms}")
