@@ -17,6 +17,7 @@ from janlp.engines import tags
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.features.counting import count_matrix
 from janlp.tasks.display import reader_analyzer
+from janlp.tasks.rejoining import rejoined
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
 from janlp.text.inputs import as_texts
@@ -34,6 +35,8 @@ class Analysis:
         self.texts = list(as_texts(texts))
         self.analyzer = analyzer
         corpus = analyze_corpus(analyzer, self.texts, n_jobs=n_jobs, places=True)
+        if analyzer.compounds and tuple(analyzer.ngram_range) == (1, 1):
+            corpus = rejoined(corpus, self.texts, self.offsets, analyzer.lowercase)
         assert corpus.places is not None
         self.terms, self.ids = _renumbered(corpus.terms, corpus.ids)
         """The terms, and the number of the term at each use."""
@@ -119,6 +122,9 @@ def _renumbered(terms: list[str], ids: np.ndarray) -> tuple[np.ndarray, np.ndarr
     counts = np.bincount(ids, minlength=len(terms))
     by_count = np.argsort(-counts, kind="stable")
     commonest = by_count[np.unique(merged[by_count], return_index=True)[1]]
-    order = np.argsort(-np.bincount(merged, counts), kind="stable")
-    ranks = order.argsort().astype(np.int32)
-    return np.array(terms, object)[commonest[order]], ranks[merged][ids]
+    totals, merged_ids = np.bincount(merged, counts), merged[ids]
+    first_uses = np.full(len(totals), len(ids))
+    np.minimum.at(first_uses, merged_ids, np.arange(len(ids)))
+    order = np.lexsort((first_uses, -totals))
+    used = order[: np.count_nonzero(totals)]
+    return np.array(terms, object)[commonest[used]], order.argsort().astype(np.int32)[merged_ids]

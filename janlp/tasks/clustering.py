@@ -1,27 +1,32 @@
 """Grouping texts by what they say."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.cluster import KMeans
-from sklearn.metrics import silhouette_score
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
 from janlp.tasks.analysis import Analysis, analyze
+from janlp.tasks.centres import best_count, distinct_points, drawn_to_neighbours, find_centres
 from janlp.tasks.ranking import best
 from janlp.tasks.term_tables import contrast
 from janlp.tasks.topic_space import TopicSpace
 from janlp.terms.analyzer import Analyzer
+from janlp.text.inputs import as_texts
 
 NO_CLUSTER = -1
 
 _TOP_TERMS = 10
 _TYPICAL_TEXTS = 5
+_DIMENSIONS = 50
+# Neighbours help a small collection, and take time that grows with the square of its size.
+_NEIGHBOURS, _SMALL_COLLECTION = 20, 3000
 
 
 class Clusterer(ClusterMixin, BaseEstimator):
@@ -30,7 +35,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
     Parameters
     ----------
     n_clusters : int or "auto"
-        "auto" picks from 2 to 20, by the silhouette.
+        "auto" picks up to 20, by the silhouette.
     analyzer : Analyzer, optional
         By default content words and compounds, with negation and without stop words.
     vectorizer : scikit-learn transformer, optional
@@ -43,7 +48,8 @@ class Clusterer(ClusterMixin, BaseEstimator):
     Attributes
     ----------
     labels_ : ndarray
-        Each text's cluster, numbered from the largest down, or -1 for a text with no term.
+        Each text's cluster, numbered from the largest down, or -1 for a text that has nothing to
+        go by, such as an empty one.
     n_clusters_ : int
     top_terms_ : list of list of str
         Up to ten terms that set each cluster apart.
@@ -79,15 +85,21 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     def fit(self, texts: Iterable[Any], y: object = None) -> Self:
         """Find the clusters of `texts`. `y` is ignored."""
-        if self.n_clusters != "auto":
-            check_count('n_clusters, unless it is "auto",', self.n_clusters)
+        wanted = self._wanted()
+        random = check_random_state(self.random_state)
+        space = TopicSpace(self.vectorizer, max(_DIMENSIONS, wanted or 0), random)
         analysis = analyze(texts, self.analyzer, self.n_jobs)
-        space = TopicSpace(self.vectorizer, 50, np.random.RandomState(self.random_state))
-        points = space.fit_transform(analysis)
-        rows = points.any(axis=1).nonzero()[0]
-        self._space, self._analyzer = space, analysis.analyzer
-        self._centres = self._find_centres(points[rows])
-        self.labels_ = self._nearest(points)
+        points = space.fit_transform(analysis) if any(map(str.strip, analysis)) else np.eye(0)
+        placed = points[points.any(axis=1)]
+        _check_enough(placed, wanted, len(analysis))
+        count = wanted or best_count(placed, random)
+        self._space, self._analyzer = space, copy(analysis.analyzer)
+        self._anchors = placed if len(placed) <= _SMALL_COLLECTION else placed[:0]
+        self._neighbours = min(_NEIGHBOURS, len(self._anchors) // max(12, 2 * count))
+        drawn = self._drawn(points)
+        centres = find_centres(drawn[points.any(axis=1)], count, random)
+        self._centres = centres[_by_size(_nearest(drawn, centres))]
+        self.labels_ = _nearest(drawn, self._centres)
         self.n_clusters_ = len(self._centres)
         self._describe(analysis, points)
         return self
@@ -99,7 +111,10 @@ class Clusterer(ClusterMixin, BaseEstimator):
     def predict(self, texts: Iterable[Any]) -> np.ndarray:
         """Return the nearest cluster of each text, or -1 for one with no known term."""
         check_is_fitted(self)
-        return self._nearest(self._space.transform(analyze(texts, self._analyzer, self.n_jobs)))
+        analysis = analyze(as_texts(texts), self._analyzer, self.n_jobs)
+        if not len(analysis):
+            return np.zeros(0, np.int64)
+        return _nearest(self._drawn(self._space.transform(analysis)), self._centres)
 
     def summary(self) -> pd.DataFrame:
         """Return a row for each `cluster`, with its `size`, `top_terms` and `typical_text`."""
@@ -113,35 +128,27 @@ class Clusterer(ClusterMixin, BaseEstimator):
             }
         )
 
-    def _find_centres(self, points: np.ndarray) -> np.ndarray:
-        distinct = len(np.unique(points.round(4), axis=0))
+    def _wanted(self) -> int | None:
         if isinstance(self.n_clusters, str):
-            count = self._best_count(points, distinct)
-        else:
-            count = self.n_clusters
-        if count > distinct:
-            raise ArgumentError(f"n_clusters={count}, but only {distinct} texts differ")
-        means = KMeans(count, n_init=10, random_state=self.random_state).fit(points)
-        return means.cluster_centers_[best(np.bincount(means.labels_), None)]
+            if self.n_clusters != "auto":
+                raise ArgumentError(
+                    f"n_clusters must be 'auto' or a whole number; got {self.n_clusters!r}"
+                )
+            return None
+        check_count("n_clusters", self.n_clusters)
+        return int(self.n_clusters)
 
-    def _best_count(self, points: np.ndarray, distinct: int) -> int:
-        points = points[:: len(points) // 2000 + 1]
-        counts = range(2, min(20, distinct, len(points) // 2) + 1)
-        fits = (KMeans(n, n_init=2, random_state=self.random_state).fit(points) for n in counts)
-        scores = [silhouette_score(points, fit.labels_) for fit in fits]
-        return counts[int(np.argmax(scores))] if scores else 1
-
-    def _nearest(self, points: np.ndarray) -> np.ndarray:
-        closeness = points @ self._centres.T - (self._centres**2).sum(axis=1) / 2
-        return np.where(points.any(axis=1), closeness.argmax(axis=1), NO_CLUSTER)
+    def _drawn(self, points: np.ndarray) -> np.ndarray:
+        return drawn_to_neighbours(points, self._anchors, self._neighbours)
 
     def _describe(self, analysis: Analysis, points: np.ndarray) -> None:
-        terms = contrast(analysis, self.labels_, _TOP_TERMS, 1)
+        contrasts = contrast(analysis, self.labels_, _TOP_TERMS, 1)
         self.top_terms_: list[list[str]] = []
         self.typical_rows_: list[list[int]] = []
         for cluster, centre in enumerate(self._centres):
-            self.top_terms_.append(terms["term"][terms["group"] == cluster].tolist())
             members = (self.labels_ == cluster).nonzero()[0]
+            terms = contrasts["term"][contrasts["group"] == cluster].tolist()
+            self.top_terms_.append(terms or _commonest_terms(analysis, members))
             first_rows: dict[str, int] = {}
             for row in members[best(points[members] @ centre, None)].tolist():
                 first_rows.setdefault(analysis.texts[row], row)
@@ -149,3 +156,36 @@ class Clusterer(ClusterMixin, BaseEstimator):
                     break
             self.typical_rows_.append(list(first_rows.values()))
         self.typical_texts_ = [[analysis.texts[row] for row in rows] for rows in self.typical_rows_]
+
+
+def _check_enough(placed: np.ndarray, wanted: int | None, text_count: int) -> None:
+    if not len(placed):
+        raise ArgumentError(
+            f"there is nothing to cluster: all {text_count:,} texts are empty, hold only words "
+            "that the analyzer drops, or share nothing with another text"
+        )
+    if wanted and wanted > (distinct := len(distinct_points(placed)[0])):
+        raise ArgumentError(
+            f"n_clusters is {wanted}, but only {distinct:,} of the {text_count:,} texts have terms "
+            "that tell them apart; ask for fewer clusters, or for 'auto'"
+        )
+
+
+def _nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    closeness = points @ centres.T - (centres**2).sum(axis=1) / 2
+    # Rounded, so that a tie falls the same way in any batch.
+    return np.where(points.any(axis=1), closeness.round(5).argmax(axis=1), NO_CLUSTER)
+
+
+def _by_size(labels: np.ndarray) -> np.ndarray:
+    """Return the clusters that have texts: the largest first, and among equals the earliest."""
+    clusters, firsts, sizes = np.unique(
+        labels[labels != NO_CLUSTER], return_index=True, return_counts=True
+    )
+    return clusters[np.lexsort((firsts, -sizes))]
+
+
+def _commonest_terms(analysis: Analysis, rows: np.ndarray) -> list[str]:
+    """Describe a cluster that no term sets apart, such as the only one."""
+    terms, counts = np.unique(analysis.counts[rows].indices, return_counts=True)
+    return analysis.terms[terms[best(counts, _TOP_TERMS)]].tolist()

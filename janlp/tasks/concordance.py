@@ -17,7 +17,24 @@ from janlp.terms.analyzer import Analyzer
 from janlp.terms.negation import SUFFIX
 from janlp.terms.phrases import match_key
 
-_INFLECTING = [ord(tags.VERB), ord(tags.ADJECTIVE)]
+_INFLECTING = [ord(tags.VERB), ord(tags.ADJECTIVE), ord(tags.INFLECTING_SUFFIX)]
+_ENDINGS = {
+    "た",
+    "て",
+    "たり",
+    "ば",
+    "ない",
+    "無い",
+    "ず",
+    "ぬ",
+    "ん",
+    "ます",
+    "です",
+    "う",
+    "たい",
+    "てる",
+}
+_ENDINGS |= {"れる", "られる", "せる", "させる"}
 _LONGEST_ENDING = 6
 _EXAMPLE_LENGTH = 40
 _LONGEST_EXAMPLE = 160
@@ -80,7 +97,9 @@ def kwic(
     order = np.lexsort((-lasts, firsts))
     order = order[np.unique(firsts[order], return_index=True)[1]][:k]
     firsts, lasts = firsts[order], _with_endings(words, lasts[order])
-    rows, starts, ends = words.rows[firsts], words.starts[firsts], words.ends[lasts]
+    rows, starts = words.rows[firsts], words.starts[firsts]
+    # A negated word's span reaches over the suffixes that follow it.
+    ends = np.maximum(words.ends[firsts], words.ends[lasts])
     uses = list(zip(map(words.texts.__getitem__, rows), starts, ends, strict=True))
     return pd.DataFrame(
         {
@@ -117,19 +136,23 @@ def _with_synonyms(analyzer: Analyzer, phrase: str) -> list[str]:
 def _by_form(words: Analysis, phrase: str, is_negated: bool) -> np.ndarray:
     """Return the first and last word of each run that has the phrase's normalized forms."""
     parts = words.analyzer.spans(phrase)
-    keys = [part.term for part in parts]
-    if is_negated and keys:
-        keys[-1] += SUFFIX
-    firsts = np.arange(max(0, len(words.ids) - len(keys) + 1) if keys else 0)
+    if not parts:
+        return np.zeros((2, 0), np.int64)
+    keys = [part.term.removesuffix(SUFFIX) for part in parts]
+    bare = np.array([term.removesuffix(SUFFIX) for term in words.terms], object)
+    firsts = np.arange(max(0, len(words.ids) - len(keys) + 1))
     for step, (key, part) in enumerate(zip(keys, parts, strict=True)):
-        firsts = firsts[(words.terms == key)[words.ids[firsts + step]]]
+        firsts = firsts[(bare == key)[words.ids[firsts + step]]]
         uses = firsts + step
         places = zip(words.rows[uses], words.starts[uses], words.ends[uses], strict=True)
         written = [words.texts[row][start:end] for row, start, end in places]
         wanted = phrase[part.start : part.end]
         verdicts = {each: is_same_word(wanted, each) for each in set(written)}
         firsts = firsts[np.array([verdicts[each] for each in written], bool)]
-    lasts = firsts + len(keys) - 1
+    runs = firsts[:, None] + np.arange(len(keys))
+    if is_negated:
+        runs = runs[(bare != words.terms)[words.ids[runs]].any(axis=1)]
+    firsts, lasts = runs[:, 0], runs[:, -1]
     return np.stack([firsts, lasts])[:, words.rows[firsts] == words.rows[lasts]]
 
 
@@ -152,13 +175,13 @@ def _as_written(words: Analysis, phrase: str) -> np.ndarray:
 
 
 def _with_endings(words: Analysis, lasts: np.ndarray) -> np.ndarray:
-    """Move on from a verb or adjective to its last auxiliary: from 食べ to 食べました."""
+    """Move on from a verb or adjective to the end of its inflection: from 食べ to 食べました."""
     growing = np.isin(words.kinds[lasts], _INFLECTING)
+    is_ending = np.array([term in _ENDINGS for term in words.terms], bool)
     for _ in range(_LONGEST_ENDING):
         following = np.minimum(lasts + 1, len(words.ids) - 1)
-        growing &= (words.kinds[following] == ord(tags.AUXILIARY)) & (
-            words.starts[following] == words.ends[lasts]
-        )
+        growing &= is_ending[words.ids[following]] & (words.starts[following] == words.ends[lasts])
+        growing &= words.rows[following] == words.rows[lasts]
         lasts = lasts + growing
     return lasts
 

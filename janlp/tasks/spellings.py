@@ -24,12 +24,19 @@ def is_same_word(a: str, b: str) -> bool:
     return first <= second or second <= first or _standard_kanji(a) == _standard_kanji(b)
 
 
-@cache
-def _sudachi() -> Tokenizer:
-    return Tokenizer("sudachi")
+@lru_cache(maxsize=4096)
+def standard_form(word: str) -> tuple[str, str]:
+    """Return Sudachi's normalized form of a word, and its reading."""
+    tokens = _sudachi().tokenize(word)
+    return "".join(t.normalized for t in tokens), "".join(t.reading or t.surface for t in tokens)
 
 
 @lru_cache(maxsize=4096)
 def _standard_kanji(word: str) -> frozenset[str]:
     tokens = _sudachi().tokenize(word)
     return kanji("".join(token.normalized for token in tokens if kanji(token.surface)))
+
+
+@cache
+def _sudachi() -> Tokenizer:
+    return Tokenizer("sudachi")

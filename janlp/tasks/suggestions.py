@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,17 @@ from janlp.files import Table, write_table
 from janlp.tasks.analysis import Analysis, checked_analyzer
 from janlp.tasks.display import reader_analyzer
 from janlp.tasks.ranking import best
-from janlp.tasks.spellings import is_same_word, kanji
+from janlp.tasks.spellings import kanji, standard_form
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.phrases import match_key
+from janlp.text.cleaner import Cleaner
 from janlp.text.inputs import as_texts
 
 _File = str | os.PathLike[str]
 
 # Nothing that a spreadsheet would run, that a word list reads as a comment, or that needs quotes.
-_PLAIN_WORD = re.compile(r"[^\W\d_][\w・]{1,39}")
+_PLAIN_WORD = re.compile(r"[^\W\d_][\w・.&-]{1,39}")
+_CAN = re.compile("[エケゲセテネベメレ]ル$")
 _CONTENT = (tags.NOUN, tags.VERB, tags.ADJECTIVE, tags.ADJECTIVAL_NOUN, tags.ADVERB)
 
 
@@ -125,7 +128,7 @@ def suggest_synonyms(
     output : str or path-like, optional
         A CSV file to write, which `Analyzer(synonyms=...)` reads.
     analyzer : Analyzer, optional
-        Spellings that it drops, or already counts as one, are not suggested.
+        Words that it drops, or has among its synonyms, are not suggested.
     n_jobs : int, optional
         The number of threads. By default a large job uses every core.
 
@@ -158,17 +161,16 @@ def _spellings(
     entries: Counter[Entry] = Counter()
     cleaned = as_texts(texts)
     if analyzer.clean:
-        from janlp.text.cleaner import Cleaner
-
         cleaned = map(Cleaner() if analyzer.clean is True else analyzer.clean, cleaned)
     for counts in map_blocks(partial(_entry_counts, segmenter), cleaned, segmenter.engine, n_jobs):
         entries.update(counts)
+    listed = set(map(match_key, chain(*analyzer.built.word_lists["synonyms"].values())))
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for entry, count in entries.items():
-        word = segmenter.unify(entry.lemma)
-        is_renamed = match_key(name(entry) or "") != match_key(word)
-        if entry.kind in _CONTENT and not is_renamed:
-            spellings[entry.spelling_key][word] += count
+        if entry.kind in _CONTENT:
+            word = segmenter.unify(entry.lemma)
+            if name(entry) and match_key(word) not in listed and word.isalnum():
+                spellings[entry.spelling_key][word] += count
     return spellings
 
 
@@ -181,12 +183,31 @@ def _entry_counts(segmenter: Segmenter, texts: list[str]) -> dict[Entry, int]:
 
 
 def _variants(spellings: dict[str, Counter[str]]) -> Iterator[tuple[str, str, int, int]]:
-    meanings = Counter(match_key(word) for words in spellings.values() for word in words)
+    """Yield the pairs that both dictionaries take for one word, if neither can be another too."""
+    meanings = Counter(key for words in spellings.values() for key in set(map(match_key, words)))
     for words in spellings.values():
-        plain = [w for w, _ in words.most_common() if meanings[match_key(w)] == 1]
-        for word in plain[1:]:
-            if is_same_word(plain[0], word) and (kanji(word) or len(word) > 1):
-                yield plain[0], word, words[plain[0]], words[word]
+        if len(words) < 2:
+            continue
+        senses: dict[str, list[str]] = defaultdict(list)
+        for word, _ in words.most_common():
+            senses[standard_form(word)[0]].append(word)
+        # Beside 取る and 撮る, とる may be either.
+        is_ambiguous = sum(any(map(kanji, group)) for group in senses.values()) > 1
+        for group in senses.values():
+            plain = [
+                word
+                for word in group
+                if meanings[match_key(word)] == 1
+                and (kanji(word) or (len(word) > 1 and not is_ambiguous))
+            ]
+            for word in plain[1:]:
+                if match_key(word) != match_key(plain[0]) and not _is_potential(plain[0], word):
+                    yield plain[0], word, words[plain[0]], words[word]
+
+
+def _is_potential(a: str, b: str) -> bool:
+    """Tell whether one is the other's "can" form, as 使える is, which dictionaries file with it."""
+    return bool(_CAN.search(standard_form(a)[1])) != bool(_CAN.search(standard_form(b)[1]))
 
 
 def _write(table: pd.DataFrame, output: _File | None) -> None:
