@@ -23,7 +23,7 @@ from janlp.features.id_arrays import checked_ids, padded
 from janlp.features.term_ranks import TermTally
 from janlp.features.word_list_files import read_word_list, write_word_list
 from janlp.files import atomic_write, read_text
-from janlp.files.archive import _checking as checking
+from janlp.files.archive import checking
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 from janlp.terms.corpus import TermNumbers
@@ -160,9 +160,13 @@ class Vocabulary:
         if Path(path).suffix.lower() == ".json":
             return cls._from_json(read_text(path), name, analyzer)
         words, counts = read_word_list(path)
+        made = cls(analyzer)
         if words[:2] != [PAD, UNKNOWN]:
-            words, counts = [PAD, UNKNOWN, *words], [0, 0, *counts]
-        return cls(analyzer)._loaded(words, counts, name)
+            # Typed by someone, so ＡＩ has to become the term that texts will give.
+            spelled = map(made.analyzer.built.segmenter.unify, words)
+            words = [word.lower() if made.analyzer.lowercase else word for word in spelled]
+            words, counts = [PAD, UNKNOWN, *(w.strip() for w in words)], [0, 0, *counts]
+        return made._loaded(words, counts, name)
 
     def __getitem__(self, word: str) -> int:
         """Return the id of a term, or of a word that the analyzer makes one term of."""

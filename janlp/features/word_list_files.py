@@ -7,6 +7,7 @@ from janlp.errors import FileFormatError
 from janlp.files import atomic_write, read_text
 
 _COUNTED = re.compile(r"(.*)\t *([0-9]{1,18}) *")
+_LOOSELY_COUNTED = re.compile(r"(.*[^ ,;])[,; ] *([0-9]{1,18}) *")
 
 
 def write_word_list(path: str | os.PathLike[str], words: list[str], counts: list[int]) -> None:
@@ -23,9 +24,12 @@ def read_word_list(path: str | os.PathLike[str]) -> tuple[list[str], list[int]]:
     text = read_text(path)
     if re.match(r'\s*\{\s*"', text):
         raise FileFormatError(f"{os.fspath(path)} holds JSON, so its name must end in .json")
+    lines = re.split(r"\r\n?|\n", text)
+    # Other tools put a comma or a space before the count, but so does "windows 10".
+    is_loose = "\t" not in text and all(map(_LOOSELY_COUNTED.fullmatch, filter(str.strip, lines)))
     words, counts = [], []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if counted := _COUNTED.fullmatch(line):
+    for number, line in enumerate(lines, 1):
+        if counted := (_LOOSELY_COUNTED if is_loose else _COUNTED).fullmatch(line):
             words.append(counted[1])
             counts.append(int(counted[2]))
         elif "\t" in (word := line.strip()):

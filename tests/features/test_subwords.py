@@ -45,7 +45,15 @@ def slices(subwords, text):
 
 
 def test_subwords_stay_within_words(trained):
-    assert trained.encode("東京都でカメラを見た").tokens == "東京 都 で カメラ を 見 た".split()
+    assert trained.encode("東京都でカメラを見た").tokens == [
+        "東京",
+        "都",
+        "で",
+        "カメラ",
+        "を",
+        "見",
+        "た",
+    ]
     assert not {"東京都", "見た", "##都で"} & set(trained.tokens)
 
 
@@ -136,8 +144,12 @@ def test_saving_keeps_how_words_are_cut(tmp_path, method):
 
 
 def test_vocab_txt_is_read_as_japanese_bert_does(bert):
-    encoded = SubwordTokenizer.load(bert / "vocab.txt").encode("東京はｶﾒﾗ3.14 ①")
-    assert encoded.tokens == ["東京", "は", "カメ", "##ラ", "3", ".", "14", "1"]
+    subwords = SubwordTokenizer.load(bert / "vocab.txt")
+    encoded = subwords.encode(text := "東京はｶﾒﾗ3.14 ①は…")
+    assert encoded.tokens == ["東京", "は", "カメ", "##ラ", "3", ".", "14", "1", "は", *"..."]
+    subwords.save(bert / "saved.json")
+    assert SubwordTokenizer.load(bert / "saved.json").encode(text) == encoded
+    assert subwords.encode_batch([text, "", text])[2] == encoded
     assert encoded.ids == [BERT.index(token) for token in encoded.tokens]
 
 

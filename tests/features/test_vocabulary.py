@@ -106,6 +106,15 @@ def test_a_typed_list_of_words(tmp_path, encoding):
     assert Vocabulary.load(tmp_path / "words.txt").words[2:] == ["東京", "大阪", "さくら"]
 
 
+@pytest.mark.parametrize("separator", ["\t", ",", ", ", " "])
+def test_a_typed_list_matches_the_terms_of_texts(tmp_path, separator):
+    path = tmp_path / "words.csv"
+    path.write_text(f"ＡＩ{separator}7\nｺﾝﾋﾟｭｰﾀｰ{separator}3\n", encoding="utf-8")
+    vocabulary = Vocabulary.load(path)
+    assert vocabulary.encode("コンピューターとAI").tolist() == [3, 1, 2]
+    assert vocabulary.counts.tolist() == [0, 0, 7, 3]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [

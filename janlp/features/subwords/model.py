@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,7 @@ from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.features.arguments import check_count, texts_or_file
 from janlp.features.id_arrays import checked_ids, cut, padded
 from janlp.features.subwords import storage, training
+from janlp.features.subwords.backends import Parts
 from janlp.features.subwords.splitting import Pieces, TextSplitter, WordSplitter
 from janlp.text.inputs import as_text
 from janlp.tokenizer import Tokenizer
@@ -99,7 +100,7 @@ class SubwordTokenizer:
             min_count=min_count,
             n_jobs=n_jobs,
         )
-        return cls._of(backend, tokenizer)
+        return cls._of(Parts(backend, tokenizer, plain=False))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, tokenizer: Tokenizer | None = None) -> Self:
@@ -109,11 +110,11 @@ class SubwordTokenizer:
         tokenizer_config.json beside the file says. Failing those, a vocab.txt gets NFKC and MeCab
         with unidic-lite, and a tokenizer.json takes raw text.
         """
-        return cls._of(*storage.load(Path(path), _own(tokenizer)))
+        return cls._of(storage.load(Path(path), _own(tokenizer)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a tokenizer.json that also holds how words are cut."""
-        storage.save(self._backend, self.tokenizer, path)
+        storage.save(self._parts, path)
 
     def encode(self, text: str, *, add_special_tokens: bool = False) -> Subwords:
         """Return the subwords of `text`; with `add_special_tokens`, within [CLS] and [SEP]."""
@@ -158,21 +159,24 @@ class SubwordTokenizer:
         Spaces come back only between Latin words and between numbers.
         """
         kept = [i for i in checked_ids(ids, len(self)).tolist() if i not in self._markers]
-        text: str = self._backend.decode(kept, skip_special_tokens=False)
+        text: str = self._parts.backend.decode(kept, skip_special_tokens=False)
         return text if self.tokenizer is None else _NEEDLESS_SPACE.sub("", text)
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     def __repr__(self) -> str:
-        return f"<SubwordTokenizer of {len(self):,} {type(self._backend.model).__name__} ids>"
+        return f"<SubwordTokenizer of {len(self):,} {type(self._parts.backend.model).__name__} ids>"
 
-    def __getstate__(self) -> tuple[Any, Tokenizer | None]:
-        return self._backend, self.tokenizer
+    def __getstate__(self) -> Parts:
+        return self._parts
 
-    def __setstate__(self, state: tuple[Any, Tokenizer | None]) -> None:
-        backend, tokenizer = self._backend, self.tokenizer = state
-        self._splitter = WordSplitter(backend, tokenizer) if tokenizer else TextSplitter(backend)
+    def __setstate__(self, parts: Parts) -> None:
+        backend, tokenizer, plain = self._parts = parts
+        self.tokenizer = tokenizer
+        self._splitter = (
+            WordSplitter(backend, tokenizer, plain=plain) if tokenizer else TextSplitter(backend)
+        )
         ids = backend.get_vocab()
         self.tokens = [""] * (max(ids.values()) + 1)
         for token, number in ids.items():
@@ -185,22 +189,21 @@ class SubwordTokenizer:
         self._frame: tuple[list[int], list[int]] = probe.ids[: own[0]], probe.ids[own[-1] + 1 :]
 
     @classmethod
-    def _of(cls, backend: Any, tokenizer: Tokenizer | None) -> Self:
+    def _of(cls, parts: Parts) -> Self:
         made = cls.__new__(cls)
-        made.__setstate__((backend, tokenizer))
+        made.__setstate__(parts)
         return made
 
     def _listed(self, pieces: Pieces, add_special_tokens: bool) -> Iterator[Subwords]:
         before, after = self._frame if add_special_tokens else ([], [])
-        ids, bounds = _framed(pieces.ids, pieces.bounds, before, after)
-        starts, ends = (
-            _framed(edges, pieces.bounds, [0] * len(before), [0] * len(after))[0].tolist()
-            for edges in (pieces.starts, pieces.ends)
-        )
-        numbers, offsets = ids.tolist(), list(zip(starts, ends, strict=True))
-        tokens = list(map(self.tokens.__getitem__, numbers))
-        for first, stop in pairwise(bounds.tolist()):
-            yield Subwords(tokens[first:stop], numbers[first:stop], offsets[first:stop])
+        all_ids, starts, ends, bounds = map(np.ndarray.tolist, pieces)
+        spans, nowhere = list(zip(starts, ends, strict=True)), [(0, 0)]
+        for first, stop in pairwise(bounds):
+            ids, offsets = all_ids[first:stop], spans[first:stop]
+            if add_special_tokens:
+                ids = before + ids + after
+                offsets = nowhere * len(before) + offsets + nowhere * len(after)
+            yield Subwords(list(map(self.tokens.__getitem__, ids)), ids, offsets)
 
 
 def _framed(

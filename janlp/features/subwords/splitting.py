@@ -1,7 +1,7 @@
 """Cutting texts into words and those into subwords, each distinct word only once."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from janlp.engines.batching import map_blocks, thread_count
+from janlp.engines.chunking import parse_in_chunks
+from janlp.engines.scanning import scan
 from janlp.engines.segmenter import Segmentation, text_starts
 from janlp.engines.table import EntryTable, Ids, Lookup, Positions
 from janlp.text.inputs import as_texts
+from janlp.text.offsets import Rewrite
 from janlp.tokenizer import Tokenizer
 
 _TEXTS_IN_A_BLOCK = 1_000
@@ -27,9 +30,14 @@ class Pieces(NamedTuple):
 
 
 class Words:
-    """Finds the words that subwords stay within."""
+    """Finds the words that subwords stay within.
 
-    def __init__(self, tokenizer: Tokenizer, reserved: Iterable[str]) -> None:
+    With `plain` they are the engine's own, which other tools' models were trained on: janlp keeps
+    3.14 whole, and MeCab does not.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, reserved: Iterable[str], *, plain: bool) -> None:
+        self._plain = plain
         self.segmenter = tokenizer.built.segmenter
         longest_first = sorted(filter(None, reserved), key=len, reverse=True)
         self._reserved = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
@@ -44,7 +52,13 @@ class Words:
         reserved = list(self._reserved.finditer("\n".join(texts)))
         if reserved:
             texts = [self._reserved.sub(lambda m: "\n" * len(m[0]), text) for text in texts]
-        return self.segmenter.segment(texts), reserved
+        if not self._plain:
+            return self.segmenter.segment(texts), reserved
+        engine, normalizer = self.segmenter.engine, self.segmenter.normalizer
+        rewrite = (normalizer.rewrite if normalizer else Rewrite)("\n".join(texts))
+        table = engine.table()
+        ids = parse_in_chunks(engine, scan(rewrite.text, numbers=False)[0], table)
+        return Segmentation(table, ids, rewrite), reserved
 
     def spelling(self, table: EntryTable, number: int) -> str:
         word = table.entries[number].surface
@@ -53,44 +67,50 @@ class Words:
 
 
 class _EntryPieces:
-    """The subwords of the entries of one table, as rows of id, start and end."""
+    """The subwords of one table's entries: an id, and a span counted back from the entry's end."""
 
-    def __init__(self, table: EntryTable, encode: Callable[[EntryTable, int], Any]) -> None:
+    def __init__(self, table: EntryTable, backend: Any, words: Words) -> None:
         self.table = table
-        self._encode = encode
-        self._rows = np.zeros((1024, 3), np.int64)
+        self._backend = backend
+        self._words = words
+        self._values = np.zeros(3 * 1024, np.int64)
         self._used = 1
         self._places = Lookup(self._add, np.int64)
 
     def __call__(self, ids: Ids) -> tuple[np.ndarray, Positions]:
-        """Return the rows of all the entries in order, and how many each entry has."""
+        """Return a row for each subword of the entries, and how many each entry has."""
         places = self._places(ids).astype(np.int64, copy=False)
-        firsts, counts = places >> 32, places & 0xFFFFFFFF
-        steps = (firsts - counts.cumsum() + counts).repeat(counts)
-        return self._rows.take(steps + np.arange(len(steps)), axis=0), counts
+        counts = places & 0xFFFFFFFF
+        steps = ((places >> 32) - counts.cumsum()).repeat(counts)
+        return self._values.reshape(-1, 3).take(steps + np.arange(len(steps)), axis=0), counts
 
     def _add(self, number: int) -> int:
-        encoding = self._encode(self.table, number)
-        first, stop = self._used, self._used + len(encoding)
-        if stop > len(self._rows):
-            self._rows = np.pad(self._rows, ((0, stop), (0, 0)))
-        for row, (piece, span) in enumerate(
-            zip(encoding.ids, encoding.offsets, strict=True), first
-        ):
-            self._rows[row] = piece, *span
-        self._used = stop
-        return first << 32 | stop - first
+        """Split an entry. Return where its rows stop, and in the low bits their number."""
+        word = self._words.spelling(self.table, number)
+        encoding = self._backend.encode(word.rstrip(), add_special_tokens=False)
+        values: list[int] = []
+        for piece, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
+            values += piece, start - len(word), end - len(word)
+        first, self._used = 3 * self._used, self._used + len(encoding)
+        if 3 * self._used > len(self._values):
+            self._values = np.pad(self._values, (0, 3 * self._used))
+        self._values[first : 3 * self._used] = values
+        return self._used << 32 | len(encoding)
 
 
 class WordSplitter:
     """Applies a Hugging Face tokenizer within each of janlp's words."""
 
-    def __init__(self, backend: Any, tokenizer: Tokenizer) -> None:
+    def __init__(self, backend: Any, tokenizer: Tokenizer, *, plain: bool) -> None:
         self._backend = backend
         added = backend.get_added_tokens_decoder()
         self._added = {token.content: number for number, token in added.items()}
-        self._words = Words(tokenizer, (token for token in self._added if "\n" not in token))
-        self._pieces = _EntryPieces(self._words.segmenter.engine.table(), self._encode)
+        self._words = Words(
+            tokenizer, (token for token in self._added if "\n" not in token), plain=plain
+        )
+        self._pieces = _EntryPieces(
+            self._words.segmenter.engine.table(), self._backend, self._words
+        )
 
     def blocks(self, texts: Iterable[Any], n_jobs: int | None) -> Iterator[Pieces]:
         return map_blocks(self.block, texts, self._words.segmenter.engine, n_jobs)
@@ -99,24 +119,21 @@ class WordSplitter:
         (table, entries, rewrite), reserved = self._words.segment(texts)
         pieces = self._pieces
         if pieces.table is not table:
-            pieces = self._pieces = _EntryPieces(table, self._encode)
+            pieces = self._pieces = _EntryPieces(table, self._backend, self._words)
         rows, counts = pieces(entries)
-        word_starts = np.append(0, table.ends(entries))[:-1].repeat(counts)
+        word_ends = table.ends(entries).repeat(counts)
         ids = rows[:, 0]
-        starts, ends = rewrite.source_spans(word_starts + rows[:, 1], word_starts + rows[:, 2])
+        starts, ends = rewrite.source_spans(word_ends + rows[:, 1], word_ends + rows[:, 2])
         if reserved:
             added = np.array([(self._added[match[0]], *match.span()) for match in reserved]).T
             merged = np.insert([ids, starts, ends], starts.searchsorted(added[1]), added, axis=1)
             ids, starts, ends = merged
+        if len(texts) == 1:
+            return Pieces(ids, starts, ends, np.array([0, len(ids)]))
         origins = text_starts(texts)
         bounds = np.append(starts.searchsorted(origins), len(ids))
         shift = origins.repeat(np.diff(bounds))
         return Pieces(ids, starts - shift, ends - shift, bounds)
-
-    def _encode(self, table: EntryTable, number: int) -> Any:
-        return self._backend.encode(
-            self._words.spelling(table, number).rstrip(), add_special_tokens=False
-        )
 
 
 class TextSplitter:

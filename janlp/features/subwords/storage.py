@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from janlp.errors import FileFormatError, check_choice
-from janlp.features.subwords.backends import UNKNOWN, assembled, library
+from janlp.features.subwords.backends import UNKNOWN, Parts, assembled, library
 from janlp.files import atomic_write, read_text
-from janlp.files.archive import _checking as checking
+from janlp.files.archive import checking
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 from janlp.text.normalizer import Normalizer
@@ -17,24 +17,23 @@ from janlp.tokenizer import Tokenizer
 
 _VERSION = 1
 _USUAL_SETTINGS = {"word_tokenizer_type": "mecab", "mecab_kwargs": {"mecab_dic": "unidic_lite"}}
-# janlp keeps 3.14 and 1,000 whole; the plain MeCab that BERT was trained on does not.
-_NUMBER_MARKS = r"(?<=[0-9])[.,](?=[0-9])"
 
 
-def save(backend: Any, tokenizer: Tokenizer | None, path: str | os.PathLike[str]) -> None:
+def save(parts: Parts, path: str | os.PathLike[str]) -> None:
+    backend, tokenizer, plain = parts
     content = json.loads(backend.to_str())
     if Path(path).suffix.lower() == ".txt":
         raise FileFormatError(f"{path} cannot hold how words are cut; save to a .json file")
     if tokenizer is not None:
         # Hugging Face refuses a key that it does not know at the top, but skips one here.
         words = analyzer_to_config(Analyzer(tokenizer))
-        content["model"]["janlp"] = {"version": _VERSION, "analyzer": words}
+        content["model"]["janlp"] = {"version": _VERSION, "analyzer": words, "plain": plain}
     with atomic_write(path) as file:
         file.write(json.dumps(content, ensure_ascii=False).encode())
 
 
-def load(path: Path, tokenizer: Tokenizer | None) -> tuple[Any, Tokenizer | None]:
-    """Return the subword model, and what cuts words for it; None if it takes raw text."""
+def load(path: Path, tokenizer: Tokenizer | None) -> Parts:
+    saved = None
     settings_file = (path if path.is_dir() else path.parent) / "tokenizer_config.json"
     if path.is_dir():
         path = _file_in(path)
@@ -52,7 +51,7 @@ def load(path: Path, tokenizer: Tokenizer | None) -> tuple[Any, Tokenizer | None
     if tokenizer is None and settings:
         with checking(str(settings_file)):
             tokenizer = _bert_words(settings, str(settings_file))
-    return backend, tokenizer
+    return Parts(backend, tokenizer, saved is None or bool(saved.get("plain")))
 
 
 def _file_in(folder: Path) -> Path:
@@ -95,7 +94,7 @@ def _from_lines(text: str, name: str, settings: dict[str, Any]) -> Any:
             "For another kind of model, load its tokenizer.json"
         )
     is_by_character = settings.get("subword_tokenizer_type") == "character"
-    backend = assembled(ids, alone="." if is_by_character else _NUMBER_MARKS)
+    backend = assembled(ids, alone="." if is_by_character else "")
     hub = library()
     if settings and settings.get("word_tokenizer_type", "basic") == "basic":
         is_japanese = "word_tokenizer_type" in settings
@@ -120,7 +119,7 @@ def _bert_words(settings: dict[str, Any], name: str) -> Tokenizer | None:
             "to use another tokenizer all the same, pass tokenizer="
         )
     options = settings.get(f"{engine}_kwargs") or {}
-    normalizer = Normalizer.nfkc() if options.get("normalize_text", True) else False
+    normalizer: Any = Normalizer.nfkc() if options.get("normalize_text", True) else False
     if engine == "sudachi":
         mode, dictionary = options.get("sudachi_split_mode", "A"), options.get("sudachi_dict_type")
         check_choice("sudachi_dict_type", dictionary, (None, "small", "core", "full"))

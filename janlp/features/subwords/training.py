@@ -3,6 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -28,7 +30,7 @@ def train(
     n_jobs: int | None,
 ) -> Any:
     hub = library()
-    counts = _count_words(texts, Words(tokenizer, SPECIAL_TOKENS), n_jobs)
+    counts = _count_words(texts, Words(tokenizer, SPECIAL_TOKENS, plain=False), n_jobs)
     if not counts:
         raise ArgumentError("empty vocabulary: there is no word in any text")
     # Japanese has thousands of characters, and each takes two ids. A third is left for the rest.
@@ -54,8 +56,12 @@ def train(
 
 def _count_words(texts: Iterable[Any], words: Words, n_jobs: int | None) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for (table, ids, _), _ in map_blocks(words.segment, texts, words.segmenter.engine, n_jobs):
-        uses = np.bincount(ids)
+    blocks = map_blocks(words.segment, texts, words.segmenter.engine, n_jobs)
+    for table, group in groupby((block[0] for block in blocks), attrgetter("table")):
+        uses = np.zeros(0, np.int64)
+        for segmentation in group:
+            earlier, uses = uses, np.bincount(segmentation.ids, minlength=len(uses))
+            uses[: len(earlier)] += earlier
         numbers = uses.nonzero()[0]
         for number, count in zip(numbers.tolist(), uses[numbers].tolist(), strict=True):
             for word in words.spelling(table, number).split():

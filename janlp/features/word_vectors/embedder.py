@@ -84,8 +84,8 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
         self.vectors_, self.centre_ = vectors, np.zeros(means.shape[1], np.float32)
         if self.weighting == "sif":
             # Copies count once, or a text that fills the corpus would be left with nothing.
-            _, rows = np.unique(np.einsum("ij,ij->i", means, means), return_index=True)
-            distinct = means[rows[means.any(axis=1)[rows]]]
+            squares, rows = np.unique(np.einsum("ij,ij->i", means, means), return_index=True)
+            distinct = means[rows[squares > 0]]
             if len(distinct) >= _TEXTS_FOR_A_CENTRE:
                 self.centre_ = distinct.mean(axis=0)
         return self._finished(means)

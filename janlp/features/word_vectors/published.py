@@ -184,7 +184,8 @@ def _fasttext(data: mmap.mmap, name: str, max_size: int | None, codec: str) -> T
     header = _FASTTEXT_HEADER.unpack_from(data)
     bucket_count, lengths = header[10], (header[11], header[12])
     entries, word_count, _, _, pruned = header[15:]
-    names, counts, position = [], [], _FASTTEXT_HEADER.size
+    counts: list[int] = []
+    names, position = [], _FASTTEXT_HEADER.size
     for _ in range(entries):
         end = data.find(b"\0", position)
         if end < 0:
