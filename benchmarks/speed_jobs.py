@@ -5,6 +5,7 @@
 A job loads its engine and returns the work, which is what is timed.
 """
 
+import gc
 import json
 import sys
 import time
@@ -170,6 +171,7 @@ if __name__ == "__main__":
     name, corpus, *arguments = sys.argv[1:]
     TEXTS, LABELS = json.loads(Path(corpus).read_text(encoding="utf-8"))
     job = globals()[name](*arguments)
+    gc.collect()  # what the imports left behind is no part of any job
     start = time.perf_counter()
     job(TEXTS)
     print(json.dumps([time.perf_counter() - start, peak_megabytes()]))

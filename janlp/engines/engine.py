@@ -29,7 +29,7 @@ class Engine:
 
     def table(self) -> EntryTable:
         """Return the table that the next piece of work should use."""
-        if self._table.is_full:
+        if self._table.is_full():
             self._table = EntryTable(self.tag_set)
         return self._table
 

@@ -32,12 +32,12 @@ def known_entry(
 ) -> Entry:
     """Return the entry of a dictionary word."""
     kind = tag_set.kind(pos, lemma)
-    if kind == tags.SYMBOL or (kind != tags.PROPER_NOUN and not _WORD_CHARACTER.search(surface)):
+    if kind == tags.SYMBOL or not (kind == tags.PROPER_NOUN or _WORD_CHARACTER.search(surface)):
         if surface.isspace():
             return unknown_entry(tag_set, surface)
         kind = tags.SYMBOL if "ＡＡ" in pos else tags.symbol_kind(surface)
         return Entry(surface, surface, surface, None, pos, kind, False)
-    return Entry(surface, lemma, spelling_key, reading, pos, kind, False)
+    return tuple.__new__(Entry, (surface, lemma, spelling_key, reading, pos, kind, False))
 
 
 def unknown_entry(tag_set: TagSet, surface: str, pos: Tags = ()) -> Entry:

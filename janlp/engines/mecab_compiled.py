@@ -14,37 +14,27 @@ from janlp.engines.table import LINE_BREAK, SPACE, EntryTable, Ids
 class CompiledParser:
     def __init__(self, folder: Path, user_dictionaries: Sequence[Path], layout: Layout) -> None:
         self._lattice = lattice.Lattice(folder, user_dictionaries, MAX_LINE)
+        self._lattice.parse("")  # loads the compiled code now, and not in several threads at once
         self._layout = layout
-        self._known: tuple[EntryTable, Ids] | None = None
+        self._by_word: tuple[EntryTable | None, Ids] = None, np.zeros(0, np.int32)
 
     def parse(self, shown: str, text: str, table: EntryTable) -> Ids:
         """Analyze `shown`, and take the surfaces from `text`, which is as long."""
         words, ends = self._lattice.parse(shown)
-        by_word = self._ids_by_word(table)
-        ids = by_word.take(words)
-        if np.count_nonzero(ids) == len(ids):
-            return ids
-        # What is left is new, or is a word whose surface varies: unknown, or a user's.
-        left = (ids == 0).nonzero()[0]
-        starts = ends.take(left - 1).tolist()
-        if left[0] == 0:
-            starts[0] = 0
-        known = table.ids.get
-        ids[left] = [
-            known(key := (word, text[start:end])) or self._add(key, table, by_word)
-            for word, start, end in zip(
-                words.take(left).tolist(), starts, ends.take(left).tolist(), strict=True
-            )
-        ]
-        return ids
-
-    def _ids_by_word(self, table: EntryTable) -> Ids:
-        known = self._known
-        if known is None or known[0] is not table:
+        known_table, by_word = self._by_word
+        if known_table is not table:
             by_word = np.zeros(self._lattice.size, np.int32)
             by_word[[lattice.LINE_BREAK, lattice.SPACE]] = LINE_BREAK, SPACE
-            known = self._known = table, by_word
-        return known[1]
+            self._by_word = table, by_word
+        ids = by_word.take(words)
+        # What is left is new, or is a word whose surface varies: unknown, or a user's.
+        if left := np.logical_not(ids).nonzero()[0].tolist():
+            # Memory views reach single items several times faster than arrays do.
+            slots, word_at, end_at, known = ids.data, words.data, ends.data, table.ids.get
+            for at in left:
+                key = word_at[at], text[end_at[at - 1] if at else 0 : end_at[at]]
+                slots[at] = known(key) or self._add(key, table, by_word)
+        return ids
 
     def _add(self, key: tuple[int, str], table: EntryTable, by_word: Ids) -> int:
         word, surface = key

@@ -16,18 +16,18 @@ class Layout(NamedTuple):
     lemma: int
     spelling_key: int
     reading: int
+    last: int
+    """The highest of those."""
 
     def entry(self, surface: str, features: str) -> Entry:
         """Return the entry of a dictionary word."""
-        needed = max(self.lemma, self.reading) + 1
-        fields = features.split(",", needed)
+        tag_set, lemma_at, key_at, reading_at, last = self
+        fields = features.split(",", last + 1)
         # Quoted commas are common, but nearly always in the accent fields that follow these.
-        if '"' in features and '"' in "".join(fields[:needed]):
-            fields = next(csv.reader([features]))
-        if len(fields) < needed:
-            fields += ["*"] * needed
-        pos = _tags(*fields[:4])
-        lemma, key, reading = fields[self.lemma], fields[self.spelling_key], fields[self.reading]
+        if len(fields) <= last + 1 or features.find('"', 0, len(features) - len(fields[-1])) >= 0:
+            fields = (next(csv.reader([features])) if '"' in features else fields) + ["*"] * last
+        pos = _tags(fields[0], fields[1], fields[2], fields[3])
+        lemma, key, reading = fields[lemma_at], fields[key_at], fields[reading_at]
         if lemma in ("", "*"):
             lemma = surface
         # UniDic's key for a name is its reading, and it glosses others: パン-pao, 私-代名詞.
@@ -36,10 +36,11 @@ class Layout(NamedTuple):
         elif "-" in key and "-" not in lemma:
             key = key.partition("-")[0]
         return known_entry(
-            self.tag_set, surface, pos, lemma, key, None if reading in ("", "*") else reading
+            tag_set, surface, pos, lemma, key, None if reading in ("", "*") else reading
         )
 
 
+@lru_cache(maxsize=1024)
 def unknown_tags(features: str) -> Tags:
     return _tags(*features.split(",")[:4])
 
@@ -55,9 +56,9 @@ def detect_layout(features_of_a_noun: str, folder: object) -> Layout:
     if fields[:2] == ["名詞", "普通名詞"] and len(fields) >= 17:
         # The 17-field layout has no kana field, only the pronunciation.
         reading = 20 if len(fields) >= 29 else 17 if len(fields) > 17 else 9
-        return Layout(UNIDIC, lemma=10, spelling_key=7, reading=reading)
+        return Layout(UNIDIC, lemma=10, spelling_key=7, reading=reading, last=max(10, reading))
     if fields[0] == "名詞" and fields[1:2] != ["普通名詞"] and len(fields) >= 9:
-        return Layout(IPADIC, lemma=6, spelling_key=6, reading=7)
+        return Layout(IPADIC, lemma=6, spelling_key=6, reading=7, last=7)
     raise DictionaryError(
         f"{folder} has neither UniDic's nor IPADIC's feature layout: 犬 is {features_of_a_noun!r}"
     )

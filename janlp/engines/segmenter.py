@@ -1,6 +1,6 @@
 """The one way from texts to entries: normalize, scan, chunk, parse, join."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -49,12 +49,10 @@ class Segmenter:
         self.key = engine, repr(normalizer)
         """Equal for segmenters that give equal results."""
         self._rewrite = normalizer.rewrite if normalizer else Rewrite
-        self._folds_more = normalizer is not None and bool(normalizer.lowercase or normalizer.kana)
-
-    def unify(self, word: str) -> str:
-        """Give a word one width and one long-vowel spelling, even where the text was given none."""
-        word = unify_word(word)
-        return self.normalizer(word) if self._folds_more and self.normalizer else word
+        self.unify: Callable[[str], str] = unify_word
+        """Gives a word one width and one long-vowel spelling, even with no normalizer."""
+        if normalizer and (normalizer.lowercase or normalizer.kana):
+            self.unify = lambda word: normalizer(unify_word(word))
 
     def segment(self, texts: Sequence[str], table: EntryTable | None = None) -> Segmentation:
         """Segment texts that have passed `as_text`."""
@@ -71,7 +69,7 @@ class Segmenter:
             ids = free_stranded_suffixes(ids, table)
         if len(texts) > 1:
             ids[_separators(texts, rewrite, table.ends(ids))] = END_OF_TEXT
-        return Segmentation(table, ids, rewrite)
+        return tuple.__new__(Segmentation, (table, ids, rewrite))  # quicker than the constructor
 
 
 def text_starts(texts: Sequence[str]) -> Positions:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
@@ -41,24 +42,29 @@ class EntryTable:
         self.entries = [line_break, line_break, unknown_entry(tag_set, " "), line_break]
         self.ids: dict[Hashable, int] = {" ": SPACE, "\n": LINE_BREAK}
         """By any key that identifies an entry; a bare surface stands for `guess(surface)`."""
-        self.is_full = False
         self.identity = object()
         """For noting which table some ids belong to, without keeping the table alive."""
-        self._characters = 0
-        self._lengths = Lookup(self._length)
-        self._kinds = Lookup(self._kind, np.uint8)
+        self._size = 0
+        self._lengths = array("q", [len(entry.surface) for entry in self.entries])
+        self._kinds = bytearray(ord(entry.kind) for entry in self.entries)
+        self._grow()
 
     def add(self, key: Hashable, entry: Entry) -> int:
         """Return the id under `key`, which is that of `entry` if the key is new."""
         with LOCK:
             number = self.ids.get(key)
             if number is None:
-                number = len(self.entries)
+                number, length = len(self.entries), len(entry.surface)
+                if number == len(self._lengths):
+                    self._grow()
+                self._lengths[number], self._kinds[number] = length, ord(entry.kind)
                 self.entries.append(entry)
                 self.ids[key] = number
-                self._characters += len(entry.surface)
-                self.is_full = number + self._characters // _CHARACTERS_PER_ENTRY > MAX_ENTRIES
+                self._size += _CHARACTERS_PER_ENTRY + length
             return number
+
+    def is_full(self) -> bool:
+        return self._size > MAX_ENTRIES * _CHARACTERS_PER_ENTRY
 
     def intern(self, entry: Entry) -> int:
         return self.ids.get(entry) or self.add(entry, entry)
@@ -70,17 +76,17 @@ class EntryTable:
 
     def ends(self, ids: Ids) -> Positions:
         """Return where each entry ends. Entries tile their text, so its length is the last."""
-        return self._lengths(ids).cumsum(dtype=np.int64)
+        return self._length_array.take(ids).cumsum()
 
     def kinds(self, ids: Ids) -> bytes:
         """Return one word-class letter for each id."""
-        return self._kinds(ids).tobytes()
+        return self._kind_array.take(ids).tobytes()
 
-    def _length(self, number: int) -> int:
-        return len(self.entries[number].surface)
-
-    def _kind(self, number: int) -> int:
-        return ord(self.entries[number].kind)
+    def _grow(self) -> None:
+        # New buffers, since other threads may be reading the old ones.
+        self._lengths, self._kinds = self._lengths * 4, self._kinds * 4
+        self._length_array = np.frombuffer(self._lengths, np.int64)
+        self._kind_array = np.frombuffer(self._kinds, np.uint8)
 
 
 class Lookup:

@@ -1,6 +1,7 @@
 """From an entry to its term: the form, the filter, stop words and synonyms."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import attrgetter
 
 from janlp.engines import tags
 from janlp.engines.entries import Entry
@@ -12,8 +13,8 @@ from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_lines
 
 FORMS: dict[str, Callable[[Entry], str]] = {
     "surface": lambda entry: entry.surface.strip(),
-    "lemma": lambda entry: entry.lemma,
-    "normalized": lambda entry: entry.spelling_key,
+    "lemma": attrgetter("lemma"),
+    "normalized": attrgetter("spelling_key"),
     "reading": lambda entry: entry.reading or entry.lemma,
 }
 
@@ -46,7 +47,7 @@ class Namer:
             for word in (head, *others)
         }
 
-    def __call__(self, entry: Entry) -> str | None:
+    def name(self, entry: Entry) -> str | None:
         if not self._keeps(entry):
             return None
         word = self._form(entry)

@@ -24,7 +24,19 @@ Joiner = Callable[[Ids], Ids]
 
 # Term ids up to BOUNDARY are no terms. N-grams step over a dropped word, but not a boundary.
 DROPPED, BOUNDARY = 1, 2
-_SENTENCE_ENDS = frozenset("。.!?．！？｡")
+_SENTENCE_ENDS = frozenset("。.!?．！？｡\n")
+_MARKS = (tags.PUNCTUATION, tags.BREAK)
+
+
+class _Names(dict[int, str | None]):
+    """Each entry's term, or None."""
+
+    def __init__(self, namer: Namer, table: EntryTable) -> None:
+        self._namer, self._entries = namer.name, table.entries
+
+    def __missing__(self, number: int) -> str | None:
+        name = self[number] = self._namer(self._entries[number])
+        return name
 
 
 class _Terms:
@@ -37,15 +49,13 @@ class _Terms:
         self.names = [""] * (BOUNDARY + 1)
         self.of_entries = Lookup(self._of_entry)
         self.negated = Lookup(lambda term: self._add(self.names[term] + SUFFIX))
-        self._namer = pipeline.namer
+        self.name_of = _Names(pipeline.namer, table).__getitem__
 
     def _of_entry(self, number: int) -> int:
-        entry = self.table.entries[number]
-        if entry.kind == tags.BREAK:
-            return BOUNDARY
-        if name := self._namer(entry):
+        if name := self.name_of(number):
             return self._add(name)
-        is_end = entry.kind == tags.PUNCTUATION and not _SENTENCE_ENDS.isdisjoint(entry.surface)
+        entry = self.table.entries[number]
+        is_end = entry.kind in _MARKS and not _SENTENCE_ENDS.isdisjoint(entry.surface)
         return BOUNDARY if is_end else DROPPED
 
     def _add(self, name: str) -> int:
@@ -81,11 +91,10 @@ class Pipeline:
 
     def terms(self, text: str) -> list[str]:
         """Return the terms of one checked text."""
-        if self._ngram_range != (1, 1):
+        if self.negation or self._ngram_range != (1, 1):
             return next(self.block([text]).lists())
         terms, ids = self._entries([text])
-        names = terms.names
-        return [names[term] for term in _term_ids(terms, ids).tolist() if term > BOUNDARY]
+        return list(filter(None, map(terms.name_of, ids.tolist())))
 
     def blocks(
         self, texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
@@ -126,13 +135,13 @@ class Pipeline:
     def _entries(self, texts: Sequence[str]) -> tuple[_Terms, Ids]:
         table = self.segmenter.engine.table()
         if self._memo_setting is None:
-            ids = self._segment(texts, table)
+            ids = self._segment(table, texts)
         else:
-            ids = MEMO.entries(texts, self._memo_setting, table, lambda t: self._segment(t, table))
+            ids = MEMO.entries(texts, self._memo_setting, table, partial(self._segment, table))
         terms = self._terms_of(table)
-        return terms, _joined(terms, ids)
+        return terms, _joined(terms, ids) if terms.joiners else ids
 
-    def _segment(self, texts: Sequence[str], table: EntryTable) -> Ids:
+    def _segment(self, table: EntryTable, texts: Sequence[str]) -> Ids:
         if self._cleaner:
             texts = list(map(self._cleaner, texts))
         return self.segmenter.segment(texts, table).ids

@@ -25,10 +25,8 @@ class _Patterns(NamedTuple):
     kinds: set[str]
     prefixes: list[Tags]
 
-    def match(self, entry: Entry) -> bool:
-        if entry.kind in self.kinds:
-            return True
-        return bool(self.prefixes) and any(entry.pos[: len(p)] == p for p in self.prefixes)
+    def match(self, kind: str, pos: Tags) -> bool:
+        return kind in self.kinds or any(pos[: len(prefix)] == prefix for prefix in self.prefixes)
 
 
 class PosFilter:
@@ -37,11 +35,15 @@ class PosFilter:
     def __init__(self, pos: object, exclude_pos: object, tag_set: TagSet) -> None:
         self._keep = _Patterns(_EVERY_WORD, []) if pos is None else _compile("pos", pos, tag_set)
         self._exclude = _compile("exclude_pos", () if exclude_pos is None else exclude_pos, tag_set)
+        self._verdicts: dict[tuple[str, Tags], bool] = {}
         if not any(self._keep):
             raise ArgumentError("pos is empty and would keep nothing; pass None to keep every word")
 
     def keeps(self, entry: Entry) -> bool:
-        return self._keep.match(entry) and not self._exclude.match(entry)
+        verdict = self._verdicts.get(key := (entry.kind, entry.pos))
+        if verdict is None:
+            verdict = self._verdicts[key] = self._keep.match(*key) and not self._exclude.match(*key)
+        return verdict
 
 
 def _compile(argument: str, value: object, tag_set: TagSet) -> _Patterns:
