@@ -22,6 +22,8 @@ class Engine:
     """Cuts lines into entries. One object serves every thread and every `Tokenizer` like it."""
 
     joins_numbers = True
+    may_cut_numbers = False
+    """Whether a run of digits needs guarding, as from Sudachi's user word PS5 in PS50."""
 
     def __init__(self, tag_set: TagSet) -> None:
         self.tag_set = tag_set

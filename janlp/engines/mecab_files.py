@@ -21,9 +21,9 @@ CLASS_MASK = (1 << CLASS_BITS) - 1
 _RECORDS = 0xFFFF
 _CLASS_NAME_BYTES = 32
 
-_HEADER = struct.Struct("<10I32s")
-_MAGIC = 0xEF718F77
-_VERSION = 102
+HEADER = struct.Struct("<10I32s")
+MAGIC = 0xEF718F77
+VERSION = 102
 _KINDS = {SYSTEM: "system", USER: "user", UNKNOWN: "unknown-word"}
 
 
@@ -119,16 +119,16 @@ def _read(path: Path, limit: int) -> tuple[bytes, int]:
 
 
 def _word_file(path: Path, kind: int, matrix_shape: tuple[int, int]) -> WordFile:
-    head, size = _read(path, _HEADER.size)
-    if len(head) < _HEADER.size:
+    head, size = _read(path, HEADER.size)
+    if len(head) < HEADER.size:
         raise damaged(path, "it is too short")
-    magic, version, found, _, *shape, trie, entries, features, _, charset = _HEADER.unpack(head)
-    if not magic ^ _MAGIC == size == _HEADER.size + trie + entries + features:
+    magic, version, found, _, *shape, trie, entries, features, _, charset = HEADER.unpack(head)
+    if not magic ^ MAGIC == size == HEADER.size + trie + entries + features:
         raise damaged(path, "its size is not the one in its header")
     if not trie or trie % 8 or entries % ENTRY_BYTES:
         raise damaged(path, "one of its parts has an impossible size")
-    if version != _VERSION:
-        raise damaged(path, f"its format is version {version}, not {_VERSION}")
+    if version != VERSION:
+        raise damaged(path, f"its format is version {version}, not {VERSION}")
     if found != kind:
         raise DictionaryError(f"{path} is not a MeCab {_KINDS[kind]} dictionary")
     encoding = charset.partition(b"\0")[0].decode("ascii", "replace")
@@ -142,8 +142,8 @@ def _word_file(path: Path, kind: int, matrix_shape: tuple[int, int]) -> WordFile
             f"{path} was compiled for another dictionary: it has {shape[0]} x {shape[1]} "
             f"connection ids, and matrix.bin has {matrix_shape[0]} x {matrix_shape[1]}"
         )
-    entries_start = _HEADER.size + trie
-    return WordFile(path, _HEADER.size, entries_start, entries_start + entries, size)
+    entries_start = HEADER.size + trie
+    return WordFile(path, HEADER.size, entries_start, entries_start + entries, size)
 
 
 def _check_settings(path: Path) -> None:

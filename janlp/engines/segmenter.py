@@ -1,5 +1,6 @@
 """The one way from texts to entries: normalize, scan, chunk, parse, join."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from janlp.engines import tags
 from janlp.engines.chunking import parse_in_chunks
 from janlp.engines.engine import Engine
 from janlp.engines.joining import free_stranded_suffixes, join_units
-from janlp.engines.scanning import ATTACHED, scan
+from janlp.engines.scanning import ATTACHED, DISTINCT, scan
 from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
 from janlp.text.normalizer import Normalizer
 from janlp.text.offsets import Rewrite
@@ -60,6 +61,8 @@ class Segmenter:
         table = table or engine.table()
         rewrite = self._rewrite("\n".join(texts))
         text, units = scan(rewrite.text, numbers=engine.joins_numbers)
+        if engine.may_cut_numbers:
+            units += [(*digits.span(), DISTINCT) for digits in re.finditer(r"\d\d+", text)]
         if rewrite.shifts:
             units += [(a, b, ATTACHED) for _, _, a, b in rewrite.shifts if b - a > 1]
         ids = parse_in_chunks(engine, text, table)

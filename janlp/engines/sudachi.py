@@ -31,6 +31,7 @@ class SudachiEngine(Engine):
         super().__init__(UNIDIC)
         self._dictionary = dictionary
         self._mode = mode
+        self.may_cut_numbers = bool(user_dictionaries)
         self._local = threading.local()
         config = {
             "systemDict": str(dictionary.file),
@@ -79,7 +80,9 @@ class SudachiEngine(Engine):
                 return unknown_entry(UNIDIC, surface, pos)._replace(spelling_key=key)
             return known_entry(UNIDIC, surface, pos, surface, key, _reading(reading))
         lemma = morpheme.dictionary_form()
-        if lemma.casefold() == surface.casefold():
+        # A user word's lemma keeps the letter case that it was listed in.
+        differs_in_case = lemma != surface and lemma.casefold() == surface.casefold()
+        if differs_in_case and morpheme.dictionary_form_morpheme().dictionary_id() <= 0:
             lemma = surface
         return known_entry(UNIDIC, surface, pos, lemma, key, _reading(morpheme))
 

@@ -148,9 +148,7 @@ def test_text_without_the_words_is_analyzed_as_before(tokenizer, plain):
 
 
 @pytest.mark.parametrize("text", ["abcクラウド", "ＡＢＣクラウド", "ABCクラウド"])
-def test_the_lemma_is_the_word_as_listed(tokenizer, text, request):
-    if tokenizer.engine == "sudachi" and text.islower() and text[0].isascii():
-        request.applymarker(pytest.mark.xfail(reason="the engine keeps the text's letter case"))
+def test_the_lemma_is_the_word_as_listed(tokenizer, text):
     assert token(tokenizer, f"{text}を使う", text).lemma == "ABCクラウド"
 
 
@@ -257,3 +255,10 @@ def test_odd_words_keep_tokens_on_the_text(words):
     tokens = Tokenizer(dictionary="ipadic", user_words=words).tokenize(text)
     assert all(text[token.start : token.end] == token.surface for token in tokens)
     assert "".join(token.surface for token in tokens).count("と") == text.count("と")
+
+
+@pytest.mark.parametrize("engine", ["mecab", "sudachi"])
+def test_a_word_that_ends_in_a_digit_cuts_no_number(engine):
+    words = Tokenizer(engine, user_words=["PS5", "5G"]).wakati("PS5とPS50と15G")
+    assert words[0] == "PS5"
+    assert {"50", "15"} <= set(words)

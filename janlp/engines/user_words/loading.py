@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from janlp.engines import mecab_files
 from janlp.engines.user_words.rows import Word, check_count, checked_word, column_named
 from janlp.engines.user_words.word_classes import PROPER_NOUN
 from janlp.engines.user_words.word_files import read_words
@@ -16,7 +17,6 @@ from janlp.errors import ArgumentError, ArgumentTypeError, DictionaryError
 from janlp.text.inputs import is_missing
 
 SUDACHI_MAGIC = b"SudachiBinaryDic"
-MECAB_VERSION = 102
 _COMPILED = "compiled_dictionary"
 
 
@@ -112,7 +112,7 @@ def _from_file(path: Path) -> UserWords:
 
 
 def _is_compiled(data: bytes) -> bool:
-    return data.startswith(SUDACHI_MAGIC) or data[4:8] == MECAB_VERSION.to_bytes(4, "little")
+    return data.startswith(SUDACHI_MAGIC) or data[4:8] == mecab_files.VERSION.to_bytes(4, "little")
 
 
 def _from_compiled(data: bytes, source: str) -> UserWords:

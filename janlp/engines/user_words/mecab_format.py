@@ -4,7 +4,6 @@ mecab-python3 has no compiler, and MeCab's own ends the process on a bad row.
 """
 
 import csv
-import mmap
 import os
 import re
 import shlex
@@ -16,13 +15,14 @@ import MeCab
 
 from janlp.engines.engine import MAX_LINE
 from janlp.engines.mecab_features import detect_layout
-from janlp.engines.mecab_files import _HEADER as HEADER
-from janlp.engines.mecab_files import _MAGIC as MAGIC
-from janlp.engines.mecab_files import _VERSION as VERSION
 from janlp.engines.mecab_files import (
+    HEADER,
+    MAGIC,
     MATRIX_HEADER_BYTES,
     USER,
+    VERSION,
     dictionary_files,
+    map_file,
 )
 from janlp.engines.tags import UNIDIC
 from janlp.engines.user_words.double_array import Keys, mecab_keys, mecab_trie
@@ -175,8 +175,3 @@ def _tagger(folder: Path) -> MeCab.Tagger:
     """Return a tagger that writes a space for each word, and then the cost of the path."""
     words = ["-O", "", "-F", r"\s", "-U", r"\s", "-E", "%pc", "-M", str(MAX_LINE)]
     return MeCab.Tagger(shlex.join(["-r", os.devnull, "-d", str(folder), *words]))
-
-
-def map_file(path: Path) -> mmap.mmap:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
