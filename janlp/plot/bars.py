@@ -1,11 +1,13 @@
 """Bars of frequent terms, and of the terms that set groups apart."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from janlp.errors import ArgumentError
+from janlp.plot.groups import group_name
 from janlp.plot.style import FAINT, colour, one_line, percent, term_label, wording
 from janlp.plot.tables import table_to_draw
 from janlp.tasks import term_tables
@@ -56,7 +58,8 @@ def frequencies(
     bars = ax.barh(rows, counts, height=0.7, color=colour(0))
     labels = [term_label(term, words, 14) for term in table["term"]]
     ax.set_yticks(rows, labels, fontsize=_FONT, **canvas.literal())
-    values = ax.bar_label(bars, [f"{count:,}" for count in counts], padding=3, fontsize=_FONT - 1)
+    numbers = [f"{count:,}" for count in counts]
+    values = ax.bar_label(bars, numbers, padding=3, **canvas.literal(fontsize=_FONT - 1))
     ax.set(ylim=(len(table) - 0.4, -0.6), xlim=(0, max(counts) * 1.15), xticks=[])
     ax.set_xlabel(words["count"], **canvas.literal())
     ax.tick_params(axis="y", length=0)
@@ -111,11 +114,11 @@ def group_terms(
     caption_width = canvas.text_widths([words["bars_caption"]], _FONT - 1)[0]
     size = np.maximum(grid * panel + (0, _FONT), (caption_width, 0))
     ax = canvas.sheet(ax, size)
-    style, first = canvas.literal() | {"va": "center", "fontsize": _FONT}, len(ax.texts)
+    write, first = partial(canvas.write, ax, ha="left"), len(ax.texts)
     for number, (group, rows) in enumerate(panels):
         left, top = np.array(divmod(number, grid[0])[::-1]) * panel
-        heading = one_line(group, panel[0] / (_FONT + 2) - 2)
-        ax.text(left, top + 6, heading, **style | {"fontsize": _FONT + 2})
+        heading = one_line(group_name(group), panel[0] / (_FONT + 2) - 2)
+        write((left, top + 6), heading, _FONT + 2)
         rule = [(left, top + _ROW), (left + panel[0] - 2 * _GAP, top + _ROW)]
         canvas.draw_lines(ax, np.array([rule]), colors=colour(number), linewidths=1.2)
         start, middles = left + indent, top + (np.arange(len(rows)) + 1.75) * _ROW
@@ -123,9 +126,9 @@ def group_terms(
         ax.barh(middles - 2, inside, 8, start, color=colour(number))
         ax.barh(middles + 4.5, outside, 3, start, color=FAINT)
         for row, middle, length in zip(rows.itertuples(), middles, inside, strict=True):
-            ax.text(start - _GAP, middle, row.label, ha="right", **style)
-            ax.text(start + length + 3, middle, percent(row.share), **style | {"fontsize": 9})
-    ax.text(0, size[1] - _FONT, words["bars_caption"], alpha=0.7, **style | {"fontsize": _FONT - 1})
+            write((start - _GAP, middle), row.label, _FONT, ha="right")
+            write((start + length + 3, middle), percent(row.share), _FONT - 1)
+    write((0, size[1] - _FONT), words["bars_caption"], _FONT - 1, alpha=0.7)
     canvas.ShrinkToFit(ax, ax.texts[first:], (1, 1))
     return ax
 

@@ -44,7 +44,7 @@ def place_labels(
     around = spiral(400)
     dots = points if dot else points[:0]
     dot_sizes = np.full_like(dots, dot)
-    for index in ((points >= 0) & (points <= frame)).all(axis=1).nonzero()[0]:
+    for index in np.flatnonzero(((points >= 0) & (points <= frame)).all(axis=1)):
         point, size = points[index], sizes[index]
         steps = [around[:1], sides * (size + dot) * 0.501, around * (size + 4 * size[1])]
         spots = point + np.concatenate(steps)

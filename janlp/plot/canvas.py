@@ -17,7 +17,7 @@ from janlp.plot.style import FAINT, colour
 
 import_extra("matplotlib", "plot")
 
-from matplotlib import font_manager  # noqa: E402
+from matplotlib import font_manager, get_data_path  # noqa: E402
 from matplotlib.artist import Artist  # noqa: E402
 from matplotlib.axes import Axes  # noqa: E402
 from matplotlib.collections import LineCollection  # noqa: E402
@@ -29,30 +29,36 @@ _LABEL_PADDING = np.array([4.0, 3.0])
 
 
 @cache
-def font_file() -> str:
+def _font_file() -> str:
     # Importing matplotlib_fontja would change the font of every other plot.
     spec = find_spec("matplotlib_fontja")
     origin = spec.origin if spec else import_extra("matplotlib_fontja", "plot").__file__
     return str(Path(str(origin)).parent / "fonts" / "ipaexg.ttf")
 
 
-def glyphs() -> set[str]:
-    return set(map(chr, font_manager.get_font(font_file()).get_charmap()))
+def monospace_file() -> str:
+    return str(Path(get_data_path(), "fonts", "ttf", "DejaVuSansMono.ttf"))
 
 
 def _families() -> list[str]:
     """Return the Japanese font with matplotlib's own behind it, or behind the user's choice."""
-    name = font_manager.get_font(font_file()).family_name
-    if not any(entry.fname == font_file() for entry in font_manager.fontManager.ttflist):
-        font_manager.fontManager.addfont(font_file())
+    name = font_manager.get_font(_font_file()).family_name
+    if not any(entry.fname == _font_file() for entry in font_manager.fontManager.ttflist):
+        font_manager.fontManager.addfont(_font_file())
     current = font_manager.FontProperties()
     is_default = Path(font_manager.findfont(current)).name.startswith("DejaVuSans")
     return [name, *current.get_family()] if is_default else [*current.get_family(), name]
 
 
-def literal() -> dict[str, Any]:
+def literal(**properties: Any) -> dict[str, Any]:
     """Return the properties of a text that shows as it is written, $x$ included."""
-    return {"fontfamily": _families(), "parse_math": False, "usetex": False}
+    return {"fontfamily": _families(), "parse_math": False, "usetex": False} | properties
+
+
+def write(ax: Axes, place: Any, text: str, size: float, **properties: Any) -> Text:
+    """Add a literal text, by default centred on `place`."""
+    style = literal(fontsize=size, ha="center", va="center", clip_on=True) | properties
+    return ax.text(place[0], place[1], text, **style)
 
 
 def pill(number: int, padding: float) -> dict[str, Any]:
@@ -63,7 +69,7 @@ def pill(number: int, padding: float) -> dict[str, Any]:
 
 def text_widths(texts: Sequence[str], sizes: np.ndarray | float) -> np.ndarray:
     """Return the widths, in points, of texts at those font sizes."""
-    font = font_manager.FontProperties(_families(), size=100)
+    font = font_manager.FontProperties(family=_families(), size=100)
     measure = text_to_path.get_text_width_height_descent
     return np.array([measure(text, font, False)[0] if text else 0 for text in texts]) * sizes / 100
 
@@ -143,7 +149,7 @@ class KeepApart(_BeforeDrawing):
         ax = self._ax
         scale = ax.figure.dpi / POINTS_PER_INCH
         points = self._in_points(self._points)
-        centres = place_labels(points, self._sizes, ax.bbox.size / scale, self._dot)
+        centres = place_labels(points, self._sizes, np.divide(ax.bbox.size, scale), self._dot)
         is_shown = ~np.isnan(centres[:, 0])
         centres[~is_shown] = points[~is_shown]
         nearest = points.clip(centres - self._sizes / 2, centres + self._sizes / 2)

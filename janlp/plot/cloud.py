@@ -1,10 +1,12 @@
 """The word cloud."""
 
-import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from janlp.errors import ArgumentError, import_extra
+import numpy as np
+import pandas as pd
+
+from janlp.errors import import_extra
 from janlp.plot.style import colour, term_label, wording
 from janlp.plot.tables import table_to_draw
 from janlp.tasks.term_tables import frequencies
@@ -13,8 +15,9 @@ from janlp.terms.analyzer import Analyzer
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_LAYOUT_PIXELS = 560 * 370
-_SHARPNESS = 3
+_SMALLEST_FONT, _LARGEST_FONT, _MARGIN = 10, 48, 2
+_BLOCK = np.array([0.6, 1.2])  # The size of █, in font sizes.
+_DENSITY = 0.64
 
 
 def word_cloud(
@@ -38,42 +41,38 @@ def word_cloud(
 
     Examples
     --------
-    >>> len(word_cloud(["猫が猫を追う", "猫は速い"]).images)
-    1
+    >>> [text.get_text() for text in word_cloud(["猫が猫を追う", "猫は速い"]).texts]
+    ['猫', '追う', '速い']
     """
     from janlp.plot import canvas
 
     words = wording(language)
     table = table_to_draw(texts, frequencies, ["term", "count"], k=k, analyzer=analyzer)
+    table = table.sort_values("count", ascending=False, kind="stable")
     labels = [term_label(term, words, 14) for term in table["term"]]
-    counts = _drawable(dict(zip(labels, table["count"].tolist(), strict=True)), canvas.glyphs())
-    ranks = {label: rank for rank, label in enumerate(counts)}
-    height = (_LAYOUT_PIXELS / canvas.aspect(ax)) ** 0.5
+    counts = table["count"].to_numpy(float)
+    fonts = np.maximum(_SMALLEST_FONT, _LARGEST_FONT * (counts / counts.max()) ** 0.6).round()
+    # wordcloud fits small words between the strokes of large kanji, and knows only one font. So
+    # it places a solid bar for each term, and matplotlib writes the terms.
+    lengths = np.ceil(canvas.text_widths(labels, 1) / _BLOCK[0]).astype(int).clip(1)
+    boxes = np.column_stack([lengths * fonts, fonts]) * _BLOCK + _MARGIN
+    height = (boxes.prod(axis=1).sum() / _DENSITY / canvas.aspect(ax)) ** 0.5
+    size = np.maximum((height * canvas.aspect(ax), height), boxes.max(axis=0) * 1.3)
     cloud = import_extra("wordcloud", "plot").WordCloud(
-        canvas.font_file(),
-        width=round(_LAYOUT_PIXELS / height),
-        height=round(height),
-        scale=_SHARPNESS,
-        margin=4,
-        max_words=k,
-        max_font_size=64,
+        canvas.monospace_file(),
+        *size.astype(int).tolist(),
+        margin=_MARGIN,
+        max_words=len(labels),
+        max_font_size=_LARGEST_FONT,
+        relative_scaling=1,
         prefer_horizontal=1,
-        mode="RGBA",
-        background_color=None,
-        color_func=lambda label, **_: colour(ranks[label] % 5),
         random_state=random_state,
     )
-    ax = canvas.axes(ax, (620, 420))
-    ax.imshow(cloud.generate_from_frequencies(counts).to_array())
-    ax.set_axis_off()
+    bars = pd.Series(fonts, ["█" * length for length in lengths])
+    ax = canvas.sheet(ax, size)
+    drawn = []
+    for rank, (_, font, (top, left), *_) in enumerate(cloud.fit_words(bars).layout_):
+        centre = (left, top) + _BLOCK * (lengths[rank], 1) * font / 2
+        drawn.append(canvas.write(ax, centre, labels[rank], font, color=colour(rank % 5)))
+    canvas.ShrinkToFit(ax, drawn, (1, 1))
     return ax
-
-
-def _drawable(counts: dict[str, int], glyphs: set[str]) -> dict[str, int]:
-    """Leave out what would show as empty boxes: wordcloud takes only one font."""
-    kept = {label: count for label, count in counts.items() if glyphs.issuperset(label)}
-    if lacking := ", ".join(label for label in counts if label not in kept):
-        if not kept:
-            raise ArgumentError(f"the word cloud's font has none of the terms: {lacking:.100}")
-        warnings.warn(f"the word cloud leaves out what its font lacks: {lacking}", stacklevel=3)
-    return kept

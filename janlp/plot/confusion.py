@@ -1,15 +1,16 @@
 """The confusion matrix."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from janlp.errors import ArgumentError
+from janlp.errors import ArgumentError, JanlpError
 from janlp.plot.style import INK, one_line, wording
 from janlp.plot.tables import check_size
 from janlp.tasks.evaluation import Evaluation
-from janlp.tasks.labels import labelled_texts
+from janlp.tasks.labels import checked_labels, kind_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,8 +61,10 @@ def confusion_matrix(
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
     # The root makes a few mistakes visible beside a full diagonal.
     ax.imshow(np.sqrt(shares), cmap="Blues", vmin=0, vmax=1.1)
-    style = canvas.literal() | {"fontsize": _FONT}
-    turn = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_turned else {}
+    style = canvas.literal(fontsize=_FONT)
+    turn: dict[str, Any] = (
+        {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_turned else {}
+    )
     ax.set_xticks(range(len(names)), names, **style | turn)
     ax.set_yticks(range(len(names)), names, **style)
     ax.set_xlabel(words["predicted"], **canvas.literal())
@@ -69,7 +72,7 @@ def confusion_matrix(
     ax.tick_params(length=0)
     ax.grid(False)
     cells = [
-        ax.text(column, row, f"{counts[row, column]:,}", ha="center", va="center", **style)
+        canvas.write(ax, (column, row), f"{counts[row, column]:,}", _FONT)
         for row, column in np.argwhere(counts)
     ]
     for text, share in zip(cells, shares[counts > 0], strict=True):
@@ -86,10 +89,17 @@ def _evaluation(
         return labels
     if isinstance(labels, Evaluation) or predictions is None:
         raise ArgumentError("give either a Classifier's evaluation, or labels and predictions")
-    right, given = list(labels), list(predictions)
+    right = checked_labels(labels)
+    try:
+        given = checked_labels(predictions)
+    except JanlpError as error:
+        raise type(error)(re.sub(r"\blabels(?=\[| must| mix)", "predictions", str(error))) from None
     if len(right) != len(given) or not right:
         raise ArgumentError(
             f"each label needs one prediction; got {len(right):,} and {len(given):,}"
         )
-    blanks, both = labelled_texts([""] * 2 * len(right), right + given)
-    return Evaluation(blanks[: len(right)], both[: len(right)], both[len(right) :])
+    if kind_of(right[0]) != kind_of(given[0]):
+        raise ArgumentError(
+            f"the labels are {kind_of(right[0])} but the predictions are {kind_of(given[0])}"
+        )
+    return Evaluation([""] * len(right), right, given)

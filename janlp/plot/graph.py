@@ -64,9 +64,8 @@ def network(
     ]
     widths = 0.9 + 2.4 * graph.strengths
     canvas.draw_lines(ax, centres[graph.edges], colors=line_colours, linewidths=widths)
-    style = canvas.literal() | {"ha": "center", "va": "center", "color": INK, "clip_on": True}
     drawn = [
-        ax.text(*centre, label, fontsize=font, bbox=canvas.pill(community, _PADDING), **style)
+        canvas.write(ax, centre, label, font, color=INK, bbox=canvas.pill(community, _PADDING))
         for centre, label, font, community in zip(
             centres, labels, fonts, graph.communities, strict=True
         )

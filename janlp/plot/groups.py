@@ -1,5 +1,6 @@
 """Each text's group as a number, for colours and headings."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -29,9 +30,19 @@ def groups_of(analysis: Analysis, groups: Iterable[Any]) -> Groups:
         )
     is_blank = [_is_blank(a) or _is_blank(b) for a, b in zip(column, analysis, strict=True)]
     codes, names = pd.factorize(column.mask(np.array(is_blank, bool)), sort=True)
-    return Groups(codes, [_name(name) for name in names])
+    order = list(range(len(names)))
+    if column.dtype == object and all(isinstance(name, str) for name in names):
+        order.sort(key=lambda code: _natural_key(names[code]))
+    places = np.append(np.argsort(order), -1)
+    return Groups(places[codes], [group_name(names[code]) for code in order])
 
 
-def _name(group: object) -> str:
+def _natural_key(name: str) -> list[str | int]:
+    """Put 9 before 10, and 20代 before 100代: a file's ratings and ages come as text."""
+    parts = re.split(r"(\d{1,18})", name)
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
+def group_name(group: object) -> str:
     # pandas turns a column of ratings into floats as soon as one is missing.
     return str(int(group) if isinstance(group, float) and group.is_integer() else group)

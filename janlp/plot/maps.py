@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.features.arguments import check_count
 from janlp.plot.groups import Groups, groups_of
 from janlp.plot.style import FAINT, INK, colour, one_line, term_label, wording
 from janlp.plot.tables import check_size
 from janlp.tasks.analysis import Analysis, analyze
 from janlp.tasks.display import reader_analyzer
-from janlp.tasks.ranking import check_count
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_GROUPS = 50
 _SIZE = (680, 520)
+_DIMENSIONS = 50
 _FEWEST_FOR_TSNE = 30
 
 
@@ -69,19 +70,18 @@ def text_map(
     else:
         codes, names = groups_of(analysis, groups)
     check_size(len(names), "groups", "merge the small ones", MAX_GROUPS)
-    vectors = TopicSpace(None, random_state).fit_transform(analysis)
-    rows = np.random.default_rng(random_state).permutation(vectors.any(axis=1).nonzero()[0])[:k]
+    random = np.random.RandomState(random_state)
+    vectors = TopicSpace(None, _DIMENSIONS, random).fit_transform(analysis)
+    rows = random.permutation(np.flatnonzero(vectors.any(axis=1)))[:k]
     points, codes = _flatten(vectors[rows], random_state), codes[rows]
     ax = _map_axes(ax, points)
     colours = [colour(code) if code >= 0 else FAINT for code in codes]
-    ax.scatter(*points.T, s=np.clip(12000 / len(rows), 6, 40), c=colours, alpha=0.75, linewidths=0)
-    style = canvas.literal() | {"ha": "center", "va": "center", "fontsize": 10, "color": INK}
-    labels = [
-        ax.text(*_densest(points[codes == code]), one_line(names[code], 18), **style)
-        for code in np.unique(codes[codes >= 0])
-    ]
-    for label, code in zip(labels, np.unique(codes[codes >= 0]), strict=True):
-        label.set_bbox(canvas.pill(code, 0.3))
+    area = np.clip(16000 / len(rows), 6, 40)
+    ax.scatter(points[:, 0], points[:, 1], area, colours, alpha=0.75, linewidths=0)
+    labels = []
+    for code in np.unique(codes[codes >= 0]):
+        place, name = _densest(points[codes == code]), one_line(names[code], 18)
+        labels.append(canvas.write(ax, place, name, 10, color=INK, bbox=canvas.pill(code, 0.3)))
     canvas.KeepApart(ax, labels, dot=0, padding=3)
     return ax
 
@@ -131,10 +131,9 @@ def word_map(
     lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
     points = _flatten(matrix / np.where(lengths, lengths, 1), random_state)
     ax = _map_axes(ax, points, max(1, len(chosen) / 100) ** 0.5)
-    ax.scatter(*points.T, s=14, color=colour(0), linewidths=0)
-    style = canvas.literal() | {"ha": "center", "va": "center", "fontsize": 10}
+    ax.scatter(points[:, 0], points[:, 1], 14, color=colour(0), linewidths=0)
     labels = [
-        ax.text(*point, term_label(word, phrases, 12), **style)
+        canvas.write(ax, point, term_label(word, phrases, 12), 10)
         for point, word in zip(points, chosen, strict=True)
     ]
     canvas.KeepApart(ax, labels, dot=4)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from janlp.errors import ArgumentError, LimitError
-from janlp.tasks.ranking import check_count
+from janlp.features.arguments import check_count
 
 MAX_LABELS = 500
 

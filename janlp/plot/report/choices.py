@@ -30,6 +30,7 @@ class Choices:
         self, analysis: Analysis, table: pd.DataFrame, groups: Groups | None, words: dict[str, str]
     ) -> None:
         self._analysis, self._groups, self._words = analysis, groups, words
+        self._group_names = [one_line(name, 20) for name in groups.names] if groups else []
         self._frequencies = table.set_index("term")
         self._numbers: dict[tuple[str, int | None], int] = {}
         self._scopes: list[Scope] = []
@@ -50,7 +51,7 @@ class Choices:
         """Say which text this is: its number, counted from 1, and its group."""
         parts = [self._words["text_number"].format(row + 1)]
         if self._groups and (code := self._groups.codes[row]) >= 0:
-            parts.append(one_line(self._groups.names[code], 20))
+            parts.append(self._group_names[code])
         return " · ".join(parts)
 
     def data(self) -> list[dict[str, Any]]:
@@ -60,7 +61,7 @@ class Choices:
             terms[scope].append(term)
         sentences = defaultdict(list)
         for scope, own in terms.items():
-            found = example_sentences(self._within(scope), own, SENTENCES)
+            found = example_sentences(self._uses(own, scope), own, SENTENCES).sort_values("row")
             for term, row, *parts in found.itertuples(index=False):
                 sentences[term, scope].append([*parts, self.source(row)])
         facts = self._frequencies.loc[terms[None]].to_dict("index")
@@ -74,10 +75,21 @@ class Choices:
             for term, scope in self._numbers
         ]
 
-    def _within(self, scope: int | None) -> Analysis:
-        """Return the analysis with the uses outside a scope struck out."""
+    def _uses(self, terms: list[str], scope: int | None) -> Analysis:
+        """Return the analysis cut down to these terms' uses in a scope, in a fixed random order.
+
+        In their own order, a file that is sorted by rating would be quoted for one rating only.
+        """
+        whole, numbers = self._analysis, self._frequencies.index.get_indexer(terms)
+        renumbered = np.full(len(whole.terms), -1, np.int32)
+        renumbered[numbers] = np.arange(len(terms))
         if scope is None:
-            return self._analysis
-        view = copy(self._analysis)
-        view.ids = np.where(self._scopes[scope].members[view.rows], view.ids, -1)
+            uses = np.arange(len(whole.ids))
+        else:
+            uses = self._scopes[scope].members[whole.rows].nonzero()[0]
+        uses = np.random.default_rng(0).permutation(uses[renumbered[whole.ids[uses]] >= 0])
+        view = copy(whole)
+        view.terms, view.ids = whole.terms[numbers], renumbered[whole.ids[uses]]
+        view.starts, view.ends = whole.starts[uses], whole.ends[uses]
+        view.sentence_numbers = whole.sentence_numbers[uses]
         return view

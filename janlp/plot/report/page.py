@@ -9,13 +9,13 @@ from typing import Any
 
 import janlp
 from janlp.errors import ArgumentError
+from janlp.features.arguments import check_count
 from janlp.files import atomic_write
 from janlp.plot.groups import groups_of
 from janlp.plot.report.markup import Content, Html, tag
 from janlp.plot.report.sections import SEARCHABLE_TERMS, Sections
 from janlp.plot.style import asset, one_line, wording
 from janlp.tasks.analysis import analyze
-from janlp.tasks.ranking import check_count
 from janlp.terms.analyzer import Analyzer
 
 
@@ -101,17 +101,18 @@ def report(
         **({} if groups is None else {"groups": sections.groups()}),
         "clusters": sections.clusters(n_clusters, random_state),
     }
-    body = _body(one_line(title or words["title"]), contents, words)
+    title = one_line(title or words["title"])
+    body = _body(title, contents, words)
     # Only now has every section named its terms.
     data = {
         "choices": sections.choices.data(),
         "notFound": words["not_found"].format(SEARCHABLE_TERMS),
     }
-    return Report(_document(one_line(title or words["title"]), language, body, data))
+    return Report(_document(title, language, body, data))
 
 
 def _body(title: str, contents: dict[str, Any], words: dict[str, str]) -> list[Html]:
-    links = (tag("a", words[name], href=f"#{name}") for name in contents)
+    links = (tag("a", words[f"{name}_link"], href=f"#{name}") for name in contents)
     sections = (
         tag("section", tag("h2", words[name]), content, id=name, tabindex=-1)
         for name, content in contents.items()

@@ -1,0 +1,57 @@
+"""The command that writes the report."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import janlp
+from janlp.cli.analysis import analyzer_options
+from janlp.cli.console import say
+from janlp.cli.mining import for_readers
+from janlp.cli.options import command, jobs_option, seed_option
+from janlp.cli.settings import Settings
+from janlp.cli.streams import Input, Target, input_options
+
+
+@command
+@input_options
+@click.option("-o", "--output", type=Target(), required=True, help="NAME.html")
+@click.option("-g", "--group", metavar="NAME", help="A column to compare by, such as a rating.")
+@click.option("--title", help="[default: the names of the file and the column]")
+@click.option(
+    "--language",
+    type=click.Choice(["ja", "en"], case_sensitive=False),
+    default="ja",
+    help="Of the headings and explanations.  [default: ja]",
+)
+@click.option(
+    "--clusters", type=click.IntRange(1), metavar="N", help="How many.  [default: as found]"
+)
+@seed_option
+@jobs_option
+@analyzer_options
+def report(
+    source: Input,
+    output: str,
+    group: str | None,
+    title: str | None,
+    clusters: int | None,
+    settings: Settings,
+    **options: Any,
+) -> None:
+    """Write one page of HTML about the texts.
+
+    It has frequent terms, their network, the terms of each group, and clusters. Choosing a term
+    shows sentences that use it. The page needs no network.
+    """
+    path = Path(source.path)
+    if path.exists() and Path(output).exists() and path.samefile(output):
+        raise click.UsageError("--output names the input, which the report would replace.")
+    if title is None:
+        names = None if source.path == "-" else path.absolute().name, source.column
+        title = " · ".join(filter(None, names))
+    options |= {"title": title, "n_clusters": clusters or "auto", "analyzer": for_readers(settings)}
+    columns = [source.texts()] if group is None else source.columns(group)
+    janlp.report(*columns, **options).save(output)
+    say(f"Wrote {output}.")

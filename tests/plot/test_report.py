@@ -1,0 +1,150 @@
+import json
+import re
+import subprocess
+import sys
+from html import unescape
+from string import Formatter
+
+import pandas as pd
+import pytest
+
+import janlp
+from janlp.errors import ArgumentError
+from janlp.plot.style import wording
+
+
+def choices(page):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', page.html)[1])["choices"]
+
+
+def section(page, name):
+    return re.search(f'<section id="{name}".*?</section>', page.html, re.DOTALL)[0]
+
+
+def words(html):
+    return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
+
+
+@pytest.fixture(scope="module")
+def page(reviews):
+    return janlp.report(reviews["本文"], reviews["評価"], language="en")
+
+
+def test_the_figures_are_those_of_the_texts():
+    texts = ["猫が走る。猫も犬も走る。", "犬だ", None, " ", "鳥が飛ぶ"]
+    page = janlp.report(texts, ["A", "B", "B", "B", ""], language="en")
+    overview = words(section(page, "overview"))
+    assert "Texts 3 Sentences 4 Different terms 5 Median characters 4" in overview
+    assert "not counted: 2." in overview
+    assert "A 1 B 1 Texts with no group" in overview
+    assert "猫 2 走る 2 犬 2 鳥 1 飛ぶ 1" in words(section(page, "terms"))
+    assert "A 1 (50% of texts) 猫 100% 0% 走る 100% 0%" in words(section(page, "groups"))
+    assert choices(page)[0]["facts"] == "Uses: 2 · Texts: 1"
+
+
+def test_every_term_on_the_page_has_sentences_from_the_text_that_it_names(page, reviews):
+    found = choices(page)
+    for number, label in re.findall(r'data-choice="(\d+)">.*?lang="ja"[^>]*>([^<]*)', page.html):
+        assert found[int(number)]["label"] == unescape(label)
+    assert len(found) > 500
+    for choice in found:
+        assert choice["sentences"]
+        for left, match, right, source in choice["sentences"]:
+            number, group = re.fullmatch(r"Text (\d+) · (.*)", source).groups()
+            row = reviews.iloc[int(number) - 1]
+            assert match
+            assert left + match + right in row["本文"]
+            assert group == row["評価"]
+            assert choice.get("scope") not in {"良い", "悪い"} - {group}
+
+
+def test_sentences_come_from_all_parts_of_a_sorted_file():
+    texts = [f"部屋は{number}号室でした" for number in range(200)]
+    sentences = choices(janlp.report(texts, ["前"] * 100 + ["後"] * 100))[0]["sentences"]
+    assert {source[-1] for *_, source in sentences} == {"前", "後"}
+
+
+def test_groups_and_terms_are_the_tables(page, reviews):
+    shown = re.findall(r'class="name" lang="ja">([^<]*)', section(page, "groups"))
+    table = janlp.group_terms(reviews["本文"], reviews["評価"])
+    assert shown == table["term"].str.replace("_NEG", " (not)").tolist()
+
+
+def test_the_same_texts_give_the_same_file(page, reviews, tmp_path):
+    again = janlp.report(iter(reviews["本文"]), iter(reviews["評価"]), language="en")
+    again.save(tmp_path / "報告.html")
+    assert (tmp_path / "報告.html").read_bytes() == page.html.encode()
+
+
+def test_users_text_adds_no_element(markup):
+    texts, groups, analyzer = markup
+    html = janlp.report(texts, groups, title="</title><u>", analyzer=analyzer, n_clusters=2).html
+    assert html.count("<script") == html.count("</script") == 2
+    assert not re.search("<(img|b>|u>|i>|!--)", html)
+
+
+@pytest.mark.parametrize(
+    ("texts", "groups", "name", "message"),
+    [
+        (["部屋が広い", "朝食が旨い"], ["A", "A"], "groups", "only one group"),
+        (["部屋が広い", "朝食が旨い"], [None, " "], "groups", "No text has a group"),
+        (["部屋が広い", "部屋が広い"], ["A", "B"], "groups", "No term is more common"),
+        (["部屋", "朝食"] * 20, range(40), "groups", "Of 40 groups, the 30 largest"),
+        (["部屋", "朝食"], None, "network", "No two terms share"),
+        (["部屋が広い"] * 5, None, "clusters", "at least 10 texts"),
+        (["部屋が広い"] * 30, None, "clusters", "one cluster"),
+    ],
+)
+def test_a_section_that_has_nothing_to_show_says_why(texts, groups, name, message):
+    assert message in section(janlp.report(texts, groups, language="en"), name)
+
+
+@pytest.mark.parametrize(
+    ("groups", "order"),
+    [
+        (["10", "9", "1"], "1 1 9 1 10 1"),
+        (["100代", "20代", "その他"], "20代 1 100代 1 その他 1"),
+        ([5.0, None, 1.0], "1 1 5 1"),
+        (pd.Categorical(["良", "悪", "並"], ["良", "並", "悪", "無"]), "良 1 並 1 悪 1"),
+    ],
+)
+def test_groups_come_in_their_natural_order(groups, order):
+    page = janlp.report(["猫", "犬", "鳥"], groups, language="en")
+    assert f"each group {order}" in words(section(page, "overview"))
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "message"),
+    [
+        ([], {}, "every text is empty"),
+        ([None, "　"], {}, "every text is empty"),
+        (["", "。。"], {}, "the first text is '。。'"),
+        (["猫"], {"groups": [1, 2]}, "one length"),
+        (["猫"], {"language": "fr"}, "language must be"),
+        (["猫"], {"n_clusters": 0}, "n_clusters"),
+    ],
+)
+def test_bad_input_is_explained(texts, options, message):
+    with pytest.raises(ArgumentError, match=message):
+        janlp.report(texts, **options)
+
+
+def test_both_languages_have_every_phrase_with_the_same_blanks():
+    def blanks(language):
+        return {
+            key: {field for _, field, _, _ in Formatter().parse(phrase) if field}
+            for key, phrase in wording(language).items()
+        }
+
+    assert blanks("ja") == blanks("en")
+
+
+def test_the_report_needs_no_extra_and_a_plot_names_it():
+    code = (
+        "import sys; sys.modules.update(dict.fromkeys(['matplotlib', 'networkx', 'wordcloud']));"
+        "import janlp; print('<svg' in janlp.report(['部屋が広い']).html);"
+        "janlp.plot.network(['猫'])"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, errors="replace")
+    assert done.stdout.strip() == "True"
+    assert 'pip install ".[plot]"' in done.stderr
