@@ -11,9 +11,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from janlp.engines.mecab_files import map_file
 from janlp.engines.user_words.double_array import Keys, sudachi_keys
 from janlp.engines.user_words.entries import Entry, Guard, SystemEntry
-from janlp.engines.user_words.mecab_format import map_file
 from janlp.engines.user_words.rows import as_katakana
 from janlp.engines.user_words.sudachi_binary import (
     FIRST_ENTRY,
