@@ -5,18 +5,12 @@ common one. A factor never changes which class is likeliest.
 """
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from janlp.engines.table import Positions
 from janlp.tasks.classifier_features import Floats
 
 # How far, in natural logarithms, a factor is expected to lie from its first guess.
 _SPREAD, _SPREAD_OF_A_CLASS = 1.0, 0.3
-
-
-def probabilities(scores: Floats, factors: Floats) -> Floats:
-    odds = np.exp((scores - scores.max(1, keepdims=True)) * factors[scores.argmax(1), None])
-    return odds / odds.sum(1, keepdims=True)
 
 
 def first_guess(scores: Floats) -> float:
@@ -27,26 +21,30 @@ def first_guess(scores: Floats) -> float:
 
 def fit_factors(scores: Floats, labels: Positions, guess: float) -> Floats:
     """Return a factor for each predicted class. With few texts, they stay near `guess`."""
-    shared, _ = best_factor(scores, labels, guess)
+    shared = _best_factor(scores, labels, guess, _SPREAD)
     predicted = scores.argmax(1)
     groups = (predicted == label for label in range(scores.shape[1]))
     return np.array(
-        [best_factor(scores[own], labels[own], shared, _SPREAD_OF_A_CLASS)[0] for own in groups]
+        [_best_factor(scores[own], labels[own], shared, _SPREAD_OF_A_CLASS) for own in groups]
     )
 
 
-def best_factor(
-    scores: Floats, labels: Positions, guess: float, spread: float = _SPREAD
-) -> tuple[float, float]:
-    """Return the likeliest factor, and the sum of the log loss with it."""
+def calibrated_losses(scores: Floats, labels: Positions) -> Floats:
+    """Return each text's log loss at the one factor that suits all best."""
+    return _losses(scores * _best_factor(scores, labels, first_guess(scores), _SPREAD), labels)
+
+
+def _best_factor(scores: Floats, labels: Positions, guess: float, spread: float) -> float:
+    from scipy.optimize import minimize_scalar
+
+    def cost(step: float) -> float:
+        return (
+            float(_losses(scores * guess * np.exp(step), labels).sum()) + (step / spread) ** 2 / 2
+        )
+
+    return guess * float(np.exp(minimize_scalar(cost, bounds=(-7, 7), options={"xatol": 0.01}).x))
+
+
+def _losses(scores: Floats, labels: Positions) -> Floats:
     gaps = scores - scores.max(1, keepdims=True)
-    right = gaps[np.arange(len(labels)), labels].sum()
-
-    def loss(step: float) -> float:
-        factor = guess * np.exp(step)
-        return float(np.log(np.exp(factor * gaps).sum(1)).sum() - factor * right)
-
-    step = minimize_scalar(
-        lambda step: loss(step) + (step / spread) ** 2 / 2, bounds=(-7, 7), options={"xatol": 0.01}
-    ).x
-    return guess * float(np.exp(step)), loss(step)
+    return np.log(np.exp(gaps).sum(1)) - gaps[np.arange(len(labels)), labels]

@@ -19,7 +19,6 @@ from sklearn.utils import check_random_state
 
 from janlp.engines.batching import thread_count
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
-from janlp.tasks.calibration import probabilities
 from janlp.tasks.classifier_features import Floats
 from janlp.tasks.classifier_file import Saved, read_classifier, write_classifier
 from janlp.tasks.classifier_fitted import Fitted
@@ -107,7 +106,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Return calibrated probabilities: a row for each text, a column for each of `classes_`."""
-        return probabilities(self._scores(texts), self._fitted.factors)
+        return self._fitted.probabilities(self._scores(texts))
 
     def decision_function(self, texts: Iterable[str]) -> Floats:
         """Return each text's score for each class; with two classes, for the second alone."""
@@ -132,7 +131,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         scores = fitted.scores([text], 1)
         place = int(scores.argmax()) if label is None else classes.index(label)
         terms = find_evidence(fitted, text, place, k)
-        probability = float(probabilities(scores, fitted.factors)[0, place])
+        probability = float(fitted.probabilities(scores)[0, place])
         rest = float(scores[0, place]) - sum(term.weight for term in terms)
         return Explanation(text, classes[place], probability, terms, rest)
 

@@ -25,7 +25,7 @@ CHARACTER_WEIGHTS = (1.0, 0.6, 0.4)
 _KANJI_WEIGHT = 1.5  # unlike a kana or a letter, one kanji has a meaning
 _PART_LENGTH = 0.5**0.5
 # In a larger corpus, the n-grams that only one text holds add size and little else.
-_SMALL_CORPUS_CHARACTERS = 100_000
+_SMALL_CORPUS_CHARACTERS = 20_000
 
 
 class Row(NamedTuple):

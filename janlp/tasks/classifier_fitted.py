@@ -35,3 +35,11 @@ class Fitted:
         scores = model.scores(matrix).astype(np.float64)
         scores[matrix.sum(1).A1 == 0] = self.blank
         return scores
+
+    def probabilities(self, scores: Floats) -> Floats:
+        odds = np.exp(
+            (scores - scores.max(1, keepdims=True)) * self.factors[scores.argmax(1), None]
+        )
+        # Laplace's rule: n texts cannot show that mistakes are rarer than about one in n.
+        doubt = 1 / (self.features.words.texts + 2)
+        return odds * ((1 - doubt) / odds.sum(1, keepdims=True)) + doubt / len(self.factors)

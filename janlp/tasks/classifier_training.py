@@ -10,7 +10,7 @@ from scipy import sparse
 from janlp.engines.batching import thread_count
 from janlp.engines.table import Positions
 from janlp.errors import ArgumentError, LimitError
-from janlp.tasks.calibration import best_factor, first_guess, fit_factors
+from janlp.tasks.calibration import calibrated_losses, first_guess, fit_factors
 from janlp.tasks.classifier_features import Floats, TextFeatures
 from janlp.tasks.classifier_fitted import Fitted
 from janlp.tasks.classifier_models import MAX_CELLS, Model, fit_model
@@ -21,8 +21,6 @@ from janlp.terms.corpus import analyze_corpus
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 1_000
 _GUESSED_FROM = 500
-# The log loss that weaker regularization has to save. Less is within chance.
-_CLEAR_GAIN = 3.0
 
 
 def learn(
@@ -94,12 +92,16 @@ def _train_svm(
 
     trainer = SvmTrainer(matrix, labels, threads=threads, seed=seed)
     held, scores = _held_out(lambda rows: trainer(rows, COSTS), matrix, labels, seed)
-    best = 0
-    if len(held):
-        strong, weak = (best_factor(each, labels[held], first_guess(each))[1] for each in scores)
-        best = int(weak < strong - _CLEAR_GAIN)
+    best = int(len(held) > 0 and _is_clearly_better(scores[1], scores[0], labels[held]))
     (fitted,) = trainer(np.arange(len(labels)), [COSTS[best]], resume=len(held) > 0)
     return fitted, held, scores[best]
+
+
+def _is_clearly_better(scores: Floats, others: Floats, labels: Positions) -> bool:
+    """Compare log losses, counting all classes alike. A gain must exceed its standard error."""
+    gains = calibrated_losses(others, labels) - calibrated_losses(scores, labels)
+    gains /= np.bincount(labels)[labels]
+    return bool(gains.mean() > gains.std() / np.sqrt(len(gains)))
 
 
 def _held_out(
