@@ -26,7 +26,7 @@ _ROLES = [
     ("d", tags.CASE_PARTICLE, "で じゃ"),
     ("e", tags.LINKING_PARTICLE, "て で ては では ちゃ じゃ"),
     ("w", tags.CASE_PARTICLE, "は も"),
-    ("g", tags.CASE_PARTICLE, "が"),
+    ("g", tags.CASE_PARTICLE, "が の"),
     ("b", _PARTICLES, "ば と"),
     ("q", _PARTICLES, "か かしら"),
     ("r", tags.VERB + tags.AUXILIARY, "ある 有る ござる 御座る"),
@@ -67,7 +67,8 @@ _CHAIN = re.compile(
     re.VERBOSE,
 )
 # What turns a negation into a demand (行かなければだめ) or an invitation (行きませんか).
-_CANCELLING = re.compile(rb"(?:b|ew?)z|d?q")
+# The か of かも asks nothing.
+_CANCELLING = re.compile(rb"(?:b|ew?)z|d?q(?!w)")
 _DEMANDING = ("なきゃ", "なくちゃ")
 
 

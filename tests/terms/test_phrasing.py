@@ -160,3 +160,11 @@ def test_english_without_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "simplemma", None)
     with pytest.raises(ImportError, match=r'pip install "\.\[english\]"'):
         Analyzer(english="lemma")
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [("美味しくないかも", "美味しい"), ("問題なし", "問題"), ("問題のない店", "問題")],
+)
+def test_negation_in_casual_writing_and_beside_compounds(tokenizer, text, term):
+    assert Analyzer(tokenizer, negation=True, compounds=True)(text)[0] == f"{term}_NEG"
