@@ -45,7 +45,7 @@ def best_count(points: np.ndarray, random: np.random.RandomState) -> int:
     distinct, weights = distinct_points(sample)
     if len(sample) < 3 or len(distinct) < 2:
         return len(distinct)
-    most = min(MAX_AUTO_CLUSTERS, len(distinct), len(sample) - 1, int(np.sqrt(len(sample))) + 1)
+    most = min(MAX_AUTO_CLUSTERS, len(distinct), max(2, round(len(sample) ** 0.5)))
     distances = np.sqrt(np.maximum(0, 2 - 2 * sample @ sample.T))
     np.fill_diagonal(distances, 0)
     cost = _COST_OF_A_CLUSTER * np.clip(1000 / len(sample), 1, 4) ** 0.5

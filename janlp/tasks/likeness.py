@@ -6,6 +6,7 @@ meets 男の人. The weights were chosen on JSTS's training split and on finding
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import cache
 from itertools import chain, pairwise
 
@@ -24,7 +25,7 @@ from janlp.text.words import unify_word
 
 # A feature's name is one of these letters, followed by what it stands for.
 _TERM, _MEANING, _WHOLE, _CHARACTER, _PAIR = "tmwcp"
-_WEIGHTS = {_TERM: 0.2, _MEANING: 0.5, _WHOLE: 1.0, _CHARACTER: 1.0, _PAIR: 0.4}
+_WEIGHTS = {_TERM: 0.2, _MEANING: 0.7, _WHOLE: 1.0, _CHARACTER: 1.0, _PAIR: 0.4}
 _NEGATED = "\0"
 _TELLING_CHARACTER = re.compile(r"[^\W\0-\u309f]")
 _KATAKANA_RUN = re.compile(f"[{KATAKANA}ー]+")
@@ -51,52 +52,45 @@ class LikenessVectors:
     """
 
     def __init__(self, analyzer: Analyzer | None, n_jobs: int | None) -> None:
-        self._analyzer = analyzer or _default_analyzer()
+        self._analyzer = copy(analyzer) or _default_analyzer()
         self._keeps_marks = analyzer is None
         self._n_jobs = n_jobs
-        self._columns: dict[str, int] = {}
-        self._weights = np.zeros(0, np.float32)
-        self._text_count = 0
 
     def fit_transform(self, texts: list[str]) -> sparse.csr_matrix:
         amounts, self._columns = self._amounts(texts)
         self._text_count = len(texts)
-        text_counts = np.bincount(amounts.indices, minlength=len(self._columns))
-        self._weights = self._feature_weights(self._columns, text_counts)
-        return _weighted(amounts, self._weights[amounts.indices])
+        self._text_counts = np.bincount(amounts.indices, minlength=len(self._columns))
+        return _weighted(amounts, self._weights(self._columns, self._text_counts))
 
     def transform(self, texts: list[str]) -> sparse.csr_matrix:
-        amounts, unseen = self._amounts(texts)
-        known = len(self._weights)
-        is_known = amounts.indices < known
-        weights = np.empty(amounts.nnz, np.float32)
-        weights[is_known] = self._weights[amounts.indices[is_known]]
-        unseen_weights = self._feature_weights(unseen, np.zeros(len(unseen)))
-        weights[~is_known] = unseen_weights[amounts.indices[~is_known] - known]
-        return _weighted(amounts, weights)
+        amounts, names = self._amounts(texts)
+        known = len(self._columns)
+        columns = np.array([self._columns.get(name, known + n) for name, n in names.items()], int)
+        text_counts = np.zeros(len(names))
+        text_counts[columns < known] = self._text_counts[columns[columns < known]]
+        own = _weighted(amounts, self._weights(names, text_counts))
+        shape = len(texts), known + len(names)
+        return sparse.csr_matrix((own.data, columns[own.indices], own.indptr), shape)
 
     def _amounts(self, texts: list[str]) -> tuple[sparse.csr_matrix, dict[str, int]]:
-        """Return texts by features, and the columns of the features that are new."""
+        """Return these texts by their own features, and the column of each feature."""
         corpus = analyze_corpus(self._analyzer, texts, n_jobs=self._n_jobs, places=True)
         terms, uses = corpus.terms, _use_weights(corpus)
         by_term = sparse.csr_matrix((uses, corpus.ids, corpus.bounds), (len(texts), len(terms)))
         if self._keeps_marks:
             by_term, terms = _with_wordless_texts(by_term, terms, texts)
         by_term.sum_duplicates()
-        known, unseen = self._columns, dict[str, int]()
+        names: dict[str, int] = {}
         columns, shares, bounds = [], [], [0]
         for term in terms:
             for name, share in _features(term):
-                column = known.get(name)
-                if column is None:
-                    column = unseen.setdefault(name, len(known) + len(unseen))
-                columns.append(column)
+                columns.append(names.setdefault(name, len(names)))
                 shares.append(share)
             bounds.append(len(columns))
-        shape = len(terms), len(known) + len(unseen)
-        return by_term @ sparse.csr_matrix((shares, columns, bounds), shape, np.float32), unseen
+        shape = len(terms), len(names)
+        return by_term @ sparse.csr_matrix((shares, columns, bounds), shape, np.float32), names
 
-    def _feature_weights(self, names: dict[str, int], text_counts: np.ndarray) -> np.ndarray:
+    def _weights(self, names: dict[str, int], text_counts: np.ndarray) -> np.ndarray:
         kinds = [name[0] for name in names]
         rarity = (1 + np.log((1 + self._text_count) / (1 + text_counts))) / 5
         # A rare word is often a chance choice among synonyms, so its rarity counts for less.
@@ -162,5 +156,7 @@ def _features(term: str) -> Iterator[tuple[str, float]]:
 
 
 def _weighted(amounts: sparse.csr_matrix, weights: np.ndarray) -> sparse.csr_matrix:
-    amounts.data = np.minimum(amounts.data, 1 + np.log(np.maximum(amounts.data, 1)) / 2) * weights
+    repeated = amounts.data > 1
+    amounts.data[repeated] = 1 + np.log(amounts.data[repeated]) / 2
+    amounts.data *= weights[amounts.indices]
     return unit_rows(amounts)

@@ -17,10 +17,10 @@ from janlp.tasks.unit_vectors import Vectors, dense, row_products
 
 _KEPT = -1
 _ROUNDING = 2e-6  # what float32 may take from the product of two equal rows
-_TAIL_SHARE = 0.75  # of the threshold. Shorter tails cost more products, and leave fewer pairs.
+_TAIL_SHARE = 0.82  # of the threshold. Shorter tails cost more products, and leave fewer pairs.
 _BLOCK_ROWS = 1024
 _SHELF_ROWS = 16_384
-_VALUES_AT_ONCE = 4_000_000
+_VALUES_AT_ONCE = 1_000_000
 
 
 class _Shelf(NamedTuple):

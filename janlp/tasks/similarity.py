@@ -1,7 +1,6 @@
 """Searching and comparing texts by the cosine of their vectors."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -65,7 +64,7 @@ class TextIndex(BaseEstimator):
             raise ArgumentError("texts is empty; an index needs at least one text")
         self._vectors = model.fit_transform(checked)
         self._model, self.texts_ = model, checked
-        vars(self).pop("_by_feature", None)
+        self._by_feature: sparse.csc_matrix | None = None
         return self
 
     def search(self, query: str, k: int | None = 10) -> pd.DataFrame:
@@ -75,9 +74,7 @@ class TextIndex(BaseEstimator):
         """
         check_is_fitted(self)
         check_count("k", k, optional=True)
-        vector = self._model.transform([as_text(query)])
-        vector = vector[:, : self._vectors.shape[1]]  # Unseen words have counted in its length.
-        scores = dense(vector @ self._by_feature)[0]
+        scores = self._products(self._model.transform([as_text(query)]))
         rows = (scores > 0).nonzero()[0]
         rows = rows[best(scores[rows], k)]
         columns = {"row": rows, "score": _scores(scores[rows]), "text": self._texts(rows)}
@@ -146,9 +143,13 @@ class TextIndex(BaseEstimator):
             raise ArgumentError("analyzer has no effect beside a vectorizer; pass it to that")
         return UserVectors(self.vectorizer)
 
-    @cached_property
-    def _by_feature(self) -> Vectors:
-        return self._vectors.T.tocsr() if sparse.issparse(self._vectors) else self._vectors.T
+    def _products(self, query: Vectors) -> np.ndarray:
+        if not sparse.issparse(query):
+            return self._vectors @ query[0]
+        if self._by_feature is None:
+            self._by_feature = self._vectors.tocsc()
+        known = query.indices < self._vectors.shape[1]  # The others have counted in its length.
+        return self._by_feature[:, query.indices[known]] @ query.data[known]
 
     def _texts(self, rows: np.ndarray) -> np.ndarray:
         return np.array([self.texts_[row] for row in rows.tolist()], object)

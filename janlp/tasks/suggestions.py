@@ -25,6 +25,7 @@ from janlp.terms.analyzer import Analyzer
 from janlp.terms.phrases import match_key
 from janlp.text.cleaner import Cleaner
 from janlp.text.inputs import as_texts
+from janlp.tokenizer import Token, Tokenizer
 
 _File = str | os.PathLike[str]
 
@@ -83,14 +84,13 @@ def suggest_user_words(
         compounds=True,
     )
     nouns = Analysis(texts, as_written, n_jobs)
-    tokenize = as_written.built.segmenter.segment
+    tokenizer = given.tokenizer or Tokenizer()
     rows = []
     for number in best(nouns.text_counts, None):
         word, count = nouns.terms[number], nouns.term_counts[number]
         if count < min_count or not _PLAIN_WORD.fullmatch(word):
             continue
-        table, ids, _ = tokenize([word])
-        if reason := _reason([table.entries[each] for each in ids.tolist()]):
+        if reason := _reason(tokenizer.tokenize(word)):
             rows.append((word, nouns.pos[number], reason, count, nouns.text_counts[number]))
         if len(rows) == k:
             break
@@ -99,7 +99,7 @@ def suggest_user_words(
     return found
 
 
-def _reason(parts: list[Entry]) -> str | None:
+def _reason(parts: list[Token]) -> str | None:
     if len(parts) == 1:
         # A run of Latin letters is one word with or without an entry.
         return "unknown" if parts[0].is_oov and not parts[0].surface.isascii() else None
@@ -146,7 +146,8 @@ def suggest_synonyms(
     check_count("k", k, optional=True)
     check_count("min_count", min_count)
     given = checked_analyzer(analyzer) or reader_analyzer()
-    rows = [row for row in _variants(_spellings(texts, given, n_jobs)) if row[3] >= min_count]
+    variants = _variants(_spellings(texts, given, n_jobs))
+    rows = [row for row in variants if row[3] >= min_count and given(row[0]) and given(row[1])]
     rows.sort(key=lambda row: -row[3])
     found = pd.DataFrame(rows[:k], columns=["term", "synonym", "term_count", "synonym_count"])
     _write(found[["term", "synonym"]], output)
@@ -157,7 +158,7 @@ def _spellings(
     texts: Iterable[Any], analyzer: Analyzer, n_jobs: int | None
 ) -> dict[str, Counter[str]]:
     """Return how often each spelling of each normalized form is used."""
-    segmenter, name = analyzer.built.segmenter, analyzer.built.namer
+    segmenter = analyzer.built.segmenter
     entries: Counter[Entry] = Counter()
     cleaned = as_texts(texts)
     if analyzer.clean:
@@ -169,7 +170,7 @@ def _spellings(
     for entry, count in entries.items():
         if entry.kind in _CONTENT:
             word = segmenter.unify(entry.lemma)
-            if name(entry) and match_key(word) not in listed and word.isalnum():
+            if match_key(word) not in listed and word.isalnum():
                 spellings[entry.spelling_key][word] += count
     return spellings
 
