@@ -102,7 +102,7 @@ def test_plain_text_keeps_ids_and_counts(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16"])
 def test_a_typed_list_of_words(tmp_path, encoding):
-    (tmp_path / "words.txt").write_bytes("東京 \r\n\r\n大阪\t3\r\nさくら".encode(encoding))
+    (tmp_path / "words.txt").write_bytes("東京 \r\n\r\n大阪\t\r\nさくら".encode(encoding))
     assert Vocabulary.load(tmp_path / "words.txt").words[2:] == ["東京", "大阪", "さくら"]
 
 
@@ -119,14 +119,15 @@ def test_a_typed_list_matches_the_terms_of_texts(tmp_path, separator):
     ("name", "content", "message"),
     [
         ("a.txt", "猫\n犬\n猫\n", "lists '猫' twice"),
-        ("a.txt", "猫\n犬\t多い\n", "line 2"),
+        ("a.txt", "猫\t1\n犬\t多い\n", "line 2"),
+        ("a.txt", "単語の一覧\n猫\t1\n", "line 1"),
         ("a.txt", "\n", "no words"),
         ("a.txt", '{"kind": 1}', "must end in .json"),
         ("a.json", '{"猫": 0}', "not a Vocabulary"),
         ("a.json", "[" * 100_000, "damaged"),
         ("a.json", '{"kind": "janlp.Vocabulary", "version": 2}', "upgrade"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_files(tmp_path, name, content, message):
     (tmp_path / name).write_text(content, encoding="utf-8")

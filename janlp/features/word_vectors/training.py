@@ -23,8 +23,9 @@ from janlp.terms.analyzer import Analyzer
 
 LEARNING_RATES = {"cbow": 0.075, "skipgram": 0.05, "fasttext": 0.05}
 METHODS = tuple(LEARNING_RATES)
-# With this learning rate, three noise words teach as much as word2vec's five, in less time.
-_NEGATIVES = 3
+# Noise words take most of the time. On a large corpus, at these rates, two teach about as much
+# as word2vec's five.
+_NEGATIVES_IF_SMALL, _NEGATIVES_IF_LARGE = 3, 2
 _NOISE_EXPONENT = 0.75
 # Words more frequent than this share are thinned, unless they are rare by count.
 _THINNED_SHARE, _THINNED_COUNT = 1e-4, 20
@@ -87,15 +88,15 @@ def _untrained(
 ) -> tuple[Any, np.ndarray | None]:
     """Return gensim's model, and for fastText the bucket of each row of n-gram vectors."""
     models = import_extra("gensim.models", "vectors")
-    is_small = settings.n_jobs is None and total <= _SMALL_CORPUS_WORDS
+    is_small = total <= _SMALL_CORPUS_WORDS
     options = {
         "vector_size": settings.size,
         "window": settings.window,
         "sg": int(settings.method != "cbow"),
         "alpha": LEARNING_RATES[settings.method],
-        "negative": _NEGATIVES,
+        "negative": _NEGATIVES_IF_SMALL if is_small else _NEGATIVES_IF_LARGE,
         "ns_exponent": _NOISE_EXPONENT,
-        "workers": 1 if is_small else thread_count(settings.n_jobs),
+        "workers": 1 if is_small and settings.n_jobs is None else thread_count(settings.n_jobs),
         "seed": int(random.integers(1 << 31)),
         # Choosing, ordering and thinning the words is already done.
         "min_count": 1,
