@@ -136,6 +136,23 @@ def test_fill_blank(models, mask):
     assert models["cbow"].fill_blank(f"{mask}が庭を走った")[0][0] in ANIMALS
 
 
+def test_fill_blank_minds_word_order(models):
+    vectors = WordVectors.train(["赤い花", "花 咲く"] * 500 + ["猫"], size=8, epochs=5)
+    assert vectors.fill_blank("[MASK]花")[0][0] == "赤い"
+    assert vectors.fill_blank("花[MASK]")[0][0] == "咲く"
+
+
+def test_a_corpus_without_pairs(models, tmp_path):
+    WordVectors.train(["猫"], size=2).save(tmp_path / "vectors")
+    assert WordVectors.load(tmp_path).fill_blank("猫[MASK]") == [("猫", 1)]
+
+
+def test_fill_blank_among_the_first_words(models, tmp_path):
+    models["cbow"].save(tmp_path / "vectors")
+    head = WordVectors.load(tmp_path, max_size=8)
+    assert set(dict(head.fill_blank("猫が[MASK]を走った"))) == set(models["cbow"].words[:8])
+
+
 @pytest.mark.parametrize("method", training.METHODS)
 def test_saving_and_pickling_keep_everything(models, method, tmp_path):
     vectors = models[method]
@@ -184,6 +201,9 @@ def test_each_epoch_has_every_word_and_joins_no_texts(tmp_path, monkeypatch):
         epochs = spool.Epochs(store, names, np.ones(11), np.random.default_rng(0))
         for _ in range(3):
             assert sorted(map("".join, epochs)) == ["abc", "def", "g", "h", "ijk"]
+        rows = np.array([0, 1, 2, 0, 1, -1, 3, 3, 2, 0, 1])
+        pairs = store.adjacent_pairs(rows, np.random.default_rng(0))
+    assert pairs.T.tolist() == [[0, 1, 3], [1, 2, 1], [2, 0, 1]]
     assert store.piece_count == 5
 
 

@@ -221,17 +221,18 @@ class WordVectors:
         >>> vectors.fill_blank("吾輩は[MASK]である")[0][0]
         '猫'
         """
-        if self._tables.gaps is None:
+        gaps, counts = self._tables.gaps, self._tables.counts
+        if gaps is None or counts is None:
             raise ArgumentError(
                 "fill_blank needs vectors from WordVectors.train(method='cbow'); "
                 "other methods and word2vec files lack the layer that predicts a word"
             )
-        rows = self._lookup.rows
-        sides = sides_of_gap(self._analyzer, text)
-        before, after = ([rows[term] for term in side if term in rows] for side in sides)
-        if not (before or after):
+        sides = [
+            list(map(self._lookup.rows.get, side)) for side in sides_of_gap(self._analyzer, text)
+        ]
+        if all(row is None for side in sides for row in side):
             raise ArgumentError(f"no word around the gap has a vector: {text!r:.60}")
-        return self._best(self._tables.gaps.probabilities(self.vectors, before, after), k)
+        return self._best(gaps.probabilities(self.vectors, counts, sides), k)
 
     def __getitem__(self, word: str) -> np.ndarray:
         return self._find(word)[0].copy()

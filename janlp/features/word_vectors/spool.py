@@ -1,7 +1,7 @@
 """An analyzed corpus on disk, replayed to gensim once an epoch."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import IO
 
 import numpy as np
@@ -11,6 +11,7 @@ from janlp.engines.table import Ids, Positions
 # gensim silently drops whatever follows a sentence's 10,000th word.
 PIECE_WORDS = 2_000
 _SHUFFLED_WORDS = 1_000_000
+_PAIRED_WORDS = 20_000_000
 
 
 class Spool:
@@ -45,6 +46,21 @@ class Spool:
                 sizes, ids, held = [], [], 0
         if held:
             yield np.concatenate(sizes), np.concatenate(ids)
+
+    def adjacent_pairs(self, rows: Ids, random: np.random.Generator) -> np.ndarray:
+        """Count neighbours by the `rows` of their terms, where those are not negative.
+
+        A random part of a very large corpus stands for it, which bounds the result.
+        """
+        parts = []
+        for sizes, ids in islice(self.shuffled(random), _PAIRED_WORDS // _SHUFFLED_WORDS):
+            words = rows.take(ids).astype(np.int64)
+            # A negative row on either side makes the whole key negative.
+            keys = words[:-1] << 32 | words[1:]
+            keys[sizes.cumsum()[:-1] - 1] = -1
+            parts.append(keys[keys >= 0])
+        keys, counts = np.unique(np.concatenate(parts), return_counts=True)
+        return np.array([keys >> 32, keys & 0xFFFFFFFF, counts], np.int32)
 
 
 class Epochs:

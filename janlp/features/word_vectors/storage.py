@@ -32,7 +32,7 @@ def save(tables: Tables, analyzer: Analyzer, path: str | os.PathLike[str]) -> No
         metadata |= {"bucket_count": ngrams.bucket_count, "ngram_lengths": ngrams.lengths}
         arrays |= {"ngram_vectors": ngrams.vectors, "buckets": ngrams.buckets.astype(np.int64)}
     if gaps := tables.gaps:
-        arrays |= {"outputs": gaps.outputs, "biases": gaps.biases}
+        arrays |= gaps._asdict()
     write_archive(path, _KIND, _VERSION, metadata, arrays, {"words": tables.words})
 
 
@@ -48,7 +48,7 @@ def load(path: Path, analyzer: Analyzer | None) -> tuple[Tables, Analyzer]:
         if counts is not None and counts.min() < 0:
             raise ValueError("a count is negative")
         ngrams = _ngrams(archive, vectors.shape[1]) if "buckets" in archive else None
-        gaps = _gaps(archive, vectors.shape) if "outputs" in archive else None
+        gaps = _gaps(archive, vectors.shape, counts) if "outputs" in archive else None
         analyzer = analyzer or analyzer_from_config(archive.metadata["analyzer"])
     return Tables(words, vectors, counts, ngrams, gaps), analyzer
 
@@ -63,6 +63,11 @@ def _ngrams(archive: Archive, size: int) -> NgramTable:
     return NgramTable(vectors, buckets, count, (shortest, longest))
 
 
-def _gaps(archive: Archive, shape: tuple[int, ...]) -> GapModel:
+def _gaps(archive: Archive, shape: tuple[int, ...], counts: np.ndarray | None) -> GapModel:
     outputs = archive.array("outputs", np.float32, shape)
-    return GapModel(outputs, archive.array("biases", np.float32, shape[:1]))
+    pairs = archive.array("pairs", np.int32, [3, None])
+    if counts is None or counts.min() < 1:
+        raise ValueError("its counts are missing")
+    if pairs.min(initial=0) < 0 or pairs[:2].max(initial=0) >= shape[0]:
+        raise ValueError("its pairs name words that it lacks")
+    return GapModel(outputs, archive.array("biases", np.float32, shape[:1]), pairs)

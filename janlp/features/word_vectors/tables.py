@@ -19,9 +19,7 @@ class Tables(NamedTuple):
         """Return the tables of the first `count` words."""
         if count is None or count >= len(self.words):
             return self
-        gaps = self.gaps
-        if gaps is not None:
-            gaps = GapModel(gaps.outputs[:count].copy(), gaps.biases[:count])
+        gaps = None if self.gaps is None else self.gaps.head(count)
         counts = None if self.counts is None else self.counts[:count]
         return Tables(self.words[:count], self.vectors[:count].copy(), counts, self.ngrams, gaps)
 

@@ -65,7 +65,22 @@ def train(texts: Iterable[Any], analyzer: Analyzer, settings: Settings) -> Table
         model.train(corpus, total_examples=spool.piece_count, epochs=epochs)
         if corpus.error:
             raise corpus.error
-    return _tables(model, Tables(words, model.wv.vectors, counts), keep_rates, buckets, settings)
+
+        # Negative sampling pushes all vectors the same way, which makes every pair look similar.
+        centre = model.wv.vectors.mean(axis=0)
+        model.wv.vectors -= centre
+        ngrams = gaps = None
+        if buckets is not None:
+            model.wv.vectors_ngrams -= centre
+            ngrams = NgramTable(model.wv.vectors_ngrams, buckets, ALL_HASHES, JAPANESE_LENGTHS)
+        if settings.method == "cbow":
+            # The network learns how much likelier a word is than noise, so noise is added back.
+            biases = model.syn1neg @ centre + _NOISE_EXPONENT * np.log(counts * keep_rates)
+            rows = np.full(len(tally), -1, np.int32)
+            rows[numbers] = np.arange(len(words))
+            pairs = spool.adjacent_pairs(rows, random)
+            gaps = GapModel(model.syn1neg, biases.astype(np.float32), pairs)
+    return Tables(words, model.wv.vectors, counts, ngrams, gaps)
 
 
 def _fitting_min_count(total: int) -> int:
@@ -116,25 +131,3 @@ def _untrained(
     ends = np.cumsum(list(map(len, hashes)))
     model.wv.buckets_word = np.split(rows.astype(np.uint32), ends[:-1])
     return model, buckets
-
-
-def _tables(
-    model: Any,
-    tables: Tables,
-    keep_rates: np.ndarray,
-    buckets: np.ndarray | None,
-    settings: Settings,
-) -> Tables:
-    # Negative sampling pushes all vectors the same way, which makes every pair look similar.
-    centre = tables.vectors.mean(axis=0)
-    tables.vectors[:] -= centre
-    if buckets is not None:
-        model.wv.vectors_ngrams -= centre
-        ngrams = NgramTable(model.wv.vectors_ngrams, buckets, ALL_HASHES, JAPANESE_LENGTHS)
-        return tables._replace(ngrams=ngrams)
-    if settings.method != "cbow":
-        return tables
-    # The network learns how much likelier a word is than noise, so noise's share is added back.
-    noise = _NOISE_EXPONENT * np.log(tables.counts * keep_rates)
-    biases = (model.syn1neg @ centre + noise).astype(np.float32)
-    return tables._replace(gaps=GapModel(model.syn1neg, biases))
