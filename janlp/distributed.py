@@ -8,6 +8,7 @@
 
 import os
 import pickle
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -140,6 +141,8 @@ def connected(address: str) -> Iterator[None]:
     except (OSError, ValueError) as error:
         raise ArgumentError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
     with client:
+        if not client.nthreads():
+            warnings.warn(f"the scheduler at {address} has no worker yet; waiting", stacklevel=3)
         try:
             yield
         except distributed.KilledWorker as error:

@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import socket
 import time
 from pathlib import Path
 
@@ -185,6 +186,17 @@ def test_the_command_vectorizes_on_a_cluster(client, small_parts, tmp_path):
     assert main([*arguments, "--scheduler", client.scheduler.address]) == 0
     expected = janlp.TfidfVectorizer().fit_transform(read_texts(REVIEWS, column="本文"))
     assert_identical(sparse.load_npz(tmp_path / "m.npz"), expected)
+
+
+def test_a_scheduler_that_does_not_answer_is_one_line(monkeypatch, capsys):
+    monkeypatch.setattr(distributed, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        assert main(["terms", str(REVIEWS), "-c", "本文", "--scheduler", address]) == 1
+    printed, message = capsys.readouterr()
+    assert message.startswith(f"janlp: error: cannot reach a Dask scheduler at '{address}'")
+    assert (printed, message.count("\n")) == ("", 1)
 
 
 def test_a_worker_killed_between_partitions_changes_nothing(client, tmp_path):

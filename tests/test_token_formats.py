@@ -88,7 +88,9 @@ def test_conllu_has_a_block_for_each_sentence():
 
 
 def test_the_table_sends_no_control_character_to_the_terminal(tokenizer):
-    table = "".join(format_tokens(["a\x1b[31mか\x07゛\x9b"], format="table", tokenizer=tokenizer))
+    table = "".join(
+        format_tokens(["New\x1bYork\x1b[31mか\x07゛\x9b"], format="table", tokenizer=tokenizer)
+    )
     assert "31" in table
     assert table.replace("\n", "").isprintable()
 

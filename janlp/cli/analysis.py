@@ -36,7 +36,9 @@ _CLEANER = [
     _cleaner("--remove", multiple=True, metavar="KIND", help=f"{', '.join(KINDS)}."),
     _cleaner("--mask", multiple=True, metavar="KIND", help="Leave a placeholder word for a kind."),
     _cleaner("--keep", multiple=True, metavar="KIND", help="Leave a kind as it is."),
-    _cleaner("--placeholder", multiple=True, metavar="KIND=WORD", help="Your own word for a mask."),
+    _cleaner(
+        "--placeholder", multiple=True, metavar="KIND=WORD", help="Mask a kind with your own word."
+    ),
 ]
 
 _tokenizer = partial(option, "Tokenizing")
@@ -116,6 +118,7 @@ def _settings(config: str | None, **flags: Any) -> Settings:
     cleaner = _by_flag(flags, {action: action for action in ("remove", "mask", "keep")}, KINDS)
     if "placeholder" in flags:
         cleaner["placeholders"] = dict(pair.partition("=")[::2] for pair in flags["placeholder"])
+        cleaner = {kind: "mask" for kind in cleaner["placeholders"] if kind in KINDS} | cleaner
     settings.update(
         analyzer=_take(flags, SECTIONS["analyzer"]),
         tokenizer=_take(flags, SECTIONS["tokenizer"]),

@@ -22,6 +22,7 @@ from janlp.cli.streams import (
     writing_options,
 )
 from janlp.errors import ArgumentError
+from janlp.tasks.typed_labels import as_classes, unify_labels
 
 if TYPE_CHECKING:
     from janlp.tasks.classifier import Classifier
@@ -151,7 +152,7 @@ def evaluate(
     for path in paths.values():
         source.refuse_as(path)
     texts, labels = _labelled(source, label)
-    evaluation = classifier.evaluate(texts, _as_classes(labels, classifier))
+    evaluation = classifier.evaluate(texts, as_classes(labels, classifier.classes_.tolist()))
     for name, path in paths.items():
         frame = getattr(evaluation, name)
         if name != "mistakes":
@@ -183,16 +184,12 @@ def predict(
     Every row keeps its columns, and gains "predicted" and "probability". As text, the output is
     a label on each line.
     """
+    if output.format == "text" and (probabilities or explain):
+        raise click.UsageError("--probabilities and --explain need a table as output.")
     rows = partial(_predictions, classifier, probabilities, explain)
-    if output.format == "text":
-        if probabilities or explain:
-            raise click.UsageError("--probabilities and --explain need a table as output.")
-        source.refuse_as(output.path)
-        output.lines(str(row[0]) for texts in source.bursts() for row in rows(texts))
-        return
     names = ["predicted", "probability"]
     names += [f"probability_{name}" for name in classifier.classes_ if probabilities]
-    output.table(source.with_columns(names + ["evidence"] * bool(explain), rows))
+    output.results(source, names + ["evidence"] * bool(explain), rows, streams=True)
 
 
 def _predictions(
@@ -217,21 +214,9 @@ def _labelled(source: Input, label: str) -> tuple[list[str], list[str]]:
         table.close()
         raise click.UsageError("--column and --label must name two different columns.")
     rows = list(table.select([source.column, label]))
-    labels = [row[1].strip() for row in rows]
+    labels = unify_labels([row[1] for row in rows])
     if not any(labels):
         raise ArgumentError(f"no row has a label in the column {label!r}")
     if unlabelled := labels.count(""):
         say(f"Left out {unlabelled:,} of {len(rows):,} rows, which have no label.")
     return [row[0] for row in compress(rows, labels)], list(filter(None, labels))
-
-
-def _as_classes(labels: list[str], classifier: "Classifier") -> list[Any]:
-    """Return a file's labels as the model has them: one trained in Python may have numbers."""
-    classes = classifier.classes_.tolist()
-    if isinstance(classes[0], str):
-        return labels
-    known = {str(each).lower(): each for each in classes}
-    known |= {str(float(each)): each for each in classes} | {f"{each:g}": each for each in classes}
-    if unknown := [label for label in labels if label.lower() not in known]:
-        raise ArgumentError(f"the model has no label {unknown[0]!r}; its labels are {classes}")
-    return [known[label.lower()] for label in labels]

@@ -48,7 +48,7 @@ def similar(
     n_jobs: int | None,
     settings: Settings,
 ) -> None:
-    """Search texts, compare two columns, or find near-duplicates.
+    """Search, compare two columns, or find near-duplicates.
 
     With none of --query, --pair and --duplicates, each row gains the other text that is most like
     it. A score goes from 0 to 1, and rows are numbered from 1, below the header.
@@ -70,10 +70,10 @@ def similar(
         output.table(table.add_columns(["score"], scores, column=[source.column, pair]))
     elif duplicates:
         originals = partial(_originals, index, threshold or 0.9)
-        output.table(source.with_columns(["duplicate_of", "score"], originals))
+        output.results(source, ["duplicate_of", "score"], originals)
     else:
         names = ["similar_row", "score", "similar_text"]
-        output.table(source.with_columns(names, partial(_nearest, index)))
+        output.results(source, names, partial(_nearest, index))
 
 
 def _matches(index: "TextIndex", source: Input, queries: tuple[str, ...], k: int) -> Table:
@@ -142,10 +142,7 @@ def cluster(
         named = dict(enumerate(enumerate(map("、".join, clusterer.top_terms_))))
         return (named.get(label, (None, None)) for label in labels)
 
-    table = source.with_columns(["cluster", "cluster_terms"], cells)
-    output.table(table)
-    if not hasattr(clusterer, "labels_"):
-        return
+    output.results(source, ["cluster", "cluster_terms"], cells)
     clusters = clusterer.summary()
     if summary:
         output.beside(summary).table(frame_table(clusters))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import janlp
-from janlp.cli.console import Stopped, console, ending
+from janlp.cli.console import Stopped, console, ending, own_process
 
 # Each is the function of that name in janlp/cli/<module>.py, in the order of --help.
 # Such a module imports NumPy and all that is heavier inside its functions, to keep start-up short.
@@ -80,6 +80,8 @@ def cli() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    if arguments is None:
+        own_process()
     try:
         with console():
             status = cli.main(arguments, "janlp", standalone_mode=False, windows_expand_args=False)

@@ -6,7 +6,7 @@ import click
 
 import janlp
 from janlp.cli.analysis import analyzer_options
-from janlp.cli.console import say
+from janlp.cli.console import progress, say
 from janlp.cli.options import command, jobs_option, on_cluster, scheduler_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Target, input_options
@@ -60,7 +60,7 @@ def vectorize(
     settings: Settings,
     **options: Any,
 ) -> None:
-    """Write a sparse matrix with a row for each text and a column for each term.
+    """Write a sparse matrix of texts by terms.
 
     The terms go to NAME.vocabulary.txt, one a line, in the order of the columns.
     """
@@ -77,7 +77,7 @@ def vectorize(
         if scheduler is None:
             matrix = vectorizer.fit_transform(source.texts())
         else:
-            matrix = on_cluster(scheduler).fit_transform(vectorizer, source.texts())
+            matrix = on_cluster(scheduler).fit_transform(vectorizer, progress(source.texts()))
     except ValueError as error:
         # scikit-learn says with a plain ValueError that pruning left no term.
         if "min_df" not in str(error):

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -14,6 +15,7 @@ from janlp import files
 from janlp.cli.options import Decorator, bundle, option
 from janlp.files import Table
 from janlp.files.bursts import bursts
+from janlp.files.cells import cell_text
 from janlp.files.decoding import codec_name
 from janlp.files.formats import FORMATS, format_by_name
 
@@ -99,6 +101,9 @@ class Output:
         """The format of table that was asked for, by a flag or by the file's name."""
         self._encoding = output_encoding and codec_name(output_encoding)
         self._raw = raw
+        if output == "-" and sys.stdout.isatty():
+            # A progress bar would be drawn into the data.
+            os.environ.setdefault("TQDM_DISABLE", "1")
 
     def table(self, table: Table) -> None:
         files.write_table(
@@ -107,6 +112,20 @@ class Output:
 
     def lines(self, lines: Iterable[str]) -> None:
         files.write_lines(self.path, lines, encoding=self._encoding)
+
+    def results(
+        self, source: Input, names: Sequence[str], compute: Compute, *, streams: bool = False
+    ) -> None:
+        """Write several new columns beside the input's, or as text, the first of them alone.
+
+        `streams` says that no result depends on another text, so a pipe need not end first.
+        """
+        if self.format != "text":
+            self.table(source.with_columns(names, compute))
+            return
+        source.refuse_as(self.path)
+        runs = source.bursts() if streams else [source.texts()]
+        self.lines(cell_text(cells[0]) for texts in runs for cells in compute(texts))
 
     def beside(self, path: str) -> "Output":
         """Return another file, to be written with the same options."""

@@ -38,7 +38,7 @@ _WITH_LISTS = ("jsonl", "parquet")
 @output_options
 @normalizer_options
 def normalize(source: Input, output: Output, settings: Settings) -> None:
-    """Unify width, long vowels and dashes: ｺﾝﾋﾟｭｰﾀｰ → コンピュータ.
+    """Unify width, long vowels, dashes and the like.
 
     Lines give lines. A table keeps its columns and gains "normalized".
     """
@@ -170,7 +170,8 @@ def _runner(work: Work, step: Any, n_jobs: int | None, scheduler: str | None) ->
     """Return `work(step, texts)` as it runs here, or on a cluster."""
     if scheduler is None:
         return partial(work, step, n_jobs=n_jobs)
-    return partial(on_cluster(scheduler).stream, partial(work, n_jobs=n_jobs or 1), step)
+    stream = partial(on_cluster(scheduler).stream, partial(work, n_jobs=n_jobs or 1), step)
+    return lambda texts: stream(progress(texts))
 
 
 def _rewrite(source: Input, output: Output, name: str, change: Callable[[str], str]) -> None:

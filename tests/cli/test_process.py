@@ -73,6 +73,12 @@ def test_output_is_utf8_whatever_the_code_page(code_page):
     assert "'猫が走った。'".encode() in call("terms", "-c", "x").stderr
 
 
+def test_japanese_arguments_arrive_in_an_ascii_locale():
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*JANLP, "terms", "--pos", "名詞"]
+    assert subprocess.check_output(command, input=LINE, env=environment) == "猫\n".encode()
+
+
 @pytest.mark.parametrize("arguments", [["normalize"], ["tokenize", "-f", "jsonl"], ["info"]])
 def test_a_closed_pipe_is_quiet(arguments, tmp_path):
     (tmp_path / "in.txt").write_bytes(LINE * 20_000)

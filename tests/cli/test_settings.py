@@ -151,6 +151,7 @@ def task_default():
         ("--no-rule dashes", {"tokenizer__normalizer__dashes": False}),
         ("--no-normalize", {"tokenizer__normalizer": False}),
         ("--mask urls", {"clean__urls": "mask"}),
+        ("--placeholder urls=X", {"clean__urls": "mask", "clean__placeholders": {"urls": "X"}}),
         ("--stop-words none", {"stop_words": None}),
         ("--stop-word 感じ", {"stop_words": ["japanese", "感じ"]}),
         ("--user-word 鬼滅の刃", {"tokenizer__user_words": ["鬼滅の刃"]}),

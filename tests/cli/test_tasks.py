@@ -102,6 +102,14 @@ def test_rows_with_no_label_are_counted_and_left_out(run):
     assert janlp.Classifier.load("m.janlp").classes_.tolist() == ["犬", "猫"]
 
 
+@pytest.mark.filterwarnings("default:.*count as two labels")
+def test_labels_are_one_in_any_width_but_not_in_any_case(run):
+    given = "text,label\n猫,A1\n子猫,Ａ１\n黒猫,A1\n犬,a1\n"
+    assert "warning: 'A1' and 'a1' count as two" in run("train --no-score -o m.janlp", given).err
+    assert janlp.Classifier.load("m.janlp").classes_.tolist() == ["A1", "a1"]
+    assert run("evaluate m.janlp", "text,label\n猫,Ａ１\n").out.startswith("accuracy 1.000")
+
+
 def test_too_few_texts_to_score_still_train(run):
     assert "No score" in run("train -c text -o m.janlp", "text,label\n猫,a\n犬,b\n").err
     assert run("predict m.janlp -f text", "犬").out == "b\n"
@@ -162,6 +170,7 @@ def test_similar_searches(run):
 def test_similar_marks_duplicates_and_nearest_rows(run):
     rows = run("similar -c text --duplicates", NOTES).rows
     assert [row["duplicate_of"] for row in rows] == ["", "", "", "2"]
+    assert run("similar -c text --duplicates -f text", NOTES).out == "\n\n\n2\n"
     rows = run("similar -c text", NOTES).rows
     assert [row["similar_row"] for row in rows[1:]] == ["4", "", "2"]
 
@@ -177,3 +186,9 @@ def test_cluster_is_the_librarys(run):
     assert [int(row["cluster"] or -1) for row in result.rows] == clusterer.labels_.tolist()
     assert list(janlp.read_table("s.xlsx")) == clusterer.summary().to_numpy().tolist()
     assert "、".join(clusterer.top_terms_[0]) in result.err
+
+
+@pytest.mark.parametrize("line", ["similar -q 高い値段", "cluster -n 3", "train -l 話題 --folds 2"])
+def test_a_flag_that_repeats_a_default_changes_nothing(run, line):
+    line += " reviews.csv -c 本文"
+    assert run(f"{line} --engine mecab") == run(line)
