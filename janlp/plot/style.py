@@ -1,8 +1,11 @@
 """The colours and wording that the plots and the report share."""
 
 import json
+import re
+from bisect import bisect
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate
 from unicodedata import east_asian_width
 
 from janlp.errors import check_choice
@@ -10,6 +13,7 @@ from janlp.terms.negation import SUFFIX
 
 LANGUAGES = ("ja", "en")
 INK, MUTED, FAINT = "#1c2430", "#5b6675", "#aab2bd"
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _COLOURS = (
     *("#2a72c8", "#e07b1a", "#1f9d6b", "#d1495b", "#8557c9", "#12a0b5"),
     *("#b59410", "#d158a7", "#6a9a23", "#96603c", "#4a55a2", "#6b7785"),
@@ -53,13 +57,9 @@ def term_label(term: object, words: dict[str, str], ems: float = float("inf")) -
 
 def one_line(value: object, ems: float = float("inf")) -> str:
     """Return a value as printable text, cut with … if it is wider than `ems` kanji."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in str(value)).split())
-    if width_in_ems(text) <= ems:
-        return text
-    text = text[: int(4 * ems)]
-    while width_in_ems(text) > ems - 1:
-        text = text[:-1]
-    return f"{text}…"
+    text = " ".join(_UNPRINTABLE.sub(" ", str(value)).split())
+    widths = list(accumulate(map(_character_width, text)))
+    return f"{text[: bisect(widths, ems - 1)]}…" if widths and widths[-1] > ems else text
 
 
 def width_in_ems(text: str) -> float:

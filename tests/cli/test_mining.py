@@ -69,6 +69,12 @@ def test_report_reads_standard_input(run):
     assert "<h1>Text report</h1>" in Path("out.html").read_text(encoding="utf-8")
 
 
+def test_a_report_does_not_quote_what_it_was_told_to_mask(run):
+    for flags, is_quoted in ("", True), ("--mask emails", False), ("--remove emails", False):
+        run(f"report {flags} -o out.html", "返事は taro@example.com に欲しい\n")
+        assert ("example.com" in Path("out.html").read_text(encoding="utf-8")) == is_quoted
+
+
 def test_a_report_that_fails_writes_nothing(fails):
     before = Path("reviews.csv").read_bytes()
     assert "every text is empty" in fails("report -c 感想 -o out.html", "ID,感想\n1,\n2,\n")

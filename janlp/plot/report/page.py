@@ -17,6 +17,8 @@ from janlp.plot.report.sections import SEARCHABLE_TERMS, Sections
 from janlp.plot.style import asset, one_line, wording
 from janlp.tasks.analysis import analyze
 from janlp.terms.analyzer import Analyzer
+from janlp.text.cleaner import Cleaner
+from janlp.text.inputs import as_texts
 
 
 class Report:
@@ -70,7 +72,8 @@ def report(
         Of the headings and explanations.
     n_clusters : int or "auto"
     analyzer : Analyzer, optional
-        By default content words and compounds, with negation and without stop words.
+        By default content words and compounds, with negation and without stop words. If it has a
+        `Cleaner`, the page quotes the cleaned texts.
     random_state : int or None
     n_jobs : int, optional
         The number of threads. By default a large job uses every core.
@@ -84,6 +87,9 @@ def report(
     words = wording(language)
     if n_clusters != "auto":
         check_count('n_clusters, unless it is "auto",', n_clusters)
+    if isinstance(analyzer, Analyzer) and isinstance(analyzer.clean, Cleaner):
+        # Whoever asks to mask addresses does not expect to find them quoted.
+        texts = map(analyzer.clean, as_texts(texts))
     analysis = analyze(texts, analyzer, n_jobs)
     if not len(analysis.terms):
         filled = [text for text in analysis if text.strip()]
