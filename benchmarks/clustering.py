@@ -25,19 +25,20 @@ def with_recipe(texts, count, seed):
 
 
 def measured(cluster, texts, labels):
-    """Return the mean V-measure, and the shortest time."""
+    """Return the mean V-measure, and the first run's time: later ones find their words cached."""
     scores, times = [], []
     for seed in SEEDS:
         start = time.perf_counter()
         found = cluster(texts, len(set(labels)), seed)
         times.append(time.perf_counter() - start)
         scores.append(v_measure_score(labels, found))
-    return np.mean(scores), min(times)
+    return np.mean(scores), times[0]
 
 
 def main():
     data, targets = corpora.argument_parser(__doc__).parse_args().data, Targets()
     _, texts, _, labels = corpora.labelled(data, "livedoor")
+    with_janlp(corpora.wikipedia(data)[:8000], 2, 0)  # Loads the compiled code.
     score, took = measured(with_janlp, texts, labels)
     plain, plain_took = measured(with_recipe, texts, labels)
     name = "livedoor test split, 9 clusters"

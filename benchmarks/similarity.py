@@ -44,7 +44,7 @@ def plain_duplicates(texts):
 
 def duplicates(data, targets):
     texts = short_texts(data, 100_000)
-    find_duplicates(texts[:20_000])  # Loads the compiled code.
+    find_duplicates(corpora.novels(data))  # Loads the compiled code.
     kinds = {
         "varied": texts,
         "half of them one text": [text if n % 2 else "特になし" for n, text in enumerate(texts)],

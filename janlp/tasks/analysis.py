@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -104,10 +104,16 @@ def analyze(
 ) -> Analysis:
     """Analyze `texts`, by default for a reader. An `Analysis` is returned as it is."""
     if not isinstance(texts, Analysis):
-        return Analysis(texts, checked_analyzer(analyzer) or reader_analyzer(), n_jobs)
+        return Analysis(texts, checked_analyzer(analyzer) or _default_analyzer(), n_jobs)
     if analyzer is not None and analyzer is not texts.analyzer:
         raise ArgumentError("analyzer has no effect on texts that are analyzed already")
     return texts
+
+
+@cache
+def _default_analyzer() -> Analyzer:
+    """Keep one, since it remembers its verdict on each word for the next table."""
+    return reader_analyzer()
 
 
 def checked_analyzer(analyzer: object) -> Analyzer | None:

@@ -98,6 +98,7 @@ class LikenessVectors:
         return (rarity**powers * [_WEIGHTS[kind] for kind in kinds]).astype(np.float32)
 
 
+@cache
 def _default_analyzer() -> Analyzer:
     return Analyzer(form="normalized", negation=True, numbers="normalize")
 

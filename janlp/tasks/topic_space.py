@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
-from janlp.features.char_ngrams import CharNgrams
+from janlp.features.char_ngrams import GAP, fit_trie
 from janlp.tasks.analysis import Analysis
 from janlp.tasks.ranking import best
 from janlp.tasks.spellings import kanji
@@ -53,17 +53,16 @@ class _TermVectors:
     """Which terms a text uses, and which kanji and character pairs those hold, weighted by IDF."""
 
     def fit_transform(self, analysis: Analysis) -> sparse.csr_matrix:
-        self._kanji, self._pairs = CharNgrams((1, 1)), CharNgrams((2, 2))
         self._numbers = {term.lower(): number for number, term in enumerate(analysis.terms)}
-        words = _words(analysis)
-        characters, pairs = self._kanji.fit_transform(words), self._pairs.fit_transform(words)
-        uses = self._uses(analysis, characters, pairs)
+        self._parts, parts = fit_trie(*_characters(analysis), longest=2)
+        characters = self._parts.keys[: self._parts.shorter_than(2)].tolist()
+        uses = self._uses(analysis, parts)
         text_counts = np.bincount(uses.indices, minlength=uses.shape[1])
         weights = np.concatenate(
             [
-                np.ones(len(words)),
-                [_KANJI_WEIGHT * bool(kanji(name)) for name in self._kanji.names()],
-                np.full(pairs.shape[1], _PAIR_WEIGHT),
+                np.ones(len(analysis.terms)),
+                [_KANJI_WEIGHT * bool(kanji(chr(code))) for code in characters],
+                np.full(parts.shape[1] - len(characters), _PAIR_WEIGHT),
             ]
         )
         weights *= 1 + np.log((1 + len(analysis)) / (1 + text_counts))
@@ -75,18 +74,16 @@ class _TermVectors:
         return self._weighted(uses)
 
     def transform(self, analysis: Analysis) -> sparse.csr_matrix:
-        words = _words(analysis)
-        parts = self._kanji.transform(words), self._pairs.transform(words)
-        return self._weighted(self._uses(analysis, *parts))
+        return self._weighted(self._uses(analysis, self._parts.count(*_characters(analysis))))
 
-    def _uses(self, analysis: Analysis, *parts: sparse.csr_matrix) -> sparse.csr_matrix:
+    def _uses(self, analysis: Analysis, parts: sparse.csr_matrix) -> sparse.csr_matrix:
         numbers = np.array([self._numbers.get(term.lower(), -1) for term in analysis.terms], int)
         known = (numbers >= 0).nonzero()[0]
         terms = sparse.csr_matrix(
             (np.ones(len(known), np.int32), (known, numbers[known])),
             shape=(len(numbers), len(self._numbers)),
         )
-        return analysis.counts @ sparse.hstack([terms, *parts], "csr")
+        return analysis.counts @ sparse.hstack([terms, parts], "csr")
 
     def _weighted(self, uses: sparse.csr_matrix) -> sparse.csr_matrix:
         uses = uses[:, self._columns]
@@ -94,8 +91,13 @@ class _TermVectors:
         return unit_rows(uses)
 
 
-def _words(analysis: Analysis) -> list[str]:
-    return [term.removesuffix(SUFFIX) for term in analysis.terms]
+def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
+    """Return the terms' code points, each term's with a gap after them, and their bounds."""
+    words = [term.removesuffix(SUFFIX).lower() for term in analysis.terms]
+    bounds = np.cumsum([0, *(len(word) + 1 for word in words)])
+    codes = np.frombuffer(" ".join([*words, ""]).encode("utf-32-le"), "<i4").copy()
+    codes[bounds[1:] - 1] = GAP
+    return codes, bounds
 
 
 def _main_axes(vectors: sparse.csr_matrix, count: int, random: np.random.RandomState) -> np.ndarray:
