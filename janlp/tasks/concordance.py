@@ -39,6 +39,9 @@ _LONGEST_ENDING = 6
 _EXAMPLE_LENGTH = 40
 _LONGEST_EXAMPLE = 160
 
+_Parts = tuple[tuple[str, str], ...]
+"""A phrase's words: each one's normalized form, and how it is written."""
+
 
 def kwic(
     texts: Iterable[Any],
@@ -89,7 +92,11 @@ def kwic(
     if not by_word(phrase):
         raise ArgumentError(f"term must hold a word, after cleaning; got {term!r}")
     words = Analysis(texts, by_word, n_jobs)
-    found = [_by_form(words, each, is_negated) for each in _with_synonyms(analyzer, phrase)]
+    found = [
+        _by_form(words, parts, is_negated)
+        for each in _with_synonyms(analyzer, phrase)
+        for parts in _parses(by_word, each)
+    ]
     if not is_negated:
         found.append(_as_written(words, phrase))
     firsts, lasts = np.concatenate(found, axis=1)
@@ -133,23 +140,32 @@ def _with_synonyms(analyzer: Analyzer, phrase: str) -> list[str]:
     return [phrase]
 
 
-def _by_form(words: Analysis, phrase: str, is_negated: bool) -> np.ndarray:
-    """Return the first and last word of each run that has the phrase's normalized forms."""
-    parts = words.analyzer.spans(phrase)
+def _parses(by_word: Analyzer, phrase: str) -> set[_Parts]:
+    """Read the phrase alone, and as a predicate: alone, とる is taken for an auxiliary."""
+    return {
+        tuple(
+            (word.term.removesuffix(SUFFIX), text[word.start : word.end])
+            for word in by_word.spans(text)
+            if word.end > len(text) - len(phrase)
+        )
+        for text in (phrase, f"それを{phrase}")
+    }
+
+
+def _by_form(words: Analysis, parts: _Parts, is_negated: bool) -> np.ndarray:
+    """Return the first and last word of each run that has the normalized forms of `parts`."""
     if not parts:
         return np.zeros((2, 0), np.int64)
-    keys = [part.term.removesuffix(SUFFIX) for part in parts]
     bare = np.array([term.removesuffix(SUFFIX) for term in words.terms], object)
-    firsts = np.arange(max(0, len(words.ids) - len(keys) + 1))
-    for step, (key, part) in enumerate(zip(keys, parts, strict=True)):
+    firsts = np.arange(max(0, len(words.ids) - len(parts) + 1))
+    for step, (key, wanted) in enumerate(parts):
         firsts = firsts[(bare == key)[words.ids[firsts + step]]]
         uses = firsts + step
         places = zip(words.rows[uses], words.starts[uses], words.ends[uses], strict=True)
         written = [words.texts[row][start:end] for row, start, end in places]
-        wanted = phrase[part.start : part.end]
         verdicts = {each: is_same_word(wanted, each) for each in set(written)}
         firsts = firsts[np.array([verdicts[each] for each in written], bool)]
-    runs = firsts[:, None] + np.arange(len(keys))
+    runs = firsts[:, None] + np.arange(len(parts))
     if is_negated:
         runs = runs[(bare != words.terms)[words.ids[runs]].any(axis=1)]
     firsts, lasts = runs[:, 0], runs[:, -1]
