@@ -6,6 +6,7 @@ import click
 
 import janlp
 from janlp.cli.analysis import analyzer_options
+from janlp.cli.console import say
 from janlp.cli.options import Decorator, Function, command, jobs_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, input_options, output_options
@@ -170,6 +171,8 @@ def suggest_synonyms(
 
 
 def _write(output: Output, found: "pd.DataFrame") -> None:
+    if found.empty:
+        say("Nothing was found, so the table has only its header.")
     if "row" in found:
         found["row"] += 1
     output.table(Table(list(found.columns), found.round(_DECIMALS).to_numpy(object).tolist()))

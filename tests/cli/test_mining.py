@@ -54,7 +54,9 @@ def test_suggestions_load_as_they_are_written(run):
 
 
 def test_no_texts_give_a_header(run):
-    assert run("frequencies").out.strip() == "term,pos,count,texts"
+    result = run("frequencies")
+    assert result.out.strip() == "term,pos,count,texts"
+    assert "Nothing was found" in result.err
 
 
 def test_report_writes_the_functions_page(run):
