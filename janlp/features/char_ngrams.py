@@ -145,7 +145,8 @@ def fit_trie(
             following = symbols.take(starts + size)
             numbers = np.where(kept, (known + kept.cumsum()) * alphabet, 0).repeat(uses)
             goes_on = (following >= 0) & (numbers > 0)
-            starts, wanted = starts[goes_on], (numbers + following)[goes_on]
+            numbers += following
+            starts, wanted = starts[goes_on], numbers[goes_on]
         known += len(lasts)
     columns = np.concatenate(all_counts), np.concatenate(all_rows), np.concatenate(sizes).cumsum()
     counts = sparse.csc_matrix(columns, shape=(texts, known)).tocsr()

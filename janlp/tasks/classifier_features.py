@@ -4,12 +4,14 @@ Saved models depend on every constant and formula here: a change needs a new for
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from janlp.engines.batching import thread_count
 from janlp.engines.table import Ids, Positions
 from janlp.features.char_ngrams import GAP, CharNgrams, NgramTrie, fit_trie
 from janlp.terms.analyzer import Analyzer
@@ -20,8 +22,8 @@ from janlp.text.offsets import Rewrite
 Floats = NDArray[np.floating[Any]]
 
 # By length. A long n-gram repeats what its parts say, and a text has many more distinct ones.
-TERM_WEIGHTS = (1.0, 0.5)
-CHARACTER_WEIGHTS = (1.0, 0.6, 0.4)
+TERM_WEIGHTS = (1.0, 0.7)
+CHARACTER_WEIGHTS = (1.0, 0.7, 0.5)
 _KANJI_WEIGHT = 1.5  # unlike a kana or a letter, one kanji has a meaning
 _PART_LENGTH = 0.5**0.5
 # In a larger corpus, the n-grams that only one text holds add size and little else.
@@ -99,7 +101,7 @@ def _idf(frequencies: Any, texts: int) -> Any:
 
 
 def _saturated(counts: Any) -> Any:
-    return 2 * counts / (counts + 1)
+    return 5 * counts / (counts + 4)
 
 
 def _shrinking(squares: Any) -> Any:
@@ -117,28 +119,8 @@ class TextFeatures:
         self.words = words
         self.characters = characters
         self._numbers = {term: number for number, term in enumerate(terms)}
-        self._cleaner = Cleaner() if analyzer.clean is True else analyzer.clean or None
+        self._cleaner = _cleaner(analyzer)
         self._ngrams = _character_ngrams(analyzer, characters.trie.keys if characters else None)
-
-    @classmethod
-    def fit(
-        cls, texts: Sequence[str], corpus: Corpus, analyzer: Analyzer, *, characters: bool
-    ) -> tuple[Self, sparse.csr_matrix]:
-        """Learn the columns, and return them with the matrix of `texts`."""
-        min_df = 1 if sum(map(len, texts)) <= _SMALL_CORPUS_CHARACTERS else 2
-        symbols, bounds = _with_gaps(corpus.ids, corpus.bounds)
-        words, counts = Part.fit(symbols, bounds, term_weights(analyzer), min_df)
-        features = cls(analyzer, corpus.terms, words, None)
-        matrix = words.weigh(counts, bounds)
-        if not characters:
-            return features, matrix
-        symbols, bounds = features._character_symbols(texts)
-        part, counts = Part.fit(symbols, bounds, CHARACTER_WEIGHTS, min_df)
-        keys = part.trie.keys  # a single character's key is its code point
-        part.weights[(keys >= ord("㐀")) & (keys <= ord("鿿"))] *= _KANJI_WEIGHT
-        part.weights[keys == ord(" ")] = 0  # every text has the padding
-        matrix = sparse.hstack([matrix, part.weigh(counts, bounds)], format="csr")
-        return cls(analyzer, corpus.terms, words, part), matrix
 
     def transform(self, texts: Sequence[str], n_jobs: int | None) -> sparse.csr_matrix:
         corpus = analyze_corpus(self.analyzer, texts, n_jobs=n_jobs)
@@ -146,7 +128,7 @@ class TextFeatures:
         matrix = self.words.transform(*_with_gaps(ids, corpus.bounds))
         if self.characters is None:
             return matrix
-        more = self.characters.transform(*self._character_symbols(texts))
+        more = self.characters.transform(*_character_symbols(texts, self.analyzer))
         return sparse.hstack([matrix, more], format="csr")
 
     def row(self, text: str) -> Row:
@@ -178,8 +160,37 @@ class TextFeatures:
         find = self._numbers.get
         return np.array([*(find(term, GAP) for term in terms), GAP], np.int32)
 
-    def _character_symbols(self, texts: Sequence[str]) -> tuple[Ids, Positions]:
-        return self._ngrams.symbols(map(self._cleaner, texts) if self._cleaner else texts)
+
+def fit_features(
+    texts: Sequence[str], analyzer: Analyzer, *, characters: bool, n_jobs: int | None
+) -> tuple[TextFeatures, sparse.csr_matrix, Corpus]:
+    """Learn the columns, and return them with the matrix and the analysis of `texts`."""
+    is_small = sum(map(len, texts)) <= _SMALL_CORPUS_CHARACTERS
+    min_df = 1 if is_small else 2
+    with ThreadPoolExecutor(1, thread_name_prefix="janlp") as pool:
+        # Counting characters is array work, which leaves the GIL to the analysis.
+        pending = pool.submit(_fit_characters, texts, analyzer, min_df) if characters else None
+        if pending and (is_small or thread_count(n_jobs) == 1):
+            pending.result()
+        corpus = analyze_corpus(analyzer, texts, n_jobs=n_jobs, places=True)
+        symbols, bounds = _with_gaps(corpus.ids, corpus.bounds)
+        words, counts = Part.fit(symbols, bounds, term_weights(analyzer), min_df)
+        part, matrix = None, words.weigh(counts, bounds)
+        if pending:
+            part, more = pending.result()
+            matrix = sparse.hstack([matrix, more], format="csr")
+    return TextFeatures(analyzer, corpus.terms, words, part), matrix, corpus
+
+
+def _fit_characters(
+    texts: Sequence[str], analyzer: Analyzer, min_df: int
+) -> tuple[Part, sparse.csr_matrix]:
+    symbols, bounds = _character_symbols(texts, analyzer)
+    part, counts = Part.fit(symbols, bounds, CHARACTER_WEIGHTS, min_df)
+    keys = part.trie.keys  # a single character's key is its code point
+    part.weights[(keys >= ord("㐀")) & (keys <= ord("鿿"))] *= _KANJI_WEIGHT
+    part.weights[keys == ord(" ")] = 0  # every text has the padding
+    return part, part.weigh(counts, bounds)
 
 
 def term_weights(analyzer: Analyzer) -> Sequence[float]:
@@ -190,6 +201,15 @@ def term_weights(analyzer: Analyzer) -> Sequence[float]:
 def _character_ngrams(analyzer: Analyzer, keys: Positions | None) -> CharNgrams:
     normalizer = analyzer.built.segmenter.normalizer
     return CharNgrams((1, len(CHARACTER_WEIGHTS)), normalizer=normalizer, pad=True, keys=keys)
+
+
+def _cleaner(analyzer: Analyzer) -> Cleaner | None:
+    return Cleaner() if analyzer.clean is True else analyzer.clean or None
+
+
+def _character_symbols(texts: Sequence[str], analyzer: Analyzer) -> tuple[Ids, Positions]:
+    cleaner = _cleaner(analyzer)
+    return _character_ngrams(analyzer, None).symbols(map(cleaner, texts) if cleaner else texts)
 
 
 def _with_gaps(ids: Ids, bounds: Positions) -> tuple[Ids, Positions]:

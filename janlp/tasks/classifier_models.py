@@ -22,9 +22,10 @@ class LinearModel(NamedTuple):
     bias: Floats
 
     @classmethod
-    def centred(cls, by_class: Floats, bias: Floats) -> Self:
-        weights = np.empty(by_class.shape[::-1], np.float32)
-        np.subtract(by_class.T, by_class.mean(0)[:, None], out=weights)
+    def centred(cls, weights: Floats, bias: Floats) -> Self:
+        """Take over feature-by-class weights, which may be changed in place."""
+        weights -= weights.mean(1, keepdims=True)
+        weights = np.ascontiguousarray(weights, np.float32)
         return cls(weights, (bias - bias.mean()).astype(np.float64))
 
     def scores(self, matrix: sparse.csr_matrix) -> Floats:
@@ -71,7 +72,7 @@ def fit_model(model: Any, matrix: sparse.csr_matrix, labels: Positions, seed: in
     if model == "centroid":
         sums = class_sums(matrix, labels)
         lengths = np.linalg.norm(sums, axis=1, keepdims=True)
-        return LinearModel.centred(sums / np.maximum(lengths, 1e-9), np.zeros(len(sums)))
+        return LinearModel.centred((sums / np.maximum(lengths, 1e-9)).T, np.zeros(len(sums)))
     return _fit_estimator(_named_estimator(model), matrix, labels, seed)
 
 
@@ -136,7 +137,7 @@ def _as_linear(model: OpaqueModel, probe: sparse.csr_matrix) -> LinearModel | No
         weights, bias = np.vstack([-weights, weights]), np.append(-bias, bias)
     if len(weights) != model.classes:
         return None
-    linear = LinearModel.centred(weights, bias)
+    linear = LinearModel.centred(weights.T.copy(), bias)
     scores = linear.scores(probe)
     chosen = scores[np.arange(len(scores)), model.estimator.predict(given)]
     return linear if np.allclose(chosen, scores.max(1), atol=1e-5) else None

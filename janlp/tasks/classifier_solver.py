@@ -1,7 +1,7 @@
 """A linear SVM with the squared hinge loss, by coordinate descent on its dual.
 
 Unlike scikit-learn's, it scales features for each class and trains on some rows without a copy of
-the matrix, starts from an earlier solution, and runs without the GIL.
+the matrix, and runs without the GIL.
 """
 
 from typing import Any
@@ -11,8 +11,10 @@ import numpy as np
 
 from janlp.compiling import kernel
 
+_MOST_PASSES = 200
 
-@numba.njit(fastmath=True, inline="never")
+
+@numba.njit(fastmath=True)
 def _dot(values: Any, columns: Any, weights: Any) -> float:
     total = np.float32(0)
     for i in range(len(values)):
@@ -20,7 +22,7 @@ def _dot(values: Any, columns: Any, weights: Any) -> float:
     return float(total)
 
 
-@numba.njit(fastmath=True, inline="never")
+@numba.njit(fastmath=True)
 def _squared_length(values: Any, columns: Any, scales: Any) -> float:
     total = np.float32(0)
     for i in range(len(values)):
@@ -42,30 +44,25 @@ def solve(
     signs: Any,
     costs: Any,
     scales: Any,
-    duals: Any,
     tolerance: float,
     seed: int,
 ) -> tuple[Any, float]:
     """Return the weights and the bias that tell `rows` of sign 1 from those of sign -1.
 
     `matrix` is the data, unsigned indices and row pointers of a CSR matrix, whose columns count as
-    multiplied by the root of `scales`. `duals` is the starting point, and is updated.
+    multiplied by the root of `scales`.
     """
     data, indices, pointers = matrix
     weights = np.zeros(len(scales), np.float32)
     bias = 0.0
     lengths = np.full(len(signs), -1.0)
-    for row in rows:
-        if duals[row]:
-            own = slice(pointers[row], pointers[row + 1])
-            _add(data[own], indices[own], scales, duals[row] * signs[row], weights)
-            bias += duals[row] * signs[row]
+    duals = np.zeros(len(signs))
     order = rows.copy()
     active, state, last_error = len(order), seed, np.inf
-    for _ in range(200):
+    for _ in range(_MOST_PASSES):
         error, place = 0.0, 0
         for i in range(active - 1, 0, -1):
-            state = (state * 48271 + 11) % 2147483647
+            state = (state * 48271 + 11) % 2147483647  # own state: no thread shares it
             other = state % (i + 1)
             order[i], order[other] = order[other], order[i]
         while place < active:

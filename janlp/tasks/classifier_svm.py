@@ -14,7 +14,7 @@ from janlp.tasks.classifier_features import Floats
 from janlp.tasks.classifier_models import LinearModel
 from janlp.tasks.classifier_solver import column_sums, solve
 
-COSTS = (0.5, 4.0)
+COSTS = (0.25, 4.0)
 """The values of C to choose from: for labels that overlap, and for those that texts give away."""
 
 _SMOOTHING = 0.05
@@ -35,35 +35,29 @@ class SvmTrainer:
         self._labels = labels
         self._threads = threads if matrix.nnz > _VALUES_FOR_THREADS else 1
         self._seed = seed
-        self._duals: dict[tuple[int, float], Floats] = {}
 
-    def __call__(
-        self, rows: Positions, costs: Sequence[float], *, resume: bool = False
-    ) -> list[LinearModel]:
-        """Return a model for each cost. `resume` goes on from the last call, with more rows."""
+    def __call__(self, rows: Positions, costs: Sequence[float]) -> list[LinearModel]:
+        """Return a model for each cost."""
         labels = self._labels
         sizes = np.bincount(labels[rows])
         balance = (len(rows) / len(sizes) / sizes)[labels]
         totals = column_sums(self._matrix, rows, self._columns, False)
         squares = column_sums(self._matrix, rows, self._columns, True)
-        weights = np.zeros((len(costs), len(sizes), self._columns), np.float32)
+        weights = np.zeros((len(costs), self._columns, len(sizes)), np.float32)
         biases = np.zeros((len(costs), len(sizes)))
 
         def train(label: int) -> None:
             own = column_sums(self._matrix, rows[labels[rows] == label], self._columns, False)
             scales = _squared_scales(own, totals, squares)
             signs = np.where(labels == label, 1.0, -1.0)
-            duals = np.zeros(len(labels))
             for i, cost in enumerate(costs):
-                duals = self._duals[label, cost] if resume else duals.copy()
-                weights[i, label], biases[i, label] = solve(
-                    self._matrix, rows, signs, cost * balance, scales, duals, _TOLERANCE, self._seed
+                weights[i, :, label], biases[i, label] = solve(
+                    self._matrix, rows, signs, cost * balance, scales, _TOLERANCE, self._seed
                 )
-                self._duals[label, cost] = duals
 
         if len(sizes) == 2:
             train(1)
-            weights[:, 0], biases[:, 0] = -weights[:, 1], -biases[:, 1]
+            weights[..., 0], biases[:, 0] = -weights[..., 1], -biases[:, 1]
         else:
             with ThreadPoolExecutor(self._threads, thread_name_prefix="janlp") as pool:
                 list(pool.map(train, range(len(sizes))))

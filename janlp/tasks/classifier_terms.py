@@ -33,6 +33,7 @@ def hurdles(terms: Sequence[str], kinds: Sequence[int]) -> Floats:
     """
     stop_words = _stop_words()
 
+    @cache
     def hurdle(term: str, kind: str) -> float:
         is_empty = not stop_words.isdisjoint(term.split(" ")) and not term.endswith(SUFFIX)
         if kind in _TELLING and not is_empty:

@@ -10,17 +10,18 @@ from scipy import sparse
 from janlp.engines.batching import thread_count
 from janlp.engines.table import Positions
 from janlp.errors import ArgumentError, LimitError
-from janlp.tasks.calibration import calibrated_losses, first_guess, fit_factors
-from janlp.tasks.classifier_features import Floats, TextFeatures
+from janlp.tasks.calibration import calibrated_losses, first_guess, fit_factors, fit_offsets
+from janlp.tasks.classifier_features import Floats, fit_features
 from janlp.tasks.classifier_fitted import Fitted
 from janlp.tasks.classifier_models import MAX_CELLS, Model, fit_model
 from janlp.tasks.classifier_terms import rank_terms
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.corpus import analyze_corpus
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 1_000
 _GUESSED_FROM = 500
+# On a matrix with more values than this, the held-out model trains on half as many rows.
+_MANY_VALUES = 10_000_000
 
 
 def learn(
@@ -34,8 +35,7 @@ def learn(
     seed: int,
 ) -> Fitted:
     """Learn from checked texts. `labels` are class numbers, and every class has a text."""
-    corpus = analyze_corpus(analyzer, texts, n_jobs=n_jobs, places=True)
-    features, matrix = TextFeatures.fit(texts, corpus, analyzer, characters=characters)
+    features, matrix, corpus = fit_features(texts, analyzer, characters=characters, n_jobs=n_jobs)
     sizes = np.bincount(labels)
     if not matrix.nnz:
         cause = "" if characters else ", or the analyzer keeps none of their words"
@@ -69,32 +69,35 @@ def _train(
 ) -> tuple[Model, Floats]:
     """Return the model fitted on all rows, and the factors that calibrate its scores."""
     if isinstance(model, str) and model == "svm":
-        fitted, held, scores = _train_svm(matrix, labels, threads, seed)
-    else:
-        fitted = fit_model(model, matrix, labels, seed)
-        held, scores = labels[:0], np.zeros((0, labels.max() + 1))
-        # Some models, such as nearest neighbours, refuse the smaller folds of a tiny set.
-        with suppress(ValueError):
-            held, (scores,) = _held_out(
-                lambda rows: [fit_model(model, matrix[rows], labels[rows], seed)],
-                matrix,
-                labels,
-                seed,
-            )
-    guess = first_guess(fitted.scores(matrix[:: 1 + len(labels) // _GUESSED_FROM]))
-    return fitted, fit_factors(scores, labels[held], guess)
+        return _train_svm(matrix, labels, threads, seed)
+    fitted = fit_model(model, matrix, labels, seed)
+    held, scores = labels[:0], np.zeros((0, labels.max() + 1))
+    # Some models, such as nearest neighbours, refuse the smaller folds of a tiny set.
+    with suppress(ValueError):
+        held, (scores,) = _held_out(
+            lambda rows: [fit_model(model, matrix[rows], labels[rows], seed)], matrix, labels, seed
+        )
+    return fitted, fit_factors(scores, labels[held], _guess(fitted, matrix, labels))
 
 
 def _train_svm(
     matrix: sparse.csr_matrix, labels: Positions, threads: int, seed: int
-) -> tuple[Model, Positions, Floats]:
+) -> tuple[Model, Floats]:
     from janlp.tasks.classifier_svm import COSTS, SvmTrainer  # imports Numba
 
     trainer = SvmTrainer(matrix, labels, threads=threads, seed=seed)
     held, scores = _held_out(lambda rows: trainer(rows, COSTS), matrix, labels, seed)
     best = int(len(held) > 0 and _is_clearly_better(scores[1], scores[0], labels[held]))
-    (fitted,) = trainer(np.arange(len(labels)), [COSTS[best]], resume=len(held) > 0)
-    return fitted, held, scores[best]
+    (fitted,) = trainer(np.arange(len(labels)), [COSTS[best]])
+    guess = _guess(fitted, matrix, labels)
+    offsets = fit_offsets(scores[best], labels[held], guess)
+    fitted = fitted._replace(bias=fitted.bias + offsets)
+    return fitted, fit_factors(scores[best] + offsets, labels[held], guess)
+
+
+def _guess(model: Model, matrix: sparse.csr_matrix, labels: Positions) -> float:
+    step = 1 + len(labels) // _GUESSED_FROM
+    return first_guess(model.scores(matrix[::step]), labels[::step])
 
 
 def _is_clearly_better(scores: Floats, others: Floats, labels: Positions) -> bool:
@@ -115,7 +118,10 @@ def _held_out(
     for fold in range(_FOLDS):
         if len(rows := np.flatnonzero((dealt == fold) & has_features)):
             part = matrix[rows]
-            scores.append([model.scores(part) for model in fit(np.flatnonzero(dealt != fold))])
+            others = np.flatnonzero(dealt != fold)
+            if matrix.nnz > _MANY_VALUES:
+                others = others[deal_folds(labels[others], 2, seed) < 1]
+            scores.append([model.scores(part) for model in fit(others)])
             held.append(rows)
         if sum(map(len, held)) >= _ENOUGH_HELD_OUT:
             break

@@ -66,13 +66,13 @@ def class_array(classes: list[Label]) -> NDArray[Any]:
     """Return the classes as an array that gives back the same values."""
     array = np.array(classes)
     # NumPy's strings drop a final NUL, and large integers beside small ones turn into floats.
-    if isinstance(classes[0], str) or array.tolist() != classes:
+    if isinstance(classes[0], str) or repr(array.tolist()) != repr(classes):
         return np.array(classes, object)
     return array
 
 
 def _label(value: Any, row: int) -> Label:
-    if isinstance(value, np.generic):
+    if isinstance(value, np.str_ | np.bool_ | np.integer | np.floating):
         value = value.item()
     if is_missing(value) or (isinstance(value, str) and not value.strip()):
         raise ArgumentError(f"labels[{row}] is missing; leave out the rows that have no label")
