@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from janlp.features.arguments import check_count as check_count
-
 
 def best(scores: np.ndarray, k: int | None) -> np.ndarray:
     """Return the indices of the `k` highest scores, highest first. The earlier wins a tie."""
