@@ -31,6 +31,10 @@ def each(function):
     return lambda texts: drain(map(function, texts))
 
 
+def streamed(batch_call):
+    return lambda texts: drain(batch_call(texts))
+
+
 def labels(texts):
     """Any labels that the texts explain will do for timing."""
     return [("。" in text) + 2 * ("の" in text[:12]) for text in texts]
@@ -91,15 +95,13 @@ def janlp_jobs(corpus):
         "split_sentences": lambda: each(janlp.split_sentences),
         "tokenize": lambda: each(Tokenizer().tokenize),
         "wakati": lambda: each(Tokenizer().wakati),
-        "wakati_batch": lambda: lambda texts, t=Tokenizer(): drain(t.wakati_batch(texts)),
+        "wakati_batch": lambda: streamed(Tokenizer().wakati_batch),
         "nouns": lambda: each(janlp.nouns),
-        "analyze_batch": lambda: lambda texts, a=nouns(): drain(a.analyze_batch(texts)),
-        "analyze_batch, Sudachi": lambda: (
-            lambda texts, a=nouns(engine="sudachi"): drain(a.analyze_batch(texts))
-        ),
+        "analyze_batch": lambda: streamed(nouns().analyze_batch),
+        "analyze_batch, Sudachi": lambda: streamed(nouns(engine="sudachi").analyze_batch),
         "Analyzer in scikit-learn": lambda: sklearn_tfidf(analyzer=nouns()).fit_transform,
         "TfidfVectorizer": lambda: janlp.TfidfVectorizer(analyzer=nouns()).fit_transform,
-        "Classifier.fit": lambda: lambda texts, c=janlp.Classifier(): c.fit(texts, labels(texts)),
+        "Classifier.fit": lambda: lambda texts: janlp.Classifier().fit(texts, labels(texts)),
         "Classifier.predict": lambda: (
             janlp.Classifier().fit(sample(corpus), labels(sample(corpus))).predict
         ),
@@ -140,7 +142,8 @@ def baseline_jobs(corpus):
     def fast_bunkai():
         from fast_bunkai import FastBunkai
 
-        return each(lambda text, split=FastBunkai(): list(split(text)))
+        split = FastBunkai()
+        return each(lambda text: list(split(text)))
 
     def fugashi():
         import fugashi

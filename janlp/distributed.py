@@ -18,9 +18,9 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 import janlp
+from janlp.engines.batching import in_blocks
 from janlp.errors import (
     ArgumentError,
     ArgumentTypeError,
@@ -28,9 +28,9 @@ from janlp.errors import (
     JanlpError,
     import_extra,
 )
-from janlp.features.counting import count_rows
+from janlp.features.counting import Counts, count_rows
 from janlp.files import read_texts as read_file
-from janlp.terms.analyzer import Analyzer
+from janlp.terms.analyzer import Analyzer, is_plain_analyzer
 from janlp.terms.corpus import ABSENT, TermNumbers
 from janlp.text.cleaner import Cleaner
 from janlp.text.inputs import as_texts
@@ -46,7 +46,6 @@ Work = Callable[[Any, Iterable[str]], Any]
 
 # Of texts that this machine reads and sends: enough to outweigh the cost of a task.
 PART_CHARACTERS = 500_000
-_COST_OF_A_TEXT = 8
 _CONNECT_SECONDS = 10
 
 
@@ -234,7 +233,7 @@ def _each_part(task: _Task, texts: Any) -> Iterator[Any]:
         raise ArgumentError(
             "texts that are not a Dask Series or bag need a distributed.Client: create one first"
         ) from None
-    return _submitted(client, task, _parts(as_texts(texts)))
+    return _submitted(client, task, in_blocks(as_texts(texts), PART_CHARACTERS))
 
 
 def _submitted(client: Any, task: _Task, parts: Iterator[list[str]]) -> Iterator[Any]:
@@ -248,18 +247,6 @@ def _submitted(client: Any, task: _Task, parts: Iterator[list[str]]) -> Iterator
         yield pending.popleft().result()
 
 
-def _parts(texts: Iterator[str]) -> Iterator[list[str]]:
-    part, size = [], 0
-    for text in texts:
-        part.append(text)
-        size += len(text) + _COST_OF_A_TEXT
-        if size >= PART_CHARACTERS:
-            yield part
-            part, size = [], 0
-    if part:
-        yield part
-
-
 @contextmanager
 def _counting_on_dask(vectorizer: Any) -> Iterator[Any]:
     """Yield a twin that differs only in who counts, so that pruning and weighting are the same."""
@@ -269,41 +256,28 @@ def _counting_on_dask(vectorizer: Any) -> Iterator[Any]:
             f"got {vectorizer!r:.60}"
         )
     twin: Any = copy(vectorizer)
-    vars(twin)["_count_vocab"] = partial(_count_vocab, twin)
+    if not is_plain_analyzer(twin._analyzer()) or twin.input != "content":
+        raise ArgumentError("on Dask, a vectorizer needs a janlp.Analyzer and input='content'")
+    twin._count_terms = _count_terms
     yield twin
-    del vars(twin)["_count_vocab"]
+    del twin._count_terms
     for name, value in vars(twin).items():
         setattr(vectorizer, name, value)
 
 
-def _count_vocab(vectorizer: Any, texts: Any, fixed_vocab: bool) -> tuple[dict[str, int], Any]:
-    if not fixed_vocab:
-        vars(vectorizer).pop("_default_analyzer", None)
-    analyzer = vectorizer._analyzer()
-    if type(analyzer).__call__ is not Analyzer.__call__ or vectorizer.input != "content":
-        raise ArgumentError("on Dask, a vectorizer needs a janlp.Analyzer and input='content'")
-    vocabulary = vectorizer.vocabulary_ if fixed_vocab else {}
+def _count_terms(analyzer: Any, texts: Any, numbers: TermNumbers) -> Counts:
     parts = []
     for terms, (counts, columns, rows) in _each_part(_Task(_count, analyzer), texts):
         # Terms are numbered by their first use, as on one machine: sums then round alike.
-        if fixed_vocab:
-            numbers = [vocabulary.get(term, ABSENT) for term in terms]
-        else:
-            numbers = [vocabulary.setdefault(term, len(vocabulary)) for term in terms]
-        columns = np.array(numbers, np.int32).take(columns)
+        columns = np.array(numbers.of(terms), np.int32).take(columns)
         known = (columns != ABSENT).nonzero()[0]
         parts.append((counts.take(known), columns.take(known), np.diff(known.searchsorted(rows))))
-    if not vocabulary:
-        raise ArgumentError("empty vocabulary: the analyzer found no term in any text")
     none = np.zeros(0, np.int32)
     counts, columns, sizes = map(np.concatenate, zip((none, none, [0]), *parts, strict=True))
-    shape = len(sizes) - 1, len(vocabulary)
-    matrix = sparse.csr_matrix((counts, columns, sizes.cumsum()), shape, vectorizer.dtype)
-    matrix.sort_indices()
-    return vocabulary, matrix
+    return counts, columns, sizes.cumsum()
 
 
-def _count(analyzer: Analyzer, texts: Iterable[str]) -> tuple[list[str], Any]:
+def _count(analyzer: Analyzer, texts: Iterable[str]) -> tuple[list[str], Counts]:
     numbers = TermNumbers()
     blocks = analyzer.built.blocks(texts, n_jobs=1)
     arrays = count_rows((numbers(block), block.bounds) for block in blocks)

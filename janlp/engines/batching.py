@@ -40,16 +40,18 @@ def map_blocks(
 ) -> Iterator[Result]:
     """Check the arguments now, and lazily yield `work(block)` for consecutive blocks of texts."""
     total = length_hint(texts) or None
-    return _run(work, _blocks(as_texts(texts)), engine, thread_count(n_jobs), total)
+    blocks = in_blocks(as_texts(texts), BLOCK_CHARACTERS)
+    return _run(work, blocks, engine, thread_count(n_jobs), total)
 
 
-def _blocks(texts: Iterator[str]) -> Iterator[list[str]]:
+def in_blocks(texts: Iterator[str], characters: int) -> Iterator[list[str]]:
+    """Yield consecutive lists of texts, each with about that many characters."""
     block: list[str] = []
     size = 0
     for text in texts:
         block.append(text)
         size += len(text) + _COST_OF_A_TEXT
-        if size >= BLOCK_CHARACTERS:
+        if size >= characters:
             yield block
             block, size = [], 0
     if block:

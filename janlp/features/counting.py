@@ -7,9 +7,12 @@ from scipy import sparse
 
 from janlp.engines.table import Ids, Positions
 
+Counts = tuple[Ids, Ids, Positions]
+"""The data, indices and row pointers of a CSR matrix."""
 
-def count_rows(parts: Iterable[tuple[Ids, Positions]]) -> tuple[Ids, Ids, Positions]:
-    """Return the data, indices and row pointers of a CSR matrix, with sorted indices.
+
+def count_rows(parts: Iterable[tuple[Ids, Positions]]) -> Counts:
+    """Count each row's columns.
 
     Each part is the columns of some rows' terms, and those rows' bounds. Negative columns are
     left out.

@@ -16,8 +16,8 @@ from sklearn.feature_extraction import text as sklearn_text
 
 from janlp.engines.batching import thread_count
 from janlp.errors import ArgumentError
-from janlp.features.counting import count_rows
-from janlp.terms.analyzer import Analyzer
+from janlp.features.counting import Counts, count_rows
+from janlp.terms.analyzer import Analyzer, is_plain_analyzer
 from janlp.terms.corpus import TermNumbers
 from janlp.text.inputs import check_collection, is_missing
 
@@ -130,24 +130,26 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         """Do nothing: what scikit-learn would warn of is used here, or is an error."""
 
     def _count_vocab(self, raw_documents: Iterable[Any], fixed_vocab: bool) -> tuple[Any, Any]:
-        check_collection(raw_documents, "raw_documents")
         thread_count(self.n_jobs)
         if not fixed_vocab:
             self._default_analyzer = None
         analyzer = self._analyzer()
-        # A subclass may have a __call__ of its own, which the block path would skip.
-        if type(analyzer).__call__ is not Analyzer.__call__ or not isinstance(analyzer, Analyzer):
+        if not is_plain_analyzer(analyzer):
+            check_collection(raw_documents, "raw_documents")
             return super()._count_vocab(raw_documents, fixed_vocab)
         numbers = TermNumbers(self.vocabulary_ if fixed_vocab else None)
-        blocks = analyzer.built.blocks(_Decoded(raw_documents, self.decode), n_jobs=self.n_jobs)
-        counts, columns, rows = count_rows((numbers(block), block.bounds) for block in blocks)
+        counts = self._count_terms(analyzer, raw_documents, numbers)
         vocabulary = self.vocabulary_ if fixed_vocab else numbers.vocabulary
         if not vocabulary:
             raise ArgumentError("empty vocabulary: the analyzer found no term in any text")
-        matrix = sparse.csr_matrix(
-            (counts, columns, rows), shape=(len(rows) - 1, len(vocabulary)), dtype=self.dtype
-        )
+        matrix = sparse.csr_matrix(counts, (len(counts[2]) - 1, len(vocabulary)), self.dtype)
+        matrix.sort_indices()
         return vocabulary, matrix
+
+    def _count_terms(self, analyzer: Any, documents: Iterable[Any], numbers: TermNumbers) -> Counts:
+        check_collection(documents, "raw_documents")
+        blocks = analyzer.built.blocks(_Decoded(documents, self.decode), n_jobs=self.n_jobs)
+        return count_rows((numbers(block), block.bounds) for block in blocks)
 
 
 class TfidfVectorizer(CountVectorizer, sklearn_text.TfidfVectorizer):

@@ -216,6 +216,11 @@ class Analyzer(Configurable[Pipeline]):
         return Cleaner() if name == "clean" and self.clean is True else super()._nested(name)
 
 
+def is_plain_analyzer(analyzer: object) -> bool:
+    """Tell whether the block path gives what calling `analyzer` does. A subclass's may not."""
+    return isinstance(analyzer, Analyzer) and type(analyzer).__call__ is Analyzer.__call__
+
+
 def _phrase_keys(segmenter: Segmenter, words: list[str]) -> Iterator[str]:
     """Yield the keys of those words that the engine cuts into several."""
     if not words:

@@ -28,12 +28,12 @@ class TermNumbers:
         names = block.names
         # N-grams and short texts: too few uses of each name to repay a look-up.
         if len(names) == len(block.ids) or len(block.ids) < 100:
-            return np.array(self._numbers(map(names.__getitem__, block.ids.tolist())), np.int32)
+            return np.array(self.of(map(names.__getitem__, block.ids.tolist())), np.int32)
         if self._shared is None or self._shared[0] is not names:
-            self._shared = names, Lookup(lambda term: self._numbers([names[term]])[0] + 2)
+            self._shared = names, Lookup(lambda term: self.of([names[term]])[0] + 2)
         return self._shared[1](block.ids) - 2
 
-    def _numbers(self, terms: Iterable[str]) -> list[int]:
+    def of(self, terms: Iterable[str]) -> list[int]:
         if self._fixed is not None:
             find = self._fixed.get
             return [find(term, ABSENT) for term in terms]
