@@ -74,7 +74,8 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=CORPORA)
     arguments = parser.parse_args()
     targets, scores = Targets(), []
-    Classifier().fit(SHORT_TEXTS, [0, 1] * 10)  # the solver is compiled once, on first use
+    # The solver, and the lattice that large jobs use, are compiled once after installation.
+    Classifier().fit([text * 400 for text in SHORT_TEXTS * 6], [0, 1] * 60)
     for name in arguments.corpora:
         train, test, train_labels, labels = labelled(arguments.data, name)
         ours, theirs = Classifier(), baseline()

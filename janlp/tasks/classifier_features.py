@@ -1,6 +1,6 @@
 """What a classifier sees of a text: TF-IDF of its terms, term pairs and character n-grams.
 
-Saved models depend on every constant and formula here: a change needs a new format version.
+Saved models depend on the weights and formulas here: a change needs a new format version.
 """
 
 from collections.abc import Sequence
@@ -26,8 +26,8 @@ TERM_WEIGHTS = (1.0, 0.7)
 CHARACTER_WEIGHTS = (1.0, 0.7, 0.5)
 _KANJI_WEIGHT = 1.5  # unlike a kana or a letter, one kanji has a meaning
 _PART_LENGTH = 0.5**0.5
-# In a larger corpus, the n-grams that only one text holds add size and little else.
-_SMALL_CORPUS_CHARACTERS = 20_000
+# Past each of these sizes an n-gram must occur in one more text: rare ones add little but bulk.
+_SMALL_CORPUS_CHARACTERS, _LARGE_CORPUS_CHARACTERS = 20_000, 2_000_000
 
 
 class Row(NamedTuple):
@@ -165,8 +165,9 @@ def fit_features(
     texts: Sequence[str], analyzer: Analyzer, *, characters: bool, n_jobs: int | None
 ) -> tuple[TextFeatures, sparse.csr_matrix, Corpus]:
     """Learn the columns, and return them with the matrix and the analysis of `texts`."""
-    is_small = sum(map(len, texts)) <= _SMALL_CORPUS_CHARACTERS
-    min_df = 1 if is_small else 2
+    size = sum(map(len, texts))
+    is_small = size <= _SMALL_CORPUS_CHARACTERS
+    min_df = 1 if is_small else 2 if size <= _LARGE_CORPUS_CHARACTERS else 3
     with ThreadPoolExecutor(1, thread_name_prefix="janlp") as pool:
         # Counting characters is array work, which leaves the GIL to the analysis.
         pending = pool.submit(_fit_characters, texts, analyzer, min_df) if characters else None
