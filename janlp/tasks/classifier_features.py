@@ -13,7 +13,8 @@ from scipy import sparse
 
 from janlp.engines.batching import thread_count
 from janlp.engines.table import Ids, Positions
-from janlp.features.char_ngrams import GAP, CharNgrams, NgramTrie, fit_trie
+from janlp.features.char_ngrams import CharNgrams
+from janlp.features.ngram_trie import GAP, NgramTrie, fit_trie
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import Corpus, analyze_corpus
 from janlp.text.cleaner import Cleaner

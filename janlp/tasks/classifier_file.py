@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from janlp.errors import ArgumentTypeError
-from janlp.features.char_ngrams import NgramTrie, check_keys
+from janlp.features.char_ngrams import CODE_POINTS
+from janlp.features.ngram_trie import NgramTrie, check_keys
 from janlp.files.archive import Archive, read_archive, write_archive
 from janlp.tasks.classifier_features import CHARACTER_WEIGHTS, Part, TextFeatures, term_weights
 from janlp.tasks.classifier_fitted import Fitted
@@ -94,5 +95,5 @@ def _features(archive: Archive, dictionary: str | os.PathLike[str] | None) -> Te
 
     words = part("term", term_weights(analyzer), len(terms))
     has_characters = "character_keys" in archive
-    characters = part("character", CHARACTER_WEIGHTS, 0x110000) if has_characters else None
+    characters = part("character", CHARACTER_WEIGHTS, CODE_POINTS) if has_characters else None
     return TextFeatures(analyzer, terms, words, characters)

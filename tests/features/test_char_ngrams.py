@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from janlp import Normalizer, normalize
 from janlp.errors import ArgumentError
-from janlp.features import char_ngrams
+from janlp.features import ngram_trie
 from janlp.features.char_ngrams import CharNgrams
 
 PIECES = [*"猫犬がaB 　\n\0ー㍿𠮷😊İ", "ｶﾞ", "コンピューター", "サーバ", "\u200b", "Ａ"]
@@ -57,7 +57,7 @@ def test_the_normalizer_is_the_callers():
 
 
 def test_many_blocks_give_the_same_matrix_as_fitting(monkeypatch):
-    monkeypatch.setattr(char_ngrams, "_BLOCK_SYMBOLS", 3_000)
+    monkeypatch.setattr(ngram_trie, "_BLOCK_SYMBOLS", 3_000)
     random = np.random.default_rng(0)
     texts = ["".join(random.choice(list("猫犬鳥魚"), n)) for n in [*range(90), 0, 7_000, 0]]
     ngrams = CharNgrams((1, 4), min_df=[1, 2, 2, 20])
@@ -67,8 +67,10 @@ def test_many_blocks_give_the_same_matrix_as_fitting(monkeypatch):
 def test_keys_too_wide_to_pack_sort_alike():
     keys, starts = np.array([5, 3, 5, 3]), np.array([9, 7, 1, 8])
     for limit in (10, 1 << 62):
-        found = char_ngrams._sorted_pairs(keys.copy(), starts, limit)
-        assert np.array(found).tolist() == [[3, 3, 5, 5], [7, 8, 1, 9]]
+        found = ngram_trie._sorted_pieces(
+            [(keys[:1], starts[:1]), (keys[1:], starts[1:])], 6, limit
+        )
+        assert np.hstack(list(found)).tolist() == [[3, 3, 5, 5], [7, 8, 1, 9]]
 
 
 @pytest.mark.parametrize("keys", [[2, 1], [-1], [1 << 32 | 65], [0x110000]])
