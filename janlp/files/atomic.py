@@ -75,6 +75,11 @@ def is_stream(name: str) -> bool:
     return _descriptor(name) is not None or (path.exists() and not path.is_file())
 
 
+def is_same_file(first: str | os.PathLike[str], second: str | os.PathLike[str]) -> bool:
+    paths = Path(first), Path(second)
+    return all(map(Path.is_file, paths)) and Path.samefile(*paths)
+
+
 def _descriptor(name: str) -> int | None:
     folder, _, number = name.rpartition("/")
     if folder in ("/dev/fd", "/proc/self/fd") and number.isdecimal():

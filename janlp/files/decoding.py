@@ -11,6 +11,7 @@ from janlp.errors import ArgumentError, FileFormatError
 CHUNK_BYTES = 1 << 16
 _ASCII = bytes(range(128))
 _BELOW_LONG_LEADS = bytes(range(0xE0))
+_UNMARKED = ["utf_8", "cp932", "euc_jp"]
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # A sample is enough with this many bytes outside ASCII, or at this size.
 _TELLING_BYTES = 512
@@ -52,7 +53,7 @@ def decode(chunks: Iterable[bytes], *, name: str, encoding: str | None = None) -
     if encoding is None:
         # ASCII reads alike in every candidate, so the choice waits for the first other byte.
         for chunk in chunks:
-            if not chunk.isascii() or (position == 0 and b"\0" in chunk):
+            if not chunk.isascii():
                 break
             position += len(chunk)
             lines += chunk.count(b"\n")
@@ -60,7 +61,7 @@ def decode(chunks: Iterable[bytes], *, name: str, encoding: str | None = None) -
         else:
             return
         sample = _sample(chunk, chunks)
-        codec = _detect(sample, at_start=position == 0)
+        codec = _codec_of(sample, at_start=position == 0)
         chunks = chain([sample], chunks)
     else:
         codec = codec_name(encoding)
@@ -119,22 +120,15 @@ def _sample(first: bytes, chunks: Iterator[bytes]) -> bytes:
 
 
 def _is_utf8(sample: bytes) -> bool:
-    """Tell UTF-8, even if damaged: CP932 would accept much of that, and garble it."""
+    """Tell UTF-8, even if damaged: the library would take that for CP932, and garble it."""
     whole = sample.decode("utf-8", "ignore").encode()
     bad = len(sample) - len(whole)
     # Other Japanese encodings often form two-byte sequences by chance, but seldom longer ones.
     longer = len(whole.translate(None, _BELOW_LONG_LEADS))
-    is_mostly_valid = bad < longer or 10 * bad <= len(whole.translate(None, _ASCII))
-    # ASCII in UTF-16 is valid UTF-8 too, with a NUL beside each character.
-    is_wide = 3 * sample.count(0) > len(sample) and b"\0\0\0" not in sample
-    return is_mostly_valid and not (is_wide and _has_wide_line_ends(sample))
+    return bad < longer or 10 * bad <= len(whole.translate(None, _ASCII))
 
 
-def _has_wide_line_ends(sample: bytes) -> bool:
-    return b"\n\0" in sample or b"\0\n" in sample
-
-
-def _detect(sample: bytes, *, at_start: bool) -> str:
+def _codec_of(sample: bytes, *, at_start: bool) -> str:
     if at_start and sample.startswith(_UTF16_MARKS):
         return "utf-16"
     if sample.startswith(codecs.BOM_UTF8) or _is_utf8(sample):
@@ -142,14 +136,9 @@ def _detect(sample: bytes, *, at_start: bool) -> str:
 
     from charset_normalizer import from_bytes
 
-    candidates = ["utf_8", "cp932", "euc_jp"]
     # The library needs whole characters, and a line end is never inside one.
     end = sample.rfind(b"\n") + 1 if len(sample) >= _TELLING_BYTES else 0
-    if at_start and _has_wide_line_ends(sample):
-        candidates += ["utf_16_le", "utf_16_be"]
-        end += end % 2
-    best = from_bytes(sample[: end or None], cp_isolation=candidates, threshold=1.0).best()
-    if best:
+    if best := from_bytes(sample[: end or None], cp_isolation=_UNMARKED, threshold=1.0).best():
         return best.encoding
     # The sample is damaged. Decoding will say where, in the encoding that it is nearest to.
-    return min(candidates, key=lambda codec: sample.decode(codec, "replace").count("\ufffd"))
+    return min(_UNMARKED, key=lambda codec: sample.decode(codec, "replace").count("\ufffd"))

@@ -16,7 +16,7 @@ from janlp.files.source import Source
 SEPARATORS = {"csv": ",", "tsv": "\t"}
 _OTHER_SEPARATORS = ",\t;|"
 _SAMPLE_CHARACTERS = 1 << 20
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(r"[\r\n]+|[^\r\n]+(?:\r\n?|\n)?")
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _FORMULA = re.compile(r"[\t\r\n]*[-=+@]")
@@ -48,10 +48,16 @@ def read(
 
 
 def _lines(block: str) -> list[str]:
-    if "\r" in block and block.count("\r") != block.count("\r\n"):
+    """Cut a block after each line end. A run of blank lines may stay in one piece."""
+    has_blanks = "\n\n\n" in block or "\n\r\n\r" in block
+    if has_blanks or ("\r" in block and block.count("\r") != block.count("\r\n")):
         return _LINE.findall(block)
     *lines, last = block.split("\n")
     return [line + "\n" for line in lines] + [last] * bool(last)
+
+
+def _line_count(piece: str) -> int:
+    return len(piece) - piece.count("\r\n") if piece[0] in "\r\n" else 1
 
 
 def _likely_separator(lines: list[str], usual: str, columns: Sequence[str]) -> str:
@@ -73,7 +79,7 @@ def _likely_separator(lines: list[str], usual: str, columns: Sequence[str]) -> s
 
 
 def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int, Row]]:
-    """Yield each row with the number of its first line."""
+    """Yield each row with the number of its first line. Blank lines may share one empty row."""
     unread: deque[str] = deque()
     taken: list[str] = []
     number = size = reread = 0
@@ -117,11 +123,13 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int
                 unread.extendleft(reversed(taken[1:]))
                 reader = csv.reader(record_lines(), delimiter=separator, strict=True)
         first = number
-        if row is None:
-            line = line.rstrip("\r\n")
-            row = line.split(separator, limits.COLUMNS) if line else []
+        if row is not None:
+            number += sum(map(_line_count, taken[1:]))
+        elif cells := line.rstrip("\r\n"):
+            row = cells.split(separator, limits.COLUMNS)
         else:
-            number += len(taken) - 1
+            row = []
+            number += _line_count(line) - 1
         if len(row) > limits.COLUMNS:
             limits.check_columns(len(row), f"{name}, line {first}")
         yield first, row

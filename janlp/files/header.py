@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
@@ -116,8 +116,8 @@ def split_table(
 ) -> Iterator[Any]:
     """Yield a Heading, then rows of its width, from the numbered rows of a sheet or CSV file.
 
-    An empty row between others comes as None, except in a table of one column, where it is an
-    empty text. A blank line, which has no cell at all, is not a row.
+    An empty row comes as None, except in a table of one column, where it is an empty text.
+    A blank line, which has no cell at all, is a row only between the rows of such a table.
     """
     top = next((item for item in rows if any(map(is_filled, item[1]))), None)
     if top is None:
@@ -131,7 +131,7 @@ def split_table(
     yield Heading(list(map(cell_text, sample[place])), list(filter(None, title)))
 
     width = len(sample[place])
-    gap = 0
+    blank_from = 0
     for number, row in chain(numbered[place + 1 :], rows):
         if len(row) != width:
             if any(map(is_filled, row[width:])):
@@ -139,13 +139,13 @@ def split_table(
                     f"{name}, line {number}: {len(row)} cells, but the header has {width}. "
                     "Put quotes around a cell that holds the separator, or name every column."
                 )
-            if width > 1 and len(row) <= 1 and not any(map(is_filled, row)):
+            if width == 1 and not row:
+                blank_from = blank_from or number
+                continue
+            if len(row) <= 1 and not any(map(is_filled, row)):
                 continue
             row = row[:width] + [empty] * (width - len(row))
-        if row[0] == empty and row.count(empty) == width:
-            gap += 1
-            continue
-        if gap:
-            yield from repeat(None, gap) if width > 1 else ([empty] for _ in range(gap))
-            gap = 0
-        yield row
+        if blank_from:
+            yield from ([empty] for _ in range(blank_from, number))
+            blank_from = 0
+        yield None if width > 1 and row[0] == empty and row.count(empty) == width else row

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError, check_choice
-from janlp.files.atomic import atomic_write, is_stream
+from janlp.files.atomic import atomic_write, is_same_file, is_stream
 from janlp.files.cells import cell_text
 from janlp.files.decoding import codec_name
 from janlp.files.formats import FORMATS, format_by_name, suffix
@@ -113,14 +113,13 @@ def write_lines(target: Location, lines: Iterable[str], *, encoding: str | None 
 
 def _check_replacing(name: str, table: Table) -> None:
     """Refuse to put a table in place of its own file, if the file holds more than the table."""
-    paths = Path(name), Path(table._name)
-    if not (table.format and all(map(Path.is_file, paths)) and Path.samefile(*paths)):
+    if not (table.format and is_same_file(name, table._name)):
         return
     lost = ["its title"] * bool(table.title)
     if table.format == "xlsx":
         from janlp.files import xlsx_reading
 
-        lost += xlsx_reading.beyond_values(paths[0])
+        lost += xlsx_reading.beyond_values(Path(name))
     if lost:
         raise ArgumentError(
             f"{name} is the input, and would lose {' and '.join(lost)}: write to another file"

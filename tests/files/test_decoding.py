@@ -7,7 +7,7 @@ from janlp.files import read_text
 from janlp.files.decoding import decode
 
 TEXT = "今日は朝から雨でした。\r\n駅前の喫茶店でコーヒーを飲みました。\n明日は晴れるそうです。\n"
-ENCODINGS = ["utf-8", "utf-8-sig", "cp932", "euc_jp", "utf-16", "utf-16-le", "utf-16-be"]
+ENCODINGS = ["utf-8", "utf-8-sig", "cp932", "euc_jp", "utf-16"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -64,6 +64,15 @@ def test_damaged_utf8_is_not_read_as_cp932(saved, content):
         read_text(saved("a.txt", content))
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_is_known_by_its_bom(saved, encoding):
+    assert read_text(saved("a.txt", "\ufeff" + TEXT, encoding)) == TEXT
+    unmarked = saved("a.txt", TEXT, encoding)
+    with pytest.raises(FileFormatError, match="name its encoding"):
+        read_text(unmarked)
+    assert read_text(unmarked, encoding=encoding) == TEXT
+
+
 def test_named_encoding(saved):
     assert read_text(saved("a.txt", "①髙", "cp932"), encoding="Shift_JIS") == "①髙"
     assert read_text(saved("a.txt", "猫", "utf-8-sig"), encoding="utf-8") == "猫"
@@ -72,7 +81,7 @@ def test_named_encoding(saved):
         read_text(saved("a.txt", "猫"), encoding="zip")
 
 
-@given(st.sampled_from(ENCODINGS[:5]), st.integers(1, 40))
+@given(st.sampled_from(ENCODINGS), st.integers(1, 40))
 def test_a_pipe_may_cut_anywhere(encoding, size):
     data = TEXT.encode(encoding)
     chunks = [data[start : start + size] for start in range(0, len(data), size)]

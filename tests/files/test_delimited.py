@@ -103,3 +103,22 @@ def test_any_input_gives_even_rows_or_a_clear_error(saved, text, format):
         assert all(len(row) == len(table.header) for row in table)
     except JanlpError as error:
         assert "line" in str(error)
+
+
+@pytest.mark.parametrize("content", ['本文\n猫\n""\n""\n', "ID,本文\n,\n1,猫\n,\n,\n"])
+def test_empty_rows_at_the_end_are_written_back(saved, capsysbinary, content):
+    write_table("-", read_table(saved("a.csv", content)))
+    assert capsysbinary.readouterr().out == content.encode()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("count", [1, 2, 3, 100_000])
+def test_runs_of_blank_lines_are_counted(saved, end, count):
+    gap = end * count
+    path = saved("a.csv", f"本文{end}猫{end}{gap}犬{end}{gap}")
+    assert list(read_texts(path)) == ["猫", *[""] * count, "犬"]
+
+    content = f'{gap}ID,本文{end}{gap}1,"猫{end}{gap}犬"{end}{gap}'
+    assert list(read_table(saved("a.csv", content))) == [["1", f"猫{end}{gap}犬"]]
+    with pytest.raises(FileFormatError, match=f"line {4 * count + 4}: 3 cells"):
+        list(read_table(saved("a.csv", content + "2,猫,犬"), columns=["本文"]))

@@ -24,7 +24,7 @@ def test_lines_do_not_depend_on_where_a_pipe_cuts(text, size):
             return self.read(size)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys, "stdin", io.TextIOWrapper(Trickle(text.encode())))
+        patch.setattr(sys, "stdin", io.TextIOWrapper(Trickle(text.encode()), "utf-8"))
         assert list(read_texts("-", encoding="utf-8")) == text.splitlines()
 
 
