@@ -9,7 +9,7 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import progress, say
-from janlp.cli.options import command, jobs_option, option, seed_option
+from janlp.cli.options import clusters_option, command, jobs_option, option, seed_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, Target, frame_table, input_options, output_options
 from janlp.files import Table
@@ -110,15 +110,7 @@ def _nearest(index: "TextIndex", texts: Iterator[str]) -> Iterator[Any]:
 @input_options
 @output_options
 @option("Output", "--summary", type=Target(), help="Save a row for each cluster here.")
-@click.option(
-    "-n",
-    "--clusters",
-    "n_clusters",
-    type=lambda value: value if value == "auto" else click.IntRange(1)(value),
-    default="auto",
-    metavar="N",
-    help="How many clusters.  [default: auto]",
-)
+@clusters_option
 @seed_option
 @jobs_option
 @analyzer_options

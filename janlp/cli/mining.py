@@ -1,5 +1,6 @@
 """The commands that give one table about all the texts."""
 
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,8 +10,7 @@ from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.options import Decorator, Function, command, jobs_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, input_options, output_options
-from janlp.files import Table
+from janlp.cli.streams import Input, Output, frame_table, input_options, output_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,10 +31,23 @@ def for_readers(settings: Settings) -> "Analyzer":
     return settings.analyzer(reader_analyzer)
 
 
-def _table_command(function: Function) -> click.Command:
+def _writes_frame(function: Function) -> Function:
+    """Add the usual options, and write the frame that `function` returns."""
+
+    @wraps(function)
+    def written(source: Input, output: Output, **options: Any) -> None:
+        source.refuse_as(output.path)
+        found = function(source=source, **options)
+        if found.empty:
+            say("Nothing was found, so the table has only its header.")
+        if "row" in found:
+            found["row"] += 1
+        output.table(frame_table(found.round(_DECIMALS)))
+
+    decorated: Function = written
     for decorate in analyzer_options, jobs_option, output_options, input_options:
-        function = decorate(function)
-    return command(function)
+        decorated = decorate(decorated)
+    return decorated
 
 
 def _top(what: str, default: int) -> Decorator:
@@ -57,40 +70,40 @@ def _min_count(rule: str, default: int | None = 1) -> Decorator:
     )
 
 
-@_table_command
+@command
+@_writes_frame
 @_top("terms", 0)
 @_min_count("terms that are used less often")
-def frequencies(source: Input, output: Output, settings: Settings, **options: Any) -> None:
+def frequencies(source: Input, settings: Settings, **options: Any) -> "pd.DataFrame":
     """Count terms, most frequent first."""
-    _write(output, janlp.frequencies(source.texts(), analyzer=for_readers(settings), **options))
+    return janlp.frequencies(source.texts(), analyzer=for_readers(settings), **options)
 
 
-@_table_command
+@command
+@_writes_frame
 @_top("terms for each text", 5)
-def keywords(source: Input, output: Output, settings: Settings, **options: Any) -> None:
+def keywords(source: Input, settings: Settings, **options: Any) -> "pd.DataFrame":
     """Find the terms that best describe each text.
 
     "row" is the text's number, counted from 1.
     """
-    _write(output, janlp.keywords(source.texts(), analyzer=for_readers(settings), **options))
+    return janlp.keywords(source.texts(), analyzer=for_readers(settings), **options)
 
 
-@_table_command
+@command
+@_writes_frame
 @click.option("-g", "--group", required=True, metavar="NAME", help="The column of the groups.")
 @_top("terms for each group", 10)
 @_min_count("terms that fewer of the group's texts use")
-def group_terms(
-    source: Input, output: Output, group: str, settings: Settings, **options: Any
-) -> None:
+def group_terms(source: Input, group: str, settings: Settings, **options: Any) -> "pd.DataFrame":
     """Find the terms that set each group apart."""
     analyzer = for_readers(settings)
-    _write(output, janlp.group_terms(*source.columns(group), analyzer=analyzer, **options))
+    return janlp.group_terms(*source.columns(group), analyzer=analyzer, **options)
 
 
 @command
 @click.argument("term")
-@input_options
-@output_options
+@_writes_frame
 @click.option(
     "--width",
     type=click.IntRange(0),
@@ -99,18 +112,17 @@ def group_terms(
     help="Characters on each side.  [default: 20]",
 )
 @_top("uses", 0)
-@jobs_option
-@analyzer_options
-def kwic(term: str, source: Input, output: Output, settings: Settings, **options: Any) -> None:
+def kwic(term: str, source: Input, settings: Settings, **options: Any) -> "pd.DataFrame":
     """List each use of TERM in its context.
 
     Any inflection or spelling matches. "row" is the text's number, counted from 1.
     """
     analyzer = settings.analyzer(lambda: janlp.Analyzer(clean=True))
-    _write(output, janlp.kwic(source.texts(), term, analyzer=analyzer, **options))
+    return janlp.kwic(source.texts(), term, analyzer=analyzer, **options)
 
 
-@_table_command
+@command
+@_writes_frame
 @click.option(
     "--within",
     type=click.Choice(["sentence", "text"], case_sensitive=False),
@@ -133,46 +145,40 @@ def kwic(term: str, source: Input, output: Output, settings: Settings, **options
     help="Pair only the N terms that the most texts use, or 0 for all.  [default: 150]",
 )
 def cooccurrence(
-    source: Input, output: Output, max_terms: int, settings: Settings, **options: Any
-) -> None:
+    source: Input, max_terms: int, settings: Settings, **options: Any
+) -> "pd.DataFrame":
     """Find the pairs of terms that are used together."""
     options |= {"max_terms": max_terms or None, "analyzer": for_readers(settings)}
-    _write(output, janlp.cooccurrence(source.texts(), **options))
+    return janlp.cooccurrence(source.texts(), **options)
 
 
-@_table_command
+@command
+@_writes_frame
 @_top("words", 100)
 @_min_count("words that are used less often", 2)
 @_COUNTS
 def suggest_user_words(
-    source: Input, output: Output, counts: bool, settings: Settings, **options: Any
-) -> None:
+    source: Input, counts: bool, settings: Settings, **options: Any
+) -> "pd.DataFrame":
     """List nouns that the dictionary lacks or cuts.
 
     Look through the list, then give the CSV file to --user-words.
     """
     found = janlp.suggest_user_words(source.texts(), analyzer=for_readers(settings), **options)
-    _write(output, found if counts else found[["word", "pos"]])
+    return found if counts else found[["word", "pos"]]
 
 
-@_table_command
+@command
+@_writes_frame
 @_top("variants", 100)
 @_min_count("variants that are used less often")
 @_COUNTS
 def suggest_synonyms(
-    source: Input, output: Output, counts: bool, settings: Settings, **options: Any
-) -> None:
+    source: Input, counts: bool, settings: Settings, **options: Any
+) -> "pd.DataFrame":
     """List words that are spelled in several ways.
 
     Look through the list, then give the CSV file to --synonyms.
     """
     found = janlp.suggest_synonyms(source.texts(), analyzer=for_readers(settings), **options)
-    _write(output, found if counts else found[["term", "synonym"]])
-
-
-def _write(output: Output, found: "pd.DataFrame") -> None:
-    if found.empty:
-        say("Nothing was found, so the table has only its header.")
-    if "row" in found:
-        found["row"] += 1
-    output.table(Table(list(found.columns), found.round(_DECIMALS).to_numpy(object).tolist()))
+    return found if counts else found[["term", "synonym"]]

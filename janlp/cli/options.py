@@ -78,6 +78,15 @@ seed_option = click.option(
     default=0,
     help="Seed of the random choices.  [default: 0]",
 )
+clusters_option = click.option(
+    "-n",
+    "--clusters",
+    "n_clusters",
+    type=lambda value: value if value == "auto" else click.IntRange(1)(value),
+    default="auto",
+    metavar="N",
+    help="How many clusters.  [default: auto]",
+)
 scheduler_option = click.option(
     "--scheduler",
     metavar="ADDRESS",

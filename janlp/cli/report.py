@@ -9,7 +9,7 @@ import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.mining import for_readers
-from janlp.cli.options import command, jobs_option, seed_option
+from janlp.cli.options import clusters_option, command, jobs_option, seed_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Target, input_options
 
@@ -25,9 +25,7 @@ from janlp.cli.streams import Input, Target, input_options
     default="ja",
     help="Of the headings and explanations.  [default: ja]",
 )
-@click.option(
-    "--clusters", type=click.IntRange(1), metavar="N", help="How many.  [default: as found]"
-)
+@clusters_option
 @seed_option
 @jobs_option
 @analyzer_options
@@ -36,7 +34,6 @@ def report(
     output: str,
     group: str | None,
     title: str | None,
-    clusters: int | None,
     settings: Settings,
     **options: Any,
 ) -> None:
@@ -45,13 +42,11 @@ def report(
     It has frequent terms, their network, the terms of each group, and clusters. Choosing a term
     shows sentences that use it. The page needs no network.
     """
-    path = Path(source.path)
-    if path.exists() and Path(output).exists() and path.samefile(output):
-        raise click.UsageError("--output names the input, which the report would replace.")
+    source.refuse_as(output)
     if title is None:
-        names = None if source.path == "-" else path.absolute().name, source.column
+        names = None if source.path == "-" else Path(source.path).absolute().name, source.column
         title = " · ".join(filter(None, names))
-    options |= {"title": title, "n_clusters": clusters or "auto", "analyzer": for_readers(settings)}
+    options |= {"title": title, "analyzer": for_readers(settings)}
     columns = [source.texts()] if group is None else source.columns(group)
     janlp.report(*columns, **options).save(output)
     say(f"Wrote {output}.")

@@ -12,8 +12,10 @@ from typing import Any
 import click
 
 from janlp import files
+from janlp.cli.console import say
 from janlp.cli.options import Decorator, bundle, option
 from janlp.files import Table
+from janlp.files.atomic import is_same_file
 from janlp.files.bursts import bursts
 from janlp.files.cells import cell_text
 from janlp.files.decoding import codec_name
@@ -76,9 +78,7 @@ class Input:
 
     def refuse_as(self, target: str | os.PathLike[str]) -> None:
         """Raise if `target` is this file, for a result that does not keep the file's content."""
-        paths = Path(self.path), Path(target)
-        if all(path.is_file() for path in paths) and paths[0].samefile(paths[1]):
-            raise click.ClickException(f"{target} is the input, which would be lost")
+        refuse_replacing(self.path, target)
 
     def columns(self, *others: str) -> list[list[str]]:
         """Return the texts, and then each of the columns `others`, as lists."""
@@ -109,6 +109,8 @@ class Output:
         files.write_table(
             self.path, table, format=self.format, encoding=self._encoding, raw=self._raw
         )
+        if table.title:
+            say(f"Left out the title above the header: {' / '.join(table.title)!r:.200}")
 
     def lines(self, lines: Iterable[str]) -> None:
         files.write_lines(self.path, lines, encoding=self._encoding)
@@ -134,6 +136,11 @@ class Output:
     def takes_lines(self, source: Table) -> bool:
         """Tell whether results stand alone, one a line, and not beside the input's columns."""
         return (self.format or source.format) == "text"
+
+
+def refuse_replacing(source: str, target: str | os.PathLike[str]) -> None:
+    if is_same_file(source, target):
+        raise click.ClickException(f"{target} is the input, which would be lost")
 
 
 def frame_table(frame: Any) -> Table:

@@ -9,7 +9,7 @@ from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.options import command, jobs_option, option, seed_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, Target, input_options, output_options
+from janlp.cli.streams import Input, Output, Target, input_options, output_options, refuse_replacing
 from janlp.files import Table
 
 _COUNT: dict[str, Any] = {"type": click.IntRange(1), "metavar": "N"}
@@ -50,6 +50,7 @@ def vectors() -> None:
 @analyzer_options
 def train(source: Input, output: str, settings: Settings, **options: Any) -> None:
     """Train word vectors on texts, which may be larger than memory."""
+    source.refuse_as(output)
     given = {name: value for name, value in options.items() if value is not None}
     trained = janlp.WordVectors.train(source.texts(), analyzer=settings.analyzer(), **given)
     trained.save(output)
@@ -59,8 +60,11 @@ def train(source: Input, output: str, settings: Settings, **options: Any) -> Non
 @command
 @click.argument("path", metavar="VECTORS", type=click.Path(exists=True))
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
-@click.option("-k", **_COUNT, default=10, help="Results for each word.  [default: 10]")
+@click.option(
+    "-k", "--top", "k", **_COUNT, default=10, help="Results for each word.  [default: 10]"
+)
 @click.option("--max-size", **_COUNT, help="Read only the first words of a large file.")
+@click.option("--encoding", metavar="NAME", help="Of a binary file's words.  [default: UTF-8]")
 @output_options
 @analyzer_options
 def similar(
@@ -68,6 +72,7 @@ def similar(
     words: tuple[str, ...],
     k: int,
     max_size: int | None,
+    encoding: str | None,
     output: Output,
     settings: Settings,
 ) -> None:
@@ -75,8 +80,9 @@ def similar(
 
     VECTORS is a file of 'janlp vectors train', word2vec, GloVe or fastText, or a folder with one.
     """
+    refuse_replacing(path, output.path)
     analyzer = settings.analyzer() if settings else None
-    loaded = janlp.WordVectors.load(path, analyzer=analyzer, max_size=max_size)
+    loaded = janlp.WordVectors.load(path, analyzer=analyzer, max_size=max_size, encoding=encoding)
     rows = [
         [query, word, round(similarity, 4)]
         for query in words

@@ -81,6 +81,25 @@ def test_a_report_that_fails_writes_nothing(fails):
     before = Path("reviews.csv").read_bytes()
     assert "every text is empty" in fails("report -c 感想 -o out.html", "ID,感想\n1,\n2,\n")
     assert "評価" in fails(f"report {REVIEWS} -g 満足度 -o out.html")
-    assert "names the input" in fails(f"report {REVIEWS} -o ./reviews.csv", status=2)
+    assert "is the input" in fails(f"report {REVIEWS} -o ./reviews.csv")
     assert not Path("out.html").exists()
     assert Path("reviews.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "frequencies",
+        "keywords",
+        "group-terms -g 評価",
+        "kwic 店",
+        "cooccurrence",
+        "suggest-user-words",
+        "suggest-synonyms",
+        "vectors train",
+    ],
+)
+def test_a_summary_never_replaces_its_input(fails, tmp_path, command):
+    before = (tmp_path / "reviews.csv").read_bytes()
+    assert "is the input" in fails(f"{command} reviews.csv -c 本文 -o ./reviews.csv")
+    assert (tmp_path / "reviews.csv").read_bytes() == before

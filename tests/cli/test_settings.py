@@ -178,7 +178,9 @@ def test_lists_of_words_can_be_combined(run):
 
 
 def test_one_file_serves_every_command(run):
-    Path("a.toml").write_text('[normalizer]\nkana = "katakana"\n[cleaner]\nurls = "mask"\n')
+    Path("a.toml").write_text(
+        '[normalizer]\nkana = "katakana"\n[cleaner]\nurls = "mask"\n', "utf-8"
+    )
     text = "ねこ https://example.com"
     assert run("normalize --config a.toml", text).out == "ネコ https://example.com\n"
     assert run("clean --config a.toml", text).out == "ねこ URL\n"
@@ -200,7 +202,7 @@ def test_one_file_serves_every_command(run):
     ],
 )
 def test_a_mistake_in_the_file_is_named(fails, content, message):
-    Path("a.toml").write_text(content)
+    Path("a.toml").write_text(content, "utf-8")
     assert message in fails("terms --config a.toml")
 
 
@@ -211,7 +213,7 @@ def test_no_value_of_any_key_ends_in_a_crash(run, value, capsys):
     Path("in.txt").write_text("猫", encoding="utf-8")
     for section, keys in SECTIONS.items():
         for key in keys:
-            Path("a.toml").write_text(f"[{section}]\n{key} = {value}")
+            Path("a.toml").write_text(f"[{section}]\n{key} = {value}", "utf-8")
             main(shlex.split("terms in.txt --config a.toml --placeholder urls=x --stop-word x"))
             assert "JANLP_DEBUG" not in capsys.readouterr().err, key
 

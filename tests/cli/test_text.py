@@ -185,3 +185,10 @@ def test_a_mistake_is_named(fails, line, message):
     assert message in fails(line, "猫")
     assert [path.name for path in Path().iterdir()] == ["reviews.csv"]
     assert Path("reviews.csv").read_bytes() == before
+
+
+def test_a_title_changes_no_result_and_is_reported(run):
+    table = "id,本文\n1,猫だ\n"
+    titled = run("terms -c 本文", "調査結果\n" + table)
+    assert titled.out == run("terms -c 本文", table).out
+    assert "調査結果" in titled.err

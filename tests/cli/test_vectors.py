@@ -51,3 +51,11 @@ def test_errors(fails):
     assert "line 1" in fails("vectors similar reviews.csv 猫")
     assert "--output" in fails("vectors train reviews.csv -c 本文", status=2)
     assert "--column" in fails("vectors train reviews.csv -o v.janlp")
+    assert "is the input" in fails("vectors similar glove.txt 走る -f csv -o glove.txt")
+
+
+def test_a_binary_file_in_another_encoding(run, fails):
+    rows = [word.encode("euc_jp") + b" " + b"\0\0\x80?" * 2 for word in ("走る", "歩く")]
+    Path("old.bin").write_bytes(b"2 2\n" + b"\n".join(rows) + b"\n")
+    assert "encoding" in fails("vectors similar old.bin 走る")
+    assert run("vectors similar old.bin 走る --encoding euc-jp --top 1").rows[0]["word"] == "歩く"
