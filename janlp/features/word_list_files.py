@@ -4,10 +4,13 @@ import os
 import re
 
 from janlp.errors import FileFormatError
-from janlp.files import atomic_write, read_text
+from janlp.files import atomic_write, read_table, read_text
+from janlp.files.header import fold
 
 _COUNTED = re.compile(r"([^\t]+)\t *(\d{1,18})")
 _LOOSELY_COUNTED = re.compile(r"(.*[^ ,;])[,; ] *(\d{1,18})")
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"(?:[\t,;]"?(\d{1,18})"?)?')
+_COUNT_NAMES = {"count", "counts", "freq", "frequency", "頻度", "回数", "出現回数"}
 
 
 def write_word_list(path: str | os.PathLike[str], words: list[str], counts: list[int]) -> None:
@@ -26,6 +29,12 @@ def read_word_list(path: str | os.PathLike[str]) -> tuple[list[str], list[int]]:
         raise FileFormatError(f"{os.fspath(path)} holds JSON, so its name must end in .json")
     lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
     filled = list(filter(None, lines))
+    for name in re.split(r"[\t,;]", filled[0].replace('"', ""))[1:] if filled else ():
+        if fold(name) in _COUNT_NAMES:
+            return _read_count_table(path, name)
+    if all(map(_QUOTED.fullmatch, filled)):
+        quoted = [_QUOTED.findall(line)[0] for line in filled]
+        return [word.replace('""', '"') for word, _ in quoted], [int(n or 0) for _, n in quoted]
     has_tabs = any("\t" in line for line in filled)
     # Other tools put a comma or a space before the count, but so does "windows 10".
     if not has_tabs and not all(map(_LOOSELY_COUNTED.fullmatch, filled)):
@@ -41,3 +50,15 @@ def read_word_list(path: str | os.PathLike[str]) -> tuple[list[str], list[int]]:
                 f"word, a tab and a whole number; got {line!r:.60}"
             )
     return words, counts
+
+
+def _read_count_table(path: str | os.PathLike[str], column: str) -> tuple[list[str], list[int]]:
+    """Read words under a header, as `janlp frequencies` writes them."""
+    rows = list(read_table(path, columns=[column]).select(["#1", column]))
+    for word, count in rows:
+        if not re.fullmatch(r" *\d{1,18} *", count):
+            raise FileFormatError(
+                f"{os.fspath(path)}: the count of {word!r:.40} must be a whole number; "
+                f"got {count!r:.40}"
+            )
+    return [word for word, _ in rows], [int(count) for _, count in rows]

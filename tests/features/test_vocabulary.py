@@ -165,3 +165,28 @@ def test_bad_arguments_change_nothing(nouns, call, message):
     with pytest.raises(JanlpError, match=message):
         call(nouns)
     assert len(nouns) == 5
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,count\n猫,5\n犬,3\n",
+        "単語\t頻度\r\n猫\t5\r\n犬\t3\r\n",
+        "term,pos,count,texts\n猫,NOUN,5,2\n犬,NOUN,3,1\n",
+        '"word";"Count"\n"猫";"5"\n"犬";"3"\n',
+        '"猫","5"\n"犬",3\n',
+        '"猫"\t"5"\n"犬"\t"3"\n',
+    ],
+)
+def test_a_list_saved_from_a_spreadsheet(tmp_path, content):
+    path = tmp_path / "words.csv"
+    path.write_bytes(content.encode("cp932"))
+    loaded = Vocabulary.load(path)
+    assert (loaded.words[2:], loaded.counts[2:].tolist()) == (["猫", "犬"], [5, 3])
+
+
+def test_a_table_with_a_wrong_count(tmp_path):
+    path = tmp_path / "words.csv"
+    path.write_bytes("word,count\n猫,多い\n".encode())
+    with pytest.raises(FileFormatError, match="count of '猫'"):
+        Vocabulary.load(path)
