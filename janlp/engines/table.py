@@ -123,11 +123,13 @@ class Lookup:
 
 def splice(ids: Ids, replacements: Iterable[Replacement]) -> Ids:
     """Apply replacements that are in order and do not overlap."""
-    parts: list[Ids | Sequence[int]] = []
+    # As bytes, since a slice of those costs a fraction of an array's.
+    old, new = ids.tobytes(), array("i")
+    copy, extend, size = new.frombytes, new.extend, ids.itemsize
     position = 0
-    for start, stop, new in replacements:
-        parts += ids[position:start], new
-        position = stop
-    if not parts:
-        return ids
-    return np.concatenate([*parts, ids[position:]], dtype=np.int32, casting="unsafe")
+    for start, stop, numbers in replacements:
+        copy(old[position : start * size])
+        extend(numbers)
+        position = stop * size
+    copy(old[position:])
+    return np.frombuffer(new, np.int32)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 Tags = tuple[str, ...]
@@ -115,9 +115,10 @@ class TagSet:
             return _ipadic_exceptions().get((pos, lemma), kind)
         return kind
 
-    def usual_tags(self, kind: str) -> Tags:
-        """Return the plainest tags of a word class."""
-        return next(pos for pos, known in self.kinds.items() if known == kind)
+    @cached_property
+    def usual_tags(self) -> dict[str, Tags]:
+        """The plainest tags of each word class."""
+        return {kind: pos for pos, kind in reversed(self.kinds.items())}
 
     def _nearest_kind(self, pos: Tags) -> str:
         """Place a tag from a user's dictionary by the known one that starts most like it."""

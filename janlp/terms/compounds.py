@@ -7,7 +7,7 @@ import numpy as np
 
 from janlp.engines import tags
 from janlp.engines.table import EntryTable, Ids, Lookup, Replacement, splice
-from janlp.terms.merging import merge
+from janlp.terms.merging import merged
 
 # These say when or how much, and stand beside a noun without being part of it.
 _NEVER_JOINED = frozenset(
@@ -23,11 +23,13 @@ _ADVERBIAL, _COUNTER, _OTHER = "t", "n", "."
 # p prefix, s suffix, k adjectival suffix (的).
 _COMPOUND = re.compile(
     rb"""
-      p?D++[ns]*+                        # a quantity (2012 + nen) is no part of the next noun
+    (?=[pDNnKt][pDNntskK])               # a lone word is passed over at once
+    (?: p?D++[ns]*+                      # a quantity (2012 + nen) is no part of the next noun
     | (?P<run>
         (?: p{0,3}+[Nn] | p{1,3}+[Kt] | K(?=[Nnsk]) | t(?=s) )
         (?: p{0,3}+[Nnt] | [sk] | K(?=[Nns]) )*
       )
+    )
     """,
     re.VERBOSE,
 )
@@ -36,18 +38,24 @@ _COMPOUND = re.compile(
 class CompoundJoiner:
     def __init__(self, table: EntryTable) -> None:
         self._table = table
+        self._known: dict[bytes, tuple[int]] = {}
         self._roles = Lookup(lambda number: ord(self._role(number)), np.uint8)
 
     def __call__(self, ids: Ids) -> Ids:
         return splice(ids, self._compounds(ids))
 
     def _compounds(self, ids: Ids) -> Iterator[Replacement]:
-        roles, numbers = self._roles(ids).tobytes(), ids.tolist()
-        for match in _COMPOUND.finditer(roles):
+        raw, size, known = ids.tobytes(), ids.itemsize, self._known
+        for match in _COMPOUND.finditer(self._roles(ids).tobytes()):
             first, stop = match.span("run")
             if stop - first > 1:
-                parts = numbers[first:stop]
-                yield first, stop, [merge(self._table, parts, self._kind(parts))]
+                key = raw[first * size : stop * size]
+                yield first, stop, known.get(key) or self._add(key, ids[first:stop].tolist())
+
+    def _add(self, key: bytes, parts: list[int]) -> tuple[int]:
+        entry = merged(self._table, parts, self._kind(parts))
+        self._known[key] = (self._table.intern(entry),)
+        return self._known[key]
 
     def _kind(self, numbers: list[int]) -> str:
         entries = self._table.entries

@@ -8,23 +8,21 @@ from janlp.engines.table import EntryTable
 from janlp.text.words import unify_word
 
 
-def merge(table: EntryTable, ids: Sequence[int], kind: str) -> int:
-    """Return the id of an entry that spans `ids` and inflects as the last of them does."""
-    key = kind, *ids
-    if number := table.ids.get(key):
-        return number
-    parts = [table.entries[number] for number in ids]
-    *stem, last = parts
-    readings = [part.reading for part in parts if part.kind != tags.SPACE]
-    # Part by part, so that サーバー + エラー and サーバ + エラー give one word.
-    unified = "".join(unify_word(part.surface) for part in stem)
-    entry = Entry(
-        surface="".join(part.surface for part in parts),
-        lemma=unified + unify_word(last.lemma),
-        spelling_key=unified + unify_word(last.lemma),
-        reading=None if None in readings else "".join(filter(None, readings)),
-        pos=last.pos if last.kind == kind else table.tag_set.usual_tags(kind),
-        kind=kind,
-        is_oov=any(part.is_oov for part in parts if part.kind != tags.SPACE),
-    )
-    return table.add(key, entry)
+def merged(table: EntryTable, ids: Sequence[int], kind: str) -> Entry:
+    """Return an entry that spans `ids` and inflects as the last of them does."""
+    surface = stem = ""
+    reading: str | None = ""
+    is_oov = False
+    for number in ids:
+        part = table.entries[number]
+        surface += part.surface
+        # Part by part, so that サーバー + エラー and サーバ + エラー give one word.
+        stem += unify_word(part.surface)
+        if part.kind != tags.SPACE:
+            reading = None if reading is None or part.reading is None else reading + part.reading
+            is_oov |= part.is_oov
+    lemma = stem
+    if part.lemma != part.surface:
+        lemma = stem.removesuffix(unify_word(part.surface)) + unify_word(part.lemma)
+    pos = part.pos if part.kind == kind else table.tag_set.usual_tags[kind]
+    return Entry(surface, lemma, lemma, reading, pos, kind, is_oov)

@@ -69,6 +69,7 @@ _CHAIN = re.compile(
 # What turns a negation into a demand (行かなければだめ) or an invitation (行きませんか).
 # The か of かも asks nothing.
 _CANCELLING = re.compile(rb"(?:b|ew?)z|d?q(?!w)")
+_FROM_NEGATOR = re.compile(rb"n[^.]*")
 _DEMANDING = ("なきゃ", "なくちゃ")
 
 
@@ -86,9 +87,7 @@ class NegationFinder:
 
     def __call__(self, ids: Ids) -> Iterator[Negation]:
         roles = self._roles(ids).tobytes()
-        if b"n" not in roles:
-            return
-        for match in _CHAIN.finditer(roles):
+        for match in _chains(roles):
             head, stop = match.span()
             after = match.start("ending")
             if (
@@ -97,6 +96,12 @@ class NegationFinder:
                 and self._entries[ids[after - 1]].surface not in _DEMANDING
             ):
                 yield Negation(head, [i for i in range(head + 1, stop) if roles[i] not in b"px"])
+
+
+def _chains(roles: bytes) -> Iterator[re.Match[bytes]]:
+    """Search only the stretches that hold a negator. No chain has a word without a role."""
+    for rest in _FROM_NEGATOR.finditer(roles):
+        yield from _CHAIN.finditer(roles, roles.rfind(b".", 0, rest.start()) + 1, rest.end())
 
 
 def _role(entry: Entry) -> str:

@@ -1,13 +1,17 @@
 """One spelling for a single word, as terms and `Token.normalized` have it."""
 
 import re
+from functools import lru_cache
 
 from janlp.text.characters import KATAKANA
-from janlp.text.long_vowels import unify_compound
+from janlp.text.long_vowels import unify_compound, unify_final_marks
 from janlp.text.normalizer import normalize
 
-_NEEDS_NOTHING = re.compile("[ぁ-ゖ\u4e00-\u9fff]+|[ -}]+").fullmatch
-_KATAKANA_WORD = re.compile(f"(?:[{KATAKANA}]ー?)+").fullmatch
+# No rule changes these. The hyphen and the tilde are left out, since they may stand for ー.
+_SETTLED = " -,.-}々ぁ-ゖ\u4e00-\u9fff"
+_NEEDS_NOTHING = re.compile(f"[{_SETTLED}]+").fullmatch
+_NEEDS_FINAL_MARKS = re.compile(f"[{_SETTLED}{KATAKANA}ー・]+").fullmatch
+_KATAKANA_WORD = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*").fullmatch
 
 
 def unify_word(word: str) -> str:
@@ -16,10 +20,11 @@ def unify_word(word: str) -> str:
     >>> unify_word("ｺﾝﾋﾟｭｰﾀｰ"), unify_word("コンピューターウイルス")
     ('コンピュータ', 'コンピュータウイルス')
     """
-    if _NEEDS_NOTHING(word):
-        return word
-    if not _KATAKANA_WORD(word):
+    return word if _NEEDS_NOTHING(word) else _unified(word)
+
+
+@lru_cache(maxsize=4096)
+def _unified(word: str) -> str:
+    if "ーー" in word or not _NEEDS_FINAL_MARKS(word):
         word = normalize(word) or word
-        if not _KATAKANA_WORD(word):
-            return word
-    return unify_compound(word)
+    return unify_compound(word) if _KATAKANA_WORD(word) else unify_final_marks(word)

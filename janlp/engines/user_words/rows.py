@@ -86,12 +86,13 @@ def check_count(count: int, source: str) -> None:
 
 
 def _check_text(field: str, text: str) -> None:
+    if _FORBIDDEN.search(text):
+        raise ArgumentError(
+            f"the {field} {text[:40]!r} holds a line break, a control character "
+            "or a lone surrogate; is a quote left open?"
+        )
     if len(text) > MAX_CHARACTERS:
         raise ArgumentError(
             f"the {field} {text[:20]!r}... has {len(text):,} characters; "
             f"the limit is {MAX_CHARACTERS}"
-        )
-    if _FORBIDDEN.search(text):
-        raise ArgumentError(
-            f"the {field} {text!r} holds a line break, a control character or a lone surrogate"
         )
