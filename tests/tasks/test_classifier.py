@@ -153,9 +153,14 @@ def test_one_example_of_each_class_is_enough():
     assert classifier.predict(["子猫", "終電", "大雨"]).tolist() == ["動物", "交通", "天気"]
 
 
-def test_a_class_with_one_example_among_many():
-    classifier = Classifier().fit([*TEXTS, "領収書を再発行してほしい"], [*TOPICS, "事務"])
-    assert classifier.predict(["領収書の再発行"])[0] == "事務"
+@pytest.mark.parametrize("as_if_huge", [False, True])
+def test_classes_with_one_or_two_examples_among_many(as_if_huge, monkeypatch):
+    if as_if_huge:
+        monkeypatch.setattr(classifier_training, "_MANY_VALUES", 0)
+    texts = [*TEXTS, "領収書を再発行してほしい", "送迎バスの時刻表", "送迎バスの乗り場"]
+    classifier = Classifier().fit(texts, [*TOPICS, "事務", "送迎", "送迎"])
+    found = classifier.predict(["領収書の再発行", "送迎バス", "スープの味"])
+    assert found.tolist() == ["事務", "送迎", "料理"]
 
 
 def test_a_text_with_nothing_known_gets_the_shares_of_the_classes():
