@@ -148,16 +148,16 @@ def evaluate(
 
     Rows with no label are left out.
     """
-    paths = {name: path for name, path in targets.items() if path}
-    for path in paths.values():
-        source.refuse_as(path)
+    files = {name: output.beside(path) for name, path in targets.items() if path}
+    for file in files.values():
+        source.refuse_as(file.path)
     texts, labels = _labelled(source, label)
     evaluation = classifier.evaluate(texts, as_classes(labels, classifier.classes_.tolist()))
-    for name, path in paths.items():
+    for name, file in files.items():
         frame = getattr(evaluation, name)
         if name != "mistakes":
             frame = frame.reset_index(allow_duplicates=True)
-        output.beside(path).table(frame_table(frame))
+        file.table(frame_table(frame))
     click.echo(evaluation)
 
 

@@ -126,6 +126,7 @@ def cluster(
 
     if summary:
         source.refuse_as(summary)
+    summary_file = output.beside(summary) if summary else None
     analyzer = settings.analyzer(reader_analyzer) if settings else None
     clusterer = janlp.Clusterer(analyzer=analyzer, **options)
 
@@ -136,7 +137,7 @@ def cluster(
 
     output.results(source, ["cluster", "cluster_terms"], cells)
     clusters = clusterer.summary()
-    if summary:
-        output.beside(summary).table(frame_table(clusters))
+    if summary_file:
+        summary_file.table(frame_table(clusters))
     for each in clusters.itertuples():
         say(f"Cluster {each.cluster}: {each.size:,} texts: {each.top_terms}")

@@ -12,6 +12,7 @@ from janlp.cli.mining import for_readers
 from janlp.cli.options import clusters_option, command, jobs_option, seed_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Target, input_options
+from janlp.files.formats import format_by_name
 
 
 @command
@@ -43,6 +44,8 @@ def report(
     shows sentences that use it. The page needs no network.
     """
     source.refuse_as(output)
+    if format_by_name(output):
+        raise click.UsageError(f"The report is a web page, so {output} must end in .html.")
     if title is None:
         names = None if source.path == "-" else Path(source.path).absolute().name, source.column
         title = " · ".join(filter(None, names))

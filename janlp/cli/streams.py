@@ -19,7 +19,7 @@ from janlp.files.atomic import is_same_file
 from janlp.files.bursts import bursts
 from janlp.files.cells import cell_text
 from janlp.files.decoding import codec_name
-from janlp.files.formats import FORMATS, format_by_name
+from janlp.files.formats import FORMATS, format_by_name, table_format
 
 Compute = Callable[[Iterator[str]], Iterable[Any]]
 
@@ -101,6 +101,7 @@ class Output:
         """The format of table that was asked for, by a flag or by the file's name."""
         self._encoding = output_encoding and codec_name(output_encoding)
         self._raw = raw
+        self._taken = {Path(output).resolve()}
         if output == "-" and sys.stdout.isatty():
             # A progress bar would be drawn into the data.
             os.environ.setdefault("TQDM_DISABLE", "1")
@@ -131,7 +132,10 @@ class Output:
 
     def beside(self, path: str) -> "Output":
         """Return another file, to be written with the same options."""
-        return Output(path, self._encoding, self._raw)
+        if (resolved := Path(path).resolve()) in self._taken:
+            raise click.UsageError(f"{path} is named for two results.")
+        self._taken.add(resolved)
+        return Output(path, self._encoding, self._raw, table_format(path))
 
     def takes_lines(self, source: Table) -> bool:
         """Tell whether results stand alone, one a line, and not beside the input's columns."""
@@ -141,6 +145,10 @@ class Output:
 def refuse_replacing(source: str, target: str | os.PathLike[str]) -> None:
     if is_same_file(source, target):
         raise click.ClickException(f"{target} is the input, which would be lost")
+    folder, path = Path(source).resolve(), Path(target).resolve()
+    is_read = path.parent != folder or format_by_name(path.name) == "text"
+    if is_read and folder in path.parents and path.is_file():
+        raise click.ClickException(f"{target} is part of the input, and would be lost")
 
 
 def frame_table(frame: Any) -> Table:

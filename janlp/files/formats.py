@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
 
-from janlp.errors import FileFormatError, JanlpError
+from janlp.errors import ArgumentError, FileFormatError, JanlpError
 
 FORMATS = ("text", "csv", "tsv", "jsonl", "xlsx", "parquet")
 _SUFFIXES = {
@@ -35,6 +35,15 @@ def suffix(name: str) -> str:
 
 def format_by_name(name: str) -> str | None:
     return _SUFFIXES.get(suffix(name))
+
+
+def table_format(name: str) -> str:
+    """Return the format in which a table is written under `name`."""
+    if suffix(name) and not format_by_name(name):
+        raise ArgumentError(
+            f"{name} must end in .csv, .tsv, .jsonl, .txt, .xlsx or .parquet, or be given a format"
+        )
+    return format_by_name(name) or "csv"
 
 
 def input_format(name: str, start: bytes, *, has_columns: bool) -> str:

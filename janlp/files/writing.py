@@ -14,7 +14,7 @@ from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError, chec
 from janlp.files.atomic import atomic_write, is_same_file, is_stream
 from janlp.files.cells import cell_text
 from janlp.files.decoding import codec_name
-from janlp.files.formats import FORMATS, format_by_name, suffix
+from janlp.files.formats import FORMATS, format_by_name, table_format
 from janlp.files.header import listed
 from janlp.files.source import Location
 from janlp.files.table import Table
@@ -54,12 +54,8 @@ def write_table(
     if not isinstance(table, Table):
         raise ArgumentTypeError(f"table must be a Table(header, rows); got {type(table).__name__}")
     check_choice("format", format, (*FORMATS, None))
-    name = os.fspath(target)
-    format = format or format_by_name(name) or (None if suffix(name) else "csv")
-    if format is None:
-        raise ArgumentError(
-            f"{name} must end in .csv, .tsv, .jsonl, .txt, .xlsx or .parquet, or be given a format"
-        )
+    format = format or table_format(os.fspath(target))
+    name = _shown(target)
     if format in _BINARY_FORMATS and target == "-" and sys.stdout.isatty():
         raise ArgumentError(f"{format} cannot be shown in a terminal: name a file to write")
     blank = [None] * len(table.header)
@@ -75,12 +71,12 @@ def write_table(
         elif format == "xlsx":
             from janlp.files import xlsx_writing
 
-            with _output(target) as file:
+            with open_output(target) as file:
                 xlsx_writing.write(file, chain([table.header], rows), name=name)
         elif format == "parquet":
             from janlp.files import parquet
 
-            with _output(target) as file:
+            with open_output(target) as file:
                 parquet.write(file, table.header, rows, name=name, schema=table._schema)
         else:
             from janlp.files import delimited
@@ -147,7 +143,7 @@ def _write(target: Location, lines: Iterable[str], encoding: str | None, end: st
         for line in lines:
             print(line)
         return
-    with _output(target) as file:
+    with open_output(target) as file:
         write = file.write
         is_terminal = target == "-" and file.isatty()
         for number, line in enumerate(lines, 1):
@@ -155,13 +151,16 @@ def _write(target: Location, lines: Iterable[str], encoding: str | None, end: st
                 write(encode(line + end))
             except UnicodeEncodeError as error:
                 character = error.object[error.start]
-                name = "standard output" if target == "-" else os.fspath(target)
                 raise FileFormatError(
-                    f"{name}, row {number}: {character!r} (U+{ord(character):04X}) "
+                    f"{_shown(target)}, row {number}: {character!r} (U+{ord(character):04X}) "
                     f"cannot be written in {error.encoding.upper()}"
                 ) from None
             if is_terminal:
                 file.flush()
+
+
+def _shown(target: Location) -> str:
+    return "standard output" if target == "-" else os.fspath(target)
 
 
 def _is_gzip(name: str) -> bool:
@@ -169,7 +168,8 @@ def _is_gzip(name: str) -> bool:
 
 
 @contextmanager
-def _output(target: Location) -> Iterator[BinaryIO]:
+def open_output(target: Location) -> Iterator[BinaryIO]:
+    """Yield standard output for "-", or else a file that is packed if its name says so."""
     if target == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer

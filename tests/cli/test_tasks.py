@@ -192,3 +192,11 @@ def test_cluster_is_the_librarys(run):
 def test_a_flag_that_repeats_a_default_changes_nothing(run, line):
     line += " reviews.csv -c 本文"
     assert run(f"{line} --engine mecab") == run(line)
+
+
+def test_wrong_names_of_results_are_refused_before_any_is_written(fails, tmp_path):
+    command = "cluster reviews.csv -c 本文 -o a.csv --summary"
+    assert "two results" in fails(f"{command} ./a.csv", status=2)
+    assert "must end in" in fails(f"{command} a.xls")
+    assert ".html" in fails("report reviews.csv -c 本文 -o a.xlsx", status=2)
+    assert [path.name for path in tmp_path.iterdir()] == ["reviews.csv"]

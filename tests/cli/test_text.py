@@ -192,3 +192,13 @@ def test_a_title_changes_no_result_and_is_reported(run):
     titled = run("terms -c 本文", "調査結果\n" + table)
     assert titled.out == run("terms -c 本文", table).out
     assert "調査結果" in titled.err
+
+
+def test_no_document_of_a_folder_is_replaced(run, fails):
+    document = Path("news", "pets", "1.txt")
+    document.parent.mkdir(parents=True)
+    document.write_bytes("猫だ".encode())
+    assert "part of the input" in fails("terms news -o news/pets/1.txt")
+    assert document.read_bytes() == "猫だ".encode()
+    for _ in range(2):
+        run("frequencies news -o news/counts.csv")
