@@ -149,3 +149,15 @@ def test_damage_gives_an_error_or_finite_vectors(load, fasttext):
         except FileFormatError:
             errors += 1
     assert errors > 150
+
+
+def test_a_name_that_ends_in_gz_is_packed(tmp_path):
+    path = tmp_path / "a.vec.gz"
+    WordVectors(["猫"], [[1, 0]]).save(path)
+    assert gzip.decompress(path.read_bytes()).decode() == "1 2\n猫 1 0\n"
+
+
+def test_words_that_word2vec_s_format_would_merge_are_refused(tmp_path):
+    with pytest.raises(FileFormatError, match="'a_b'"):
+        WordVectors(["a b", "a_b"], [[1], [2]]).save(tmp_path / "a.vec")
+    assert not list(tmp_path.iterdir())

@@ -21,6 +21,7 @@ from janlp.features.word_vectors import published, storage, training
 from janlp.features.word_vectors.gaps import sides_of_gap
 from janlp.features.word_vectors.lookup import WordLookup
 from janlp.features.word_vectors.tables import Tables, first_broken_row
+from janlp.files.formats import suffix
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, as_texts
 
@@ -154,12 +155,10 @@ class WordVectors:
 
         The format "janlp" keeps everything. "word2vec" and "word2vec-binary" are for other tools,
         and keep only the words and their vectors. By default a name that ends in .txt or .vec gets
-        "word2vec", and any other "janlp".
+        "word2vec", packed if .gz follows, and any other "janlp".
         """
         check_choice("format", format, (None, *_FORMATS))
-        format = format or (
-            "word2vec" if Path(path).suffix.lower() in (".txt", ".vec") else "janlp"
-        )
+        format = format or ("word2vec" if suffix(os.fspath(path)) in (".txt", ".vec") else "janlp")
         if format == "janlp":
             storage.save(self._tables, self._analyzer, path)
         else:

@@ -4,6 +4,7 @@ import mmap
 import os
 import re
 import struct
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -13,9 +14,9 @@ import numpy as np
 from janlp.errors import FileFormatError
 from janlp.features.word_vectors.ngrams import LONGEST_NGRAM, NgramTable, ngram_buckets
 from janlp.features.word_vectors.tables import Tables, first_broken_row
-from janlp.files.atomic import atomic_write
 from janlp.files.decoding import codec_name
 from janlp.files.source import Source
+from janlp.files.writing import open_output
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _FASTTEXT_HEADER = struct.Struct("<14id3i2q")
@@ -67,10 +68,16 @@ def write(tables: Tables, path: str | os.PathLike[str], *, binary: bool) -> None
     """Write word2vec's format, in which a space inside a word has to become "_"."""
     count, size = tables.vectors.shape
     numbers = " %.9g" * size  # Nine digits give every float32 back.
-    with atomic_write(path) as file:
+    words = [re.sub(r"[ \t\r\n]", "_", word) for word in tables.words]
+    if len(set(words)) < count:
+        raise FileFormatError(
+            f"two words would both be written as {Counter(words).most_common(1)[0][0]!r:.40}, "
+            "since word2vec's format has no spaces; save in the format 'janlp'"
+        )
+    with open_output(path) as file:
         file.write(f"{count} {size}\n".encode())
-        for word, vector in zip(tables.words, tables.vectors, strict=True):
-            file.write(re.sub(r"[ \t\r\n]", "_", word).encode())
+        for word, vector in zip(words, tables.vectors, strict=True):
+            file.write(word.encode())
             if binary:
                 file.write(b" " + vector.astype("<f4").tobytes() + b"\n")
             else:
