@@ -53,7 +53,8 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
+        package = (error.name or module).partition(".")[0]
         raise MissingDependencyError(
-            f"{module} is not installed. It comes with janlp's {extra!r} extra: "
+            f"{package} is not installed. It comes with janlp's {extra!r} extra: "
             f'in the janlp source folder, run: pip install ".[{extra}]"'
         ) from error

@@ -8,6 +8,7 @@ from janlp.errors import ArgumentError
 
 Built = TypeVar("Built")
 Loaded = TypeVar("Loaded")
+_TAKES_KEYWORDS = 0x08  # inspect.CO_VARKEYWORDS; that module is slow to import
 
 
 class Configurable(Generic[Built]):
@@ -18,13 +19,21 @@ class Configurable(Generic[Built]):
     """
 
     _parameter_names: ClassVar[tuple[str, ...]]
+    _defaults: ClassVar[dict[str, Any]]
     _cached: "tuple[Built, list[tuple[Configurable[Any], Any]]] | None" = None
     _loaded: Mapping[str, Any] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        code = cls.__init__.__code__
-        cls._parameter_names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+        init, code = cls.__init__, cls.__init__.__code__
+        names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+        positional = reversed(names[: code.co_argcount - 1])
+        defaults = dict(zip(positional, reversed(init.__defaults__ or ()), strict=False))
+        defaults |= init.__kwdefaults__ or {}
+        if code.co_flags & _TAKES_KEYWORDS:  # a subclass that passes **options on to its parent
+            names = tuple(dict.fromkeys(names + cls._parameter_names))
+            defaults = {**cls._defaults, **defaults}
+        cls._parameter_names, cls._defaults = names, defaults
 
     def _build(self) -> Built:
         """Check the parameters and return what the object works with."""
@@ -42,7 +51,7 @@ class Configurable(Generic[Built]):
 
     def _validate(self) -> Built:
         built = self._build()
-        values = self.get_params(deep=False).values()
+        values = [vars(self).get(name) for name in self._parameter_names]
         self._cached = built, [(v, v.built) for v in values if isinstance(v, Configurable)]
         return built
 
@@ -124,21 +133,14 @@ class Configurable(Generic[Built]):
         return self._portable_params()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(self._defaults() | state)
-
-    @classmethod
-    def _defaults(cls) -> dict[str, Any]:
-        init = cls.__init__
-        positional = cls._parameter_names[: init.__code__.co_argcount - 1]
-        defaults = zip(reversed(positional), reversed(init.__defaults__ or ()), strict=False)
-        return dict(defaults) | (init.__kwdefaults__ or {})
+        vars(self).update(self._defaults | state)
 
     def __repr__(self) -> str:
         import reprlib
 
         brief = reprlib.Repr()
         brief.maxstring = brief.maxother = 200
-        defaults = self._defaults()
+        defaults = self._defaults
         shown = [
             f"{name}={brief.repr(value)}"
             for name, value in self.get_params(deep=False).items()

@@ -5,7 +5,6 @@
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, count, pairwise, starmap, tee
@@ -16,6 +15,7 @@ import numpy as np
 from janlp.engines.batching import map_blocks
 from janlp.engines.tokens import Token, TokenMaker
 from janlp.errors import check_choice
+from janlp.text.characters import display_width
 from janlp.text.inputs import as_texts
 from janlp.tokenizer import Tokenizer
 
@@ -186,7 +186,7 @@ def _table(tokens: list[Token]) -> str:
 
 def _aligned(cells: Iterable[str]) -> list[str]:
     shown = [cell if cell.isprintable() else _escaped(cell) for cell in cells]
-    widths = [sum(map(_width, cell)) for cell in shown]
+    widths = list(map(display_width, shown))
     widest = min(max(widths), _WIDEST_COLUMN)
     return [cell + " " * (widest - width) for cell, width in zip(shown, widths, strict=True)]
 
@@ -194,12 +194,6 @@ def _aligned(cells: Iterable[str]) -> list[str]:
 def _escaped(cell: str) -> str:
     """Keep control characters from acting on a terminal."""
     return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], cell)
-
-
-def _width(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def _conllu(sentence: list[Token], touching: set[int]) -> str:

@@ -11,6 +11,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
 from janlp.engines.batching import map_blocks
+from janlp.engines.dictionaries import anchored
 from janlp.engines.engine import DictionaryInfo
 from janlp.engines.registry import open_engine
 from janlp.engines.segmenter import Segmenter
@@ -73,16 +74,19 @@ class Tokenizer(Configurable[TokenMaker]):
             )
         normalizer = Normalizer() if self.normalizer is None else self.normalizer or None
         user_words = self._load("user_words", _load_user_words)
-        engine = open_engine(self.engine, self.mode, self.dictionary, user_words, normalizer)
+        dictionary = self._load("dictionary", anchored)
+        engine = open_engine(self.engine, self.mode, dictionary, user_words, normalizer)
         return TokenMaker(Segmenter(engine, normalizer))
 
     def _portable_params(self) -> dict[str, Any]:
         params = self.get_params(deep=False)
         if (user_words := self._load("user_words", _load_user_words)) is not None:
             params["user_words"] = user_words.portable
-        if isinstance(self.dictionary, os.PathLike):
-            params["dictionary"] = os.path.abspath(self.dictionary)  # noqa: PTH100
-        return params
+        return params | {"dictionary": self._load("dictionary", anchored)}
+
+    def _listed_words(self) -> list[str]:
+        user_words = self._load("user_words", _load_user_words)
+        return [row.word for row in user_words.words] if user_words else []
 
     def _nested(self, name: str) -> Configurable[Any]:
         if name == "normalizer" and self.normalizer is None:

@@ -114,6 +114,13 @@ def test_a_dictionary_folder_with_an_awkward_path(tmp_path):
     assert by_path.dictionary_info.name == "custom"
 
 
+def test_a_relative_dictionary_path_outlasts_a_change_of_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(Path(ipadic.DICDIR).parent)
+    tokenizer = Tokenizer(dictionary="dicdir")
+    monkeypatch.chdir(tmp_path)
+    assert pickle.loads(pickle.dumps(tokenizer)).wakati("猫が") == ["猫", "が"]
+
+
 def test_a_damaged_sudachi_dictionary_is_refused(tmp_path):
     (tmp_path / "system.dic").write_bytes(b"not a dictionary" * 100)
     with pytest.raises(DictionaryError, match=r"system\.dic"):

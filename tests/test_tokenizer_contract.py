@@ -70,6 +70,8 @@ def test_a_batch_equals_its_texts_one_by_one(tokenizer, batch):
         ("1,000円", ["1,000", "円"]),
         ("1,234,567.5円", ["1,234,567.5", "円"]),
         ("平均2.1人", ["平均", "2.1", "人"]),
+        ("14,15,16番", ["14", ",", "15", ",", "16", "番"]),
+        ("猫\u3164犬", ["猫", "犬"]),
         ("…", ["…"]),
         ("㍿", ["㍿"]),
         ("👨\u200d👩\u200d👧", ["👨\u200d👩\u200d👧"]),
@@ -145,8 +147,8 @@ def test_upos_is_the_same_on_every_dictionary(tokenizer):
     )
 
 
-@pytest.mark.parametrize("gap", ["\n\n", "\r\n", "\u2028", " ", "\u3000", "\t"])
-def test_white_space_parts_two_nouns(tokenizer, gap):
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n", "\u2028", " ", "\u3000", "\t", ",", "/"])
+def test_a_separator_parts_two_nouns(tokenizer, gap):
     assert nouns(f"猫{gap}犬", tokenizer=tokenizer) == ["猫", "犬"]
 
 

@@ -53,7 +53,7 @@ def similar(
     With none of --query, --pair and --duplicates, each row gains the other text that is most like
     it. A score goes from 0 to 1, and rows are numbered from 1, below the header.
     """
-    from janlp.tasks.likeness import _default_analyzer as default_analyzer
+    from janlp.tasks.likeness import default_analyzer as default_analyzer
 
     if bool(queries) + (pair is not None) + duplicates > 1:
         raise click.UsageError("Give only one of --query, --pair and --duplicates.")

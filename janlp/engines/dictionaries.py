@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from janlp.engines.engine import DictionaryInfo
-from janlp.errors import ArgumentError, ArgumentTypeError, MissingDependencyError
+from janlp.errors import ArgumentTypeError, DictionaryError, MissingDependencyError
 
 
 class _Package(NamedTuple):
@@ -50,6 +50,15 @@ class Dictionary(NamedTuple):
         return DictionaryInfo(self.engine, "custom", digest[:16])
 
 
+def anchored(dictionary: object) -> object:
+    """Make a path absolute, so that it outlasts a change of folder. Anything else stays."""
+    is_name = isinstance(dictionary, str) and any(dictionary in each for each in PACKAGES.values())
+    if is_name or not isinstance(dictionary, str | os.PathLike):
+        return dictionary
+    path = Path(dictionary).expanduser()
+    return str(path.absolute() if path.exists() else path)
+
+
 def find_dictionary(engine: str, dictionary: object) -> Dictionary:
     """Resolve the `dictionary` argument of a `Tokenizer`."""
     packages = PACKAGES[engine]
@@ -61,11 +70,11 @@ def find_dictionary(engine: str, dictionary: object) -> Dictionary:
         raise ArgumentTypeError(f"{valid}; got {dictionary!r}")
     if isinstance(dictionary, str) and dictionary in packages:
         return Dictionary(engine, dictionary, _installed_file(dictionary, packages[dictionary]))
-    path = Path(dictionary).expanduser().resolve()
+    path = Path(dictionary).resolve()
     if engine == "mecab" or path.is_dir():
         path /= "sys.dic" if engine == "mecab" else "system.dic"
     if not path.is_file():
-        raise ArgumentError(f"{valid}; got {str(dictionary)!r}")
+        raise DictionaryError(f"{valid}; got {str(dictionary)!r}")
     return Dictionary(engine, None, path)
 
 

@@ -1,5 +1,6 @@
 """The pass after every engine that makes one entry of what belongs together."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,7 +11,8 @@ from janlp.engines.scanning import ALONE, ATTACHED, Unit
 from janlp.engines.table import EntryTable, Ids, Replacement, splice
 
 _NOT_WORDS = (tags.SYMBOL, tags.PUNCTUATION, tags.SPACE)
-_STRANDED_SUFFIX = (tags.SPACE + tags.NOUN_SUFFIX).encode()
+_SEPARATOR = re.compile(r"[ ,/(\[&+|:;~-]")
+_STRANDED_SUFFIX = re.compile(f"{tags.NOUN_SUFFIX}(?<=[{''.join(_NOT_WORDS)}].)".encode())
 
 
 def join_units(text: str, ids: Ids, units: list[Unit], table: EntryTable) -> Ids:
@@ -18,18 +20,18 @@ def join_units(text: str, ids: Ids, units: list[Unit], table: EntryTable) -> Ids
     return splice(ids, _replacements(text, ids, _without_overlaps(units), table))
 
 
-def free_stranded_suffixes(ids: Ids, table: EntryTable) -> Ids:
-    """Make a noun of a suffix that follows a space: MeCab looks past the space in 猫 犬."""
+def free_stranded_suffixes(text: str, ids: Ids, table: EntryTable) -> Ids:
+    """Make a noun of a suffix that has nothing to attach to, as MeCab's 犬 in 猫 犬 and 猫/犬."""
+    if not _SEPARATOR.search(text):
+        return ids
     kinds = table.kinds(ids)
-    at = kinds.find(_STRANDED_SUFFIX)
-    while at >= 0:
-        suffix = table.entries[ids[at + 1]]
-        follows_number = at and kinds[at - 1] == ord(tags.NUMERAL)
+    for match in _STRANDED_SUFFIX.finditer(kinds):
+        at = match.start()
+        before, suffix = table.entries[ids[at - 1]], table.entries[ids[at]]
+        follows_number = at > 1 and kinds[at - 2] == ord(tags.NUMERAL)
         # A suffix in kana, as in 田中 さん, is no word by itself.
-        if not follows_number and suffix.surface >= "\u4e00":
-            noun = suffix._replace(pos=table.tag_set.noun, kind=tags.NOUN)
-            ids[at + 1] = table.intern(noun)
-        at = kinds.find(_STRANDED_SUFFIX, at + 2)
+        if _SEPARATOR.match(before.surface[-1]) and not follows_number and suffix.surface >= "一":
+            ids[at] = table.intern(suffix._replace(pos=table.tag_set.noun, kind=tags.NOUN))
     return ids
 
 

@@ -24,6 +24,7 @@ _PLAIN = (
 _SEPARATORS = ".,．，"
 _NOTABLE = re.compile(rf"[^{_PLAIN}](?:(?<![{_SEPARATORS}])|(?<=\d.)(?=\d))")
 _NUMBER = re.compile(r"(?:\d{1,3}(?:[,，]\d{3}(?!\d))+|\d+)(?:[.．]\d+)*")
+_ALSO_BLANK = "\u115f\u1160\u3164\uffa0\ufffe\uffff"  # Hangul fillers and non-characters
 _BLANK, _MARK, _PICTURE, _NUMERAL, _ORDINARY = range(5)
 
 
@@ -42,10 +43,13 @@ def scan(text: str, *, numbers: bool) -> tuple[str, list[Unit]]:
         if char in _SEPARATORS:
             while start > covered and text[start - 1].isdecimal():
                 start -= 1
-            number = _NUMBER.match(text, start)
-            if numbers and number and number.end() > end:
-                covered = end = number.end()
-                units.append((start, end, DISTINCT))
+            # Either one number spans the separator, or there is one on each side of it, and
+            # Sudachi cuts those of 14,15日 into single digits.
+            for at in (start, end):
+                if numbers and at >= covered and (number := _NUMBER.match(text, at)):
+                    covered = number.end()
+                    units.append((at, covered, DISTINCT))
+            end = max(end, covered)
         elif role == _BLANK:
             blanks.append((start, end, "\n" if char in LINE_BREAKS else " "))
         elif role == _NUMERAL:
@@ -70,7 +74,7 @@ def _role(char: str) -> int:
     category = unicodedata.category(char)
     if category[0] == "M":
         return _MARK
-    if category in ("Cc", "Cf", "Zs", "Zl", "Zp") or char in "\ufffe\uffff":
+    if category in ("Cc", "Cf", "Zs", "Zl", "Zp") or char in _ALSO_BLANK:
         return _BLANK
     if category in ("So", "Sk", "Sm", "Cn") or char in "‼⁉〰〽ℹ":
         return _PICTURE if _pattern(EMOJI)(char) else _ORDINARY

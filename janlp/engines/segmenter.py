@@ -68,8 +68,7 @@ class Segmenter:
         ids = parse_in_chunks(engine, text, table)
         if units:
             ids = join_units(text, ids, units, table)
-        if " " in text:
-            ids = free_stranded_suffixes(ids, table)
+        ids = free_stranded_suffixes(text, ids, table)
         if len(texts) > 1:
             ids[_separators(texts, rewrite, table.ends(ids))] = END_OF_TEXT
         return tuple.__new__(Segmentation, (table, ids, rewrite))  # quicker than the constructor

@@ -120,6 +120,11 @@ class TagSet:
         """The plainest tags of each word class."""
         return {kind: pos for pos, kind in reversed(self.kinds.items())}
 
+    @cached_property
+    def verbal_noun(self) -> Tags:
+        """The tags of a noun that takes する."""
+        return next(pos for pos in self.kinds if pos[-1].startswith("サ変"))
+
     def _nearest_kind(self, pos: Tags) -> str:
         """Place a tag from a user's dictionary by the known one that starts most like it."""
         for depth in range(len(pos), 0, -1):

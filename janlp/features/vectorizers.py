@@ -19,6 +19,7 @@ from janlp.errors import ArgumentError
 from janlp.features.counting import Counts, count_rows
 from janlp.terms.analyzer import Analyzer, is_plain_analyzer
 from janlp.terms.corpus import TermNumbers
+from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words
 from janlp.text.inputs import check_collection, is_missing
 
 # With their defaults. The first three configure the default Analyzer.
@@ -96,11 +97,19 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         """Return the function from a document to its terms."""
         return partial(_analyze, self._analyzer(), self.decode)
 
+    def get_stop_words(self) -> frozenset[str] | None:
+        """Return the analyzer's stop words, with its file and built-in lists read in."""
+        analyzer = self._analyzer()
+        listed = analyzer.built.word_lists["stop_words"] if isinstance(analyzer, Analyzer) else []
+        return (
+            frozenset(listed).difference(BUILT_IN_STOP_WORDS) | built_in_stop_words(listed) or None
+        )
+
     def decode(self, doc: Any) -> Any:
         """Read a document as `input` and `encoding` say. A missing value is an empty text."""
         return "" if is_missing(doc) else super().decode(doc)
 
-    def _analyzer(self) -> Callable[[str], list[str]]:
+    def _analyzer(self, *, anew: bool = False) -> Callable[[str], list[str]]:
         """Check the parameters that scikit-learn would ignore, and return the analyzer."""
         for name, advice in _REFUSED.items():
             if getattr(self, name) is not None:
@@ -109,7 +118,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         if self.analyzer is None:
             # Kept, so that a stop-word file is read once and travels with the fitted object.
             made_from, analyzer = self._default_analyzer or (None, None)
-            if analyzer is None or made_from != repr(own):
+            if anew or analyzer is None or made_from != repr(own):
                 analyzer = Analyzer(**own)
                 self._default_analyzer = repr(own), analyzer
             return analyzer
@@ -131,9 +140,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
 
     def _count_vocab(self, raw_documents: Iterable[Any], fixed_vocab: bool) -> tuple[Any, Any]:
         thread_count(self.n_jobs)
-        if not fixed_vocab:
-            self._default_analyzer = None
-        analyzer = self._analyzer()
+        analyzer = self._analyzer(anew=not fixed_vocab)
         if not is_plain_analyzer(analyzer):
             check_collection(raw_documents, "raw_documents")
             return super()._count_vocab(raw_documents, fixed_vocab)

@@ -7,15 +7,10 @@ from janlp.terms.analyzer import Analyzer
 from janlp.terms.word_lists import built_in_lines
 from janlp.tokenizer import Tokenizer
 
-# Stop words match in any letter case, and in Japanese text these are IT, US and WHO.
-_ACRONYMS = ("it", "us", "who")
-
 
 def reader_stop_words() -> list[str]:
     """Return function words, vague words, and the lone letters that model numbers leave behind."""
-    lines = [*built_in_lines("stop_words_english"), *built_in_lines("stop_words_vague")]
-    words = (word for word in chain(*lines, ascii_lowercase) if word not in _ACRONYMS)
-    return ["japanese", *dict.fromkeys(words)]
+    return ["japanese", "english", *chain(*built_in_lines("stop_words_vague"), ascii_lowercase)]
 
 
 def reader_analyzer(tokenizer: Tokenizer | None = None) -> Analyzer:

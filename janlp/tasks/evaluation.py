@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
-from unicodedata import east_asian_width
 
 import numpy as np
 
 from janlp.tasks.labels import Label
+from janlp.text.characters import display_width
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,13 +99,11 @@ class Evaluation:
 
 
 def _aligned(rows: list[list[str]]) -> str:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [
+            " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True)
+        ]
         lines.append("  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]))
     return "\n".join(lines)
-
-
-def _width(cell: str) -> int:
-    return sum(1 + (east_asian_width(character) in "WF") for character in cell)

@@ -52,7 +52,7 @@ class LikenessVectors:
     """
 
     def __init__(self, analyzer: Analyzer | None, n_jobs: int | None) -> None:
-        self._analyzer = copy(analyzer) or _default_analyzer()
+        self._analyzer = copy(analyzer) or default_analyzer()
         self._keeps_marks = analyzer is None
         self._n_jobs = n_jobs
 
@@ -99,7 +99,7 @@ class LikenessVectors:
 
 
 @cache
-def _default_analyzer() -> Analyzer:
+def default_analyzer() -> Analyzer:
     return Analyzer(form="normalized", negation=True, numbers="normalize")
 
 

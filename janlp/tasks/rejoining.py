@@ -1,14 +1,10 @@
-"""Putting back together what a reader sees as one word, but is no run of nouns.
-
-The engines cut Wi-Fi at its hyphen, and 使いにくい without its suffix reads as 使う.
-"""
+"""Putting back together Latin names such as Wi-Fi and PS4, which the engines cut up."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from janlp.engines import tags
 from janlp.terms.blocks import Places
 from janlp.terms.corpus import Corpus
 from janlp.terms.negation import SUFFIX
@@ -20,11 +16,6 @@ _LATIN_NAME = re.compile(
     rf"(?P<word>[{_LETTER}](?<![{_LETTER}].)[{_LETTER}]*+"
     rf"(?:[-‐－.&＆]?+[{_LETTER}{_DIGIT}]++)++)"
 )
-# Its word is the one that holds the character before the suffix.
-_EASE = re.compile(
-    "[にづずや難辛易](?<=(?P<word>.).)(?:(?<=に)く|(?<=[づず])ら|(?<=や)す|(?<=[難辛易]))"
-    "(?P<ending>かった|ければ|くて|[いくさ])"
-)
 
 _Joined = tuple[int, int, str, int, int, int]
 """The first and last use that a word replaces, and its term, start, end and word class."""
@@ -32,7 +23,6 @@ _Joined = tuple[int, int, str, int, int, int]
 
 def rejoined(corpus: Corpus, texts: list[str], offsets: np.ndarray, lowercase: bool) -> Corpus:
     """Return the corpus with those words whole. `offsets` is as in `Analysis`."""
-    corpus = _replaced(corpus, list(_eased_verbs(corpus, texts, offsets)))
     names = _latin_names(corpus, texts, offsets)
     return _replaced(corpus, [_lowered(name) if lowercase else name for name in names])
 
@@ -56,20 +46,6 @@ def _overlaps(
     lasts = (corpus.places.starts + shift).searchsorted(offsets[rows] + ends) - 1
     for index in (firsts <= lasts).nonzero()[0].tolist():
         yield matches[index][1], int(firsts[index]), int(lasts[index])
-
-
-def _eased_verbs(corpus: Corpus, texts: list[str], offsets: np.ndarray) -> Iterator[_Joined]:
-    assert corpus.places is not None
-    starts, ends, kinds = corpus.places
-    done = -1
-    for match, use, _ in _overlaps(_EASE, corpus, texts, offsets):
-        following = use + 1 < len(starts) and starts[use + 1] == match.start()
-        if kinds[use] != ord(tags.VERB) or following or use == done:
-            continue
-        done = use
-        term = unify_word(match.string[starts[use] : match.start("ending")]) + "い"
-        term += SUFFIX if corpus.terms[corpus.ids[use]].endswith(SUFFIX) else ""
-        yield use, use, term, starts[use], max(ends[use], match.end()), ord(tags.ADJECTIVE)
 
 
 def _latin_names(corpus: Corpus, texts: list[str], offsets: np.ndarray) -> Iterator[_Joined]:

@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import xlogy
 
-from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
 from janlp.tasks.analysis import Analysis, analyze
+from janlp.tasks.groups import group_codes, group_column
 from janlp.tasks.ranking import best_of_each
 from janlp.terms.analyzer import Analyzer
-from janlp.text.inputs import is_missing
 
 _KEYWORD_WEIGHTS = {"NOUN": 1.0, "PROPN": 1.0, "ADJ": 0.6}
 _OTHER_KEYWORD_WEIGHT = 0.4
@@ -158,16 +158,9 @@ def group_terms(
     """
     check_count("k", k, optional=True)
     check_count("min_count", min_count)
-    column = _group_column(groups)
+    column = group_column(groups)
     analysis = analyze(texts, analyzer, n_jobs)
-    if len(column) != len(analysis):
-        raise ArgumentError(
-            f"texts and groups must be of one length; got {len(analysis):,} and {len(column):,}"
-        )
-    is_blank = [
-        _is_blank(group) or _is_blank(text) for group, text in zip(column, analysis, strict=True)
-    ]
-    codes, names = pd.factorize(column.mask(np.array(is_blank, bool)), sort=True)
+    codes, names = group_codes(analysis, column)
     if len(names) < 2 and len(analysis.terms):
         found = f"only {names.tolist()[0]!r}" if len(names) else "none"
         raise ArgumentError(
@@ -212,18 +205,3 @@ def contrast(analysis: Analysis, codes: np.ndarray, k: int | None, min_count: in
 
 def _log_likelihood(hits: np.ndarray, trials: np.ndarray) -> np.ndarray:
     return xlogy(hits, hits) + xlogy(trials - hits, trials - hits) - xlogy(trials, trials)
-
-
-def _group_column(groups: Iterable[Any]) -> pd.Series:
-    if isinstance(groups, str | bytes | dict | set) or hasattr(groups, "columns"):
-        groups = None  # type: ignore[assignment]
-    if not isinstance(groups, Iterable):
-        raise ArgumentTypeError("groups must be a list or one column, with a value for each text")
-    if isinstance(getattr(groups, "dtype", None), pd.CategoricalDtype):
-        return pd.Series(groups).reset_index(drop=True)  # Its categories give the order.
-    values = [group.strip() if isinstance(group, str) else group for group in groups]
-    return pd.Series(values, dtype=object)
-
-
-def _is_blank(value: object) -> bool:
-    return is_missing(value) or (isinstance(value, str) and not value.strip())

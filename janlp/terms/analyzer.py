@@ -22,6 +22,7 @@ from janlp.terms.ngrams import check_ngram_range
 from janlp.terms.numbers import NumberJoiner
 from janlp.terms.phrases import PhraseJoiner, Phrases, match_key
 from janlp.terms.pipeline import Joiner, Pipeline
+from janlp.terms.polarity import PolarityJoiner
 from janlp.terms.pos import PosFilter
 from janlp.terms.word_lists import (
     BUILT_IN_STOP_WORDS,
@@ -148,7 +149,8 @@ class Analyzer(Configurable[Pipeline]):
 
     def _build(self) -> Pipeline:
         self._check_simple_options()
-        segmenter = (self.tokenizer or Tokenizer()).built.segmenter
+        tokenizer = self.tokenizer or Tokenizer()
+        segmenter = tokenizer.built.segmenter
         stop_words = self._load("stop_words", load_stop_words) or []
         synonyms = self._load("synonyms", load_synonyms) or {}
         namer = Namer(
@@ -158,6 +160,7 @@ class Analyzer(Configurable[Pipeline]):
             lowercase=self.lowercase,
             numbers=self.numbers,
             english=english_reducer(self.english) if self.english else None,
+            user_words=tokenizer._listed_words() if self.english else [],
             stop_words=stop_words,
             synonyms=synonyms,
         )
@@ -201,6 +204,8 @@ class Analyzer(Configurable[Pipeline]):
             joiners.append(NumberJoiner)
         if self.compounds:
             joiners.append(CompoundJoiner)
+        if self.negation:
+            joiners.append(PolarityJoiner)
         return joiners
 
     def _portable_params(self) -> dict[str, Any]:

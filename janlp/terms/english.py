@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from janlp.engines.table import LOCK
 from janlp.errors import import_extra
 
 
@@ -19,7 +20,8 @@ def english_reducer(method: str) -> Callable[[str], str]:
         # Short capitals and mixed case are names: AWS, iOS.
         if not (word.islower() or word.istitle() or (word.isupper() and len(word) > 4)):
             return word
-        base = reduce(word.lower())
+        with LOCK:  # the stemmer keeps its word in itself
+            base = reduce(word.lower())
         return base.upper() if word.isupper() else base.title() if word.istitle() else base
 
     return reducer

@@ -25,4 +25,6 @@ def merged(table: EntryTable, ids: Sequence[int], kind: str) -> Entry:
     if part.lemma != part.surface:
         lemma = stem.removesuffix(unify_word(part.surface)) + unify_word(part.lemma)
     pos = part.pos if part.kind == kind else table.tag_set.usual_tags[kind]
+    if kind == tags.NOUN and "サ変" in "".join(part.pos):  # 簡素化 takes する, as its 化 does
+        pos = table.tag_set.verbal_noun
     return Entry(surface, lemma, lemma, reading, pos, kind, is_oov)

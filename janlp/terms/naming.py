@@ -1,6 +1,6 @@
 """From an entry to its term: the form, the filter, stop words and synonyms."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 
 from janlp.engines import tags
@@ -9,7 +9,7 @@ from janlp.engines.segmenter import Segmenter
 from janlp.terms.numbers import MASK
 from janlp.terms.phrases import match_key
 from janlp.terms.pos import PosFilter
-from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_lines
+from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words
 
 FORMS: dict[str, Callable[[Entry], str]] = {
     "surface": lambda entry: entry.surface.strip(),
@@ -17,6 +17,8 @@ FORMS: dict[str, Callable[[Entry], str]] = {
     "normalized": attrgetter("spelling_key"),
     "reading": lambda entry: entry.reading or entry.lemma,
 }
+# In Japanese text these are not the English function words: IT企業, ビタミンA.
+_ACRONYMS = ("IT", "US", "WHO", "A", "AM")
 
 
 class Namer:
@@ -31,6 +33,7 @@ class Namer:
         lowercase: bool,
         numbers: str,
         english: Callable[[str], str] | None,
+        user_words: Sequence[str],
         stop_words: Sequence[str],
         synonyms: Mapping[str, Sequence[str]],
     ) -> None:
@@ -40,12 +43,17 @@ class Namer:
         self._lowercase = lowercase
         self._numbers = numbers
         self._english = english
-        self._stop_keys = set(map(match_key, _with_built_in_lists(stop_words)))
+        self._names = set(map(match_key, user_words))
+        own_words = set(stop_words).difference(BUILT_IN_STOP_WORDS)
+        self._stop_keys = {key for word in own_words for key in self._keys_of_listed(word)}
+        self._built_in_keys = set(map(match_key, built_in_stop_words(stop_words)))
         self._heads = {
-            match_key(word): self._spell(head)
+            key: self._spell(head)
             for head, others in synonyms.items()
             for word in (head, *others)
+            for key in self._keys_of_listed(word)
         }
+        self._has_lists = bool(stop_words or synonyms)
 
     def name(self, entry: Entry) -> str | None:
         if not self._keeps(entry):
@@ -55,26 +63,35 @@ class Namer:
             if self._numbers != "normalize":
                 return MASK if self._numbers == "mask" else None
             word = entry.lemma
-        if self._english and entry.surface.isascii() and entry.surface.isalpha():
-            # A dictionary's proper nouns, the user's among them, are names and not inflections.
-            is_name = entry.kind == tags.PROPER_NOUN and not entry.is_oov
-            word = entry.lemma if is_name else self._english(entry.surface)
-        if not (self._stop_keys or self._heads):
+        if self._english and _is_english(entry.surface):
+            word = entry.lemma if self._is_name(entry) else self._english(entry.surface)
+        if not self._has_lists:
             return self._spell(word)
-        keys = list(map(match_key, dict.fromkeys([entry.lemma, entry.surface, word])))
-        head = next((self._heads[key] for key in keys if key in self._heads), None)
-        if not self._stop_keys.isdisjoint(keys) or (head and match_key(head) in self._stop_keys):
+        keys = [
+            match_key(spelling) for spelling in dict.fromkeys([entry.lemma, entry.surface, word])
+        ]
+        head = next(filter(None, map(self._heads.get, keys)), None)
+        if head:
+            keys.append(match_key(head))
+        if not self._stop_keys.isdisjoint(keys):
+            return None
+        if not self._built_in_keys.isdisjoint(keys) and entry.surface not in _ACRONYMS:
             return None
         return head or self._spell(word)
+
+    def _is_name(self, entry: Entry) -> bool:
+        # Sudachi also has "games" and "was" as the names of things.
+        is_known = entry.kind == tags.PROPER_NOUN and not entry.is_oov
+        return (is_known and not entry.surface.islower()) or match_key(entry.surface) in self._names
+
+    def _keys_of_listed(self, word: str) -> list[str]:
+        key = match_key(word)
+        return [key, self._english(key)] if self._english and _is_english(word) else [key]
 
     def _spell(self, word: str) -> str:
         word = self._unify(word)
         return word.lower() if self._lowercase else word
 
 
-def _with_built_in_lists(stop_words: Iterable[str]) -> Iterable[str]:
-    for word in stop_words:
-        if word in BUILT_IN_STOP_WORDS:
-            yield from (each for line in built_in_lines(f"stop_words_{word}") for each in line)
-        else:
-            yield word
+def _is_english(word: str) -> bool:
+    return word.isascii() and word.isalpha()

@@ -15,6 +15,9 @@ SUFFIX = "_NEG"
 _NOUNS = tags.NOUN + tags.PROPER_NOUN + tags.NOUN_SUFFIX
 _PARTICLES = tags.CASE_PARTICLE + tags.LINKING_PARTICLE + tags.FINAL_PARTICLE
 _HELPERS = tags.AUXILIARY + tags.INFLECTING_SUFFIX
+_DEGREES = (
+    "あまり あんまり 全く まったく 全然 特に とくに ほとんど 殆ど 一切 ほぼ さほど まだ もう 別に"
+)
 
 # Each word's role is one letter: (role, the word classes it applies to, its lemmas).
 _ROLES = [
@@ -29,6 +32,8 @@ _ROLES = [
     ("g", tags.CASE_PARTICLE, "が の"),
     ("b", _PARTICLES, "ば と"),
     ("q", _PARTICLES, "か かしら"),
+    ("h", tags.FINAL_PARTICLE, "な なあ なー"),
+    ("B", tags.ADVERB + tags.NOUN + tags.ADJECTIVAL_NOUN, _DEGREES),
     ("r", tags.VERB + tags.AUXILIARY, "ある 有る ござる 御座る"),
     ("s", tags.VERB, "する できる 出来る いたす 致す"),
     ("l", tags.VERB, "なる いける いく 行ける"),
@@ -48,15 +53,17 @@ _BY_LEMMA = {
     for lemma in lemmas.split()
 }
 # Beside those: V verb, A adjective, K adjectival noun, N noun, S noun that takes する,
-# T noun of time, p helper with a meaning of its own (られる, たい, やすい), u (ている, てく).
+# T noun of time, B adverb of degree,
+# p helper with a meaning of its own (られる, たい, やすい), u (ている, てく).
 _VERB_TAIL = rb"(?: [pux] | ew?[il] ){0,6}"
 _NEGATOR = rb"w?(?:rm?)?n"
 _CHAIN = re.compile(
     rb"""
-    (?: (?: S[wg]?s | Ns | [Vrsilx] ) %(verb)b (?: m?n | (?<=p)%(negator)b | t?f[gd]?%(negator)b )
+    (?: (?: S[wg]?s | Ns | Vw?s | [Vrsilx] ) %(verb)b
+        (?: m?n | (?<=p)%(negator)b | t?f[gd]?%(negator)b )
       | A (?: p?%(negator)b | t?fd?%(negator)b )
       | [KNSTz]d%(negator)b
-      | [KNS]g?%(negator)b
+      | [KNS](?:[wg]?B{1,2}|g)?%(negator)b
     )
     (?: (?: f[gd]? | d )?%(negator)b        # a second negation
       | (?: b | ew? )?lm?n                  # "must"
@@ -66,9 +73,11 @@ _CHAIN = re.compile(
     % {b"verb": _VERB_TAIL, b"negator": _NEGATOR},
     re.VERBOSE,
 )
-# What turns a negation into a demand (行かなければだめ) or an invitation (行きませんか).
-# The か of かも asks nothing.
-_CANCELLING = re.compile(rb"(?:b|ew?)z|d?q(?!w)")
+# What turns a negation into a demand (行かなければだめ) or a question (高くないですか). The か of
+# かも, かな and かと asks nothing, except in an invitation (行きませんか) and in じゃないか.
+_CANCELLING = re.compile(
+    rb"(?:b|ew?)z | d?q(?![wbhA-Z]) | (?:(?<=[md]n)|(?<=dwn))d?q(?!w)", re.VERBOSE
+)
 _FROM_NEGATOR = re.compile(rb"n[^.]*")
 _DEMANDING = ("なきゃ", "なくちゃ")
 
@@ -95,7 +104,7 @@ class NegationFinder:
                 and not _CANCELLING.match(roles, after)
                 and self._entries[ids[after - 1]].surface not in _DEMANDING
             ):
-                yield Negation(head, [i for i in range(head + 1, stop) if roles[i] not in b"px"])
+                yield Negation(head, [i for i in range(head + 1, stop) if roles[i] not in b"pxB"])
 
 
 def _chains(roles: bytes) -> Iterator[re.Match[bytes]]:

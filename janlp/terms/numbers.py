@@ -87,8 +87,6 @@ class NumberJoiner:
             if counted := match[0] == b"n" and _COUNTED.fullmatch(surfaces[0]):
                 counter = table.guess(counted[2], table.entries[ids[first]].pos)
                 yield first, stop, [self._numeral(counted[1]), counter]
-            elif all(len(s) == 1 and unicodedata.category(s) == "No" for s in surfaces):
-                continue
             else:
                 yield first, stop, [self._numeral("".join(surfaces))]
 
@@ -103,7 +101,8 @@ class NumberJoiner:
 
 def _role(entry: Entry) -> str:
     if entry.kind == tags.NUMERAL:
-        return "D"
+        # The ① of ①100円 and the ² of 10² are no part of the number beside them.
+        return "." if unicodedata.category(entry.surface[0]) == "No" else "D"
     if _CONTINUATION.fullmatch(entry.surface):
         return "d"
     return "n" if entry.kind == tags.NOUN and _COUNTED.fullmatch(entry.surface) else "."

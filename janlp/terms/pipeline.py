@@ -22,10 +22,9 @@ if TYPE_CHECKING:
 
 Joiner = Callable[[Ids], Ids]
 
-# Term ids up to BOUNDARY are no terms. N-grams step over a dropped word, but not a boundary.
-DROPPED, BOUNDARY = 1, 2
+DROPPED = 1  # the term id of an entry that gives no term
 _SENTENCE_ENDS = frozenset("。.!?．！？｡\n")
-_MARKS = (tags.PUNCTUATION, tags.BREAK)
+_MARKS = (tags.PUNCTUATION, tags.SYMBOL, tags.BREAK)
 
 
 class _Names(dict[int, str | None]):
@@ -46,17 +45,23 @@ class _Terms:
         self.table = table
         self.joiners = [make(table) for make in pipeline.joiners]
         self.negations = NegationFinder(table) if pipeline.negation else None
-        self.names = [""] * (BOUNDARY + 1)
+        self.names = [""] * (DROPPED + 1)
         self.of_entries = Lookup(self._of_entry)
         self.negated = Lookup(lambda term: self._add(self.names[term] + SUFFIX))
+        self._ends_sentence = Lookup(lambda number: 1 + self._is_end(number))
         self.name_of = _Names(pipeline.namer, table).__getitem__
 
     def _of_entry(self, number: int) -> int:
-        if name := self.name_of(number):
-            return self._add(name)
+        return self._add(name) if (name := self.name_of(number)) else DROPPED
+
+    def sentences(self, ids: Ids) -> Positions:
+        """Number the sentence of each entry. A mark that ends one has a number of its own."""
+        is_end = self._ends_sentence(ids) - 1
+        return 2 * is_end.cumsum() - is_end
+
+    def _is_end(self, number: int) -> bool:
         entry = self.table.entries[number]
-        is_end = entry.kind in _MARKS and not _SENTENCE_ENDS.isdisjoint(entry.surface)
-        return BOUNDARY if is_end else DROPPED
+        return entry.kind in _MARKS and not _SENTENCE_ENDS.isdisjoint(entry.surface)
 
     def _add(self, name: str) -> int:
         self.names.append(name)
@@ -86,7 +91,9 @@ class Pipeline:
         """The stop words and synonyms, with any file read in."""
         self._cleaner = cleaner
         self._ngram_range = ngram_range
-        self._memo_setting = (segmenter.key, repr(cleaner)) if cache else None
+        self._memo_setting = (
+            (segmenter.key, repr(cleaner and cleaner.get_params())) if cache else None
+        )
         self._terms = _Terms(self, segmenter.engine.table())
 
     def terms(self, text: str) -> list[str]:
@@ -117,7 +124,7 @@ class Pipeline:
         else:
             terms, ids = self._entries(texts)
         term_ids = _term_ids(terms, ids, lasts)
-        kept = (term_ids > BOUNDARY).nonzero()[0]
+        kept = (term_ids > DROPPED).nonzero()[0]
         bounds = np.zeros(len(texts) + 1, np.int64)
         bounds[1:-1] = kept.searchsorted((ids == END_OF_TEXT).nonzero()[0])
         bounds[-1] = len(kept)
@@ -128,8 +135,7 @@ class Pipeline:
                 places=_places(joined, kept, lasts.take(kept), bounds, texts, cleanings)
             )
         if self._ngram_range != (1, 1):
-            stretches = (term_ids == BOUNDARY).cumsum().take(kept)
-            block = with_ngrams(block, stretches, *self._ngram_range)
+            block = with_ngrams(block, terms.sentences(ids).take(kept), *self._ngram_range)
         return block
 
     def _entries(self, texts: Sequence[str]) -> tuple[_Terms, Ids]:
@@ -165,7 +171,7 @@ def _term_ids(terms: _Terms, ids: Ids, lasts: Positions | None = None) -> Ids:
     if terms.negations is None:
         return term_ids
     # Where the negated word is filtered out, its negator stays a word like any other.
-    found = [each for each in terms.negations(ids) if term_ids[each.head] > BOUNDARY]
+    found = [each for each in terms.negations(ids) if term_ids[each.head] > DROPPED]
     if found:
         heads = [each.head for each in found]
         term_ids[heads] = terms.negated(term_ids[heads])

@@ -4,6 +4,7 @@ import csv
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
@@ -16,6 +17,8 @@ _DATA = Path(__file__).parents[1] / "data"
 _LINE_END = re.compile(r"\r\n?|\n")
 _COMMENT = re.compile(r'"?[#＃](?:\s|$|[#＃])')
 _SEPARATORS = ("\t", ",", ";", "，", "、")
+# A cell may hold a list of its own (価格、料金) or a heading (値段：価格), but 1,000 is one word.
+_INSIDE_CELL = re.compile(r"[、：]|: |[,，](?!\d{3})")
 _ARROW = re.compile(r"\s*(?:=>|→)\s*")
 _HEADERS = {
     *("word", "words", "stopword", "stopwords", "stop_word", "stop_words", "term", "synonym"),
@@ -27,6 +30,14 @@ def built_in_lines(name: str) -> list[list[str]]:
     """Return the words on each line of a list that ships with janlp."""
     lines = (_DATA / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     return [line.split() for line in lines if not line.startswith("#")]
+
+
+def built_in_stop_words(listed: Iterable[str]) -> set[str]:
+    """Return the words of the built-in lists that `listed` names."""
+    names = set(BUILT_IN_STOP_WORDS).intersection(listed)
+    return {
+        word for name in names for line in built_in_lines(f"stop_words_{name}") for word in line
+    }
 
 
 def load_stop_words(value: object) -> list[str]:
@@ -119,7 +130,8 @@ def _rows(path: str | os.PathLike[str], valid: str) -> list[tuple[str, list[str]
             cells = [line] if len(line) == 1 else next(reader, [])
         except csv.Error as error:
             raise FileFormatError(f"{place}: a quotation mark is out of place ({error})") from None
-        words = [word for cell in cells if (word := cell.strip())]
+        parts = cells if len(line) == 1 else chain.from_iterable(map(_INSIDE_CELL.split, cells))
+        words = [word for part in parts if (word := part.strip())]
         if any(len(word) > MAX_WORD_LENGTH or "\0" in word for word in words):
             raise FileFormatError(f"{place}: not a word of up to {MAX_WORD_LENGTH} characters")
         if words:
@@ -129,4 +141,6 @@ def _rows(path: str | os.PathLike[str], valid: str) -> list[tuple[str, list[str]
         is_header = all(match_key(word).rstrip("0123456789") in _HEADERS for word in words)
         if is_header and (index == 0 or len(words) > 1):
             return rows[index + 1 :]
+        if len(words) > 1:
+            break
     return rows

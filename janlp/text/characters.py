@@ -1,5 +1,7 @@
 """Character classes that several rules share, as the insides of a regular expression's `[...]`."""
 
+from unicodedata import category, east_asian_width
+
 HIRAGANA = "ぁ-ゖゝゞ"
 KATAKANA = "ァ-ヺヽヾ"
 KANJI = "々〆〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -12,3 +14,11 @@ _PICTURE = (
     r"[\ufe0e\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*"
 )
 EMOJI = rf"\p{{Regional_Indicator}}{{1,2}}|[0-9#*]\ufe0f?\u20e3|{_PICTURE}(?:\u200d{_PICTURE})*"
+
+
+def display_width(text: str) -> int:
+    """Return the columns that `text` takes in a terminal."""
+    return sum(
+        0 if category(char) in ("Mn", "Me", "Cf") else 1 + (east_asian_width(char) in "WF")
+        for char in text
+    )

@@ -231,3 +231,9 @@ def test_the_cache_is_bounded(monkeypatch):
     texts = [f"猫{number}" for number in range(200)] * 2
     assert list(map(Analyzer(cache=True), texts)) == list(map(Analyzer(), texts))
     assert 4000 < small.bytes <= 5000
+
+
+def test_get_stop_words_gives_those_in_use():
+    words = janlp.CountVectorizer(stop_words=["japanese", "店"]).get_stop_words()
+    assert {"する", "店"} <= words
+    assert janlp.CountVectorizer().get_stop_words() is None

@@ -1,8 +1,11 @@
 """Filters, forms, n-grams and spans, alike on every engine."""
 
+from copy import deepcopy
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.base import clone
 
 from janlp import Analyzer, Cleaner, Tokenizer
 
@@ -154,3 +157,37 @@ def test_a_japanese_prefix_belongs_to_its_dictionary():
     assert Analyzer(pos="形状詞")("静かな夜") == ["静か"]
     with pytest.raises(ValueError, match="matches nothing in IPADIC"):
         Analyzer(Tokenizer(dictionary="ipadic"), pos="形状詞")
+
+
+def test_a_sentence_end_parts_ngrams_inside_a_symbol_and_when_it_is_kept(tokenizer):
+    assert Analyzer(tokenizer, pos="nouns", ngram_range=(2, 2))("料理♪。店員") == []
+    assert Analyzer(tokenizer, pos=["nouns", "PUNCT"], ngram_range=(2, 2))("猫。犬") == []
+
+
+def test_characters_keep_their_long_vowels():
+    assert Analyzer(Tokenizer("char"))("ビール。") == ["ビ", "ー", "ル"]
+
+
+def test_the_cache_tells_cleaners_apart():
+    masks = dict.fromkeys(["digits", "emails", "emoji", "hashtags"], "印")
+    for word in ("リンク", "住所"):
+        cleaner = Cleaner(urls="mask", placeholders=masks | {"urls": word})
+        assert Analyzer(clean=cleaner, cache=True)("https://example.com") == [word]
+
+
+class LongWords(Analyzer):
+    def __init__(self, shortest=2, **options):
+        super().__init__(**options)
+        self.shortest = shortest
+
+    def __call__(self, text):
+        return [term for term in super().__call__(text) if len(term) >= self.shortest]
+
+
+def test_a_subclass_keeps_its_own_and_its_parents_parameters():
+    analyzer = LongWords(3, pos="nouns")
+    assert (
+        clone(analyzer)("猫とカメラがあります")
+        == deepcopy(analyzer)("猫とカメラがあります")
+        == ["カメラ"]
+    )

@@ -1,12 +1,14 @@
 """Compounds, negation, numbers and English words."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from janlp import Analyzer
+from janlp import Analyzer, Tokenizer
 from janlp.terms.numbers import number_value
 
 
@@ -168,3 +170,57 @@ def test_english_without_its_extra(monkeypatch):
 )
 def test_negation_in_casual_writing_and_beside_compounds(tokenizer, text, term):
     assert Analyzer(tokenizer, negation=True, compounds=True)(text)[0] == f"{term}_NEG"
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("不親切な店員", ["不親切", "店員"]),
+        ("未対応です", ["未対応"]),
+        ("使いにくかった", ["使いにくい"]),
+        ("使いにくくない", ["使いにくい_NEG"]),
+        ("問題は全くありません", ["問題_NEG", "全く"]),
+        ("効果があまりない", ["効果_NEG", "あまり"]),
+        ("合わないかなと思う", ["合う_NEG", "思う"]),
+        ("便利じゃないかと思う", ["便利", "思う"]),
+        ("駐車場がない", ["駐車場_NEG"]),
+        ("実用的ではない", ["実用的_NEG"]),
+    ],
+)
+def test_content_words_keep_their_polarity(tokenizer, text, terms):
+    analyzer = Analyzer(tokenizer, pos="content", negation=True, stop_words=["japanese", "ない"])
+    assert analyzer(text) == terms
+
+
+@pytest.mark.parametrize("text", ["おすすめしません", "お勧めできない"])
+def test_a_humble_form_is_negated(tokenizer, text):
+    (term,) = Analyzer(tokenizer, pos="content", negation=True, stop_words="japanese")(text)
+    assert term.endswith("_NEG")
+
+
+def test_a_list_marker_is_no_part_of_the_number_after_it(tokenizer):
+    assert Analyzer(tokenizer, numbers="normalize")("①1,000円") == ["①", "1000", "円"]
+
+
+def test_english_words_in_lists_match_in_any_inflection(tokenizer):
+    options = {"english": "stem", "stop_words": ["study"], "synonyms": {"会社": ["company"]}}
+    assert Analyzer(tokenizer, **options)("studies companies games") == ["会社", "game"]
+
+
+def test_user_words_are_not_stemmed():
+    assert Analyzer(Tokenizer(user_words=["kubernetes"]), english="stem")("kubernetes") == [
+        "kubernetes"
+    ]
+
+
+def test_stemming_on_many_threads():
+    stems = ["".join(letters) + "ark" for letters in product("bcdfgp", "lr", "aiou", "bdmnt")]
+    texts = [" ".join(f"{stem}{end}ing" for stem in stems) for end in "bcdfgmnp"]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            found = list(pool.map(Analyzer(english="stem"), texts))
+    finally:
+        sys.setswitchinterval(interval)
+    assert found == list(map(Analyzer(english="stem"), texts))

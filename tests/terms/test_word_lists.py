@@ -153,3 +153,25 @@ def test_the_shipped_examples_load():
         pos="content", stop_words=folder / "stop_words.txt", synonyms=folder / "synonyms.csv"
     )
     assert analyzer("今回は料金が高いと思いました") == ["値段", "高い"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "代表語,同義語\n値段,価格、料金\n店員,スタッフ",
+        "値段\t価格,料金\n店員\tスタッフ",
+        "値段：価格、料金\n店員：スタッフ",
+    ],
+)
+def test_a_cell_may_hold_a_list(tmp_path, content):
+    (tmp_path / "s.csv").write_text(content, encoding="utf-8")
+    assert load_synonyms(tmp_path / "s.csv") == SYNONYMS
+
+
+def test_a_group_that_looks_like_a_header_costs_no_row(tmp_path):
+    (tmp_path / "s.csv").write_text("値段,価格\n単語,term\n", encoding="utf-8")
+    assert load_synonyms(tmp_path / "s.csv") == {"値段": ["価格"], "単語": ["term"]}
+
+
+def test_the_english_list_spares_acronyms(tokenizer):
+    assert Analyzer(tokenizer, stop_words="english")("It、IT") == ["it"]

@@ -1,0 +1,59 @@
+"""Joining affixes without which a word would read as its opposite, or its negation be lost."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from janlp.engines import tags
+from janlp.engines.entries import Entry
+from janlp.engines.table import EntryTable, Ids, Lookup, Replacement, splice
+from janlp.terms.merging import merged
+from janlp.terms.negation import NegationFinder
+
+_NEGATING_PREFIXES = ("不", "非", "未", "無")
+_EASE = ("にくい", "づらい", "ずらい", "がたい", "やすい", "難い", "辛い", "易い")
+_SUFFIXES = (tags.NOUN_SUFFIX + tags.ADJECTIVAL_SUFFIX).encode()
+_STEMS = (tags.NOUN + tags.PROPER_NOUN + tags.ADJECTIVAL_NOUN + tags.ADJECTIVE).encode()
+
+# Word classes, and beside them - for a negating prefix and e for a suffix of ease.
+_WORD = re.compile(rb"-[NK]|[VN]e")  # IPADIC may take the 使い of 使いにくい for a noun
+
+
+class PolarityJoiner:
+    """Makes one word of 不 + 親切 and 使い + にくい, and of 信頼 + 性 where it is negated."""
+
+    def __init__(self, table: EntryTable) -> None:
+        self._table = table
+        self._roles = Lookup(lambda number: ord(_role(table.entries[number])), np.uint8)
+        self._negations = NegationFinder(table)
+
+    def __call__(self, ids: Ids) -> Ids:
+        ids = splice(ids, self._reversed_words(ids))
+        return splice(ids, self._negated_words(ids))
+
+    def _reversed_words(self, ids: Ids) -> Iterator[Replacement]:
+        for match in _WORD.finditer(self._roles(ids).tobytes()):
+            kind = tags.ADJECTIVE if match[0].endswith(b"e") else chr(match[0][1])
+            yield self._joined(ids, *match.span(), kind)
+
+    def _negated_words(self, ids: Ids) -> Iterator[Replacement]:
+        kinds = self._table.kinds(ids)
+        for head, _ in self._negations(ids):
+            stem = head
+            while stem and kinds[stem] in _SUFFIXES:
+                stem -= 1
+            if stem < head and kinds[stem] in _STEMS:
+                is_noun = kinds[head] == ord(tags.NOUN_SUFFIX)
+                kind = tags.NOUN if is_noun else tags.ADJECTIVAL_NOUN
+                yield self._joined(ids, stem, head + 1, kind)
+
+    def _joined(self, ids: Ids, first: int, stop: int, kind: str) -> Replacement:
+        entry = merged(self._table, ids[first:stop].tolist(), kind)
+        return first, stop, [self._table.intern(entry)]
+
+
+def _role(entry: Entry) -> str:
+    if entry.kind == tags.PREFIX and entry.surface in _NEGATING_PREFIXES:
+        return "-"
+    return "e" if entry.kind == tags.INFLECTING_SUFFIX and entry.lemma in _EASE else entry.kind
