@@ -45,6 +45,13 @@ def kernel_part(function: Callable[..., Any]) -> Any:
     )
 
 
+def compiled_for(function: Any, *examples: Any) -> Callable[..., Any]:
+    """Return a kernel's code for the types of these arguments. It must get no other types."""
+    if _numba.config.DISABLE_JIT:
+        return function
+    return function.compile(tuple(map(_numba.typeof, examples)))
+
+
 def source_digest(modules: Sequence[ModuleType]) -> str:
     """Return a short text that changes whenever one of `modules` does."""
     digest = hashlib.sha256()

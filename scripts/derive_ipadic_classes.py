@@ -15,7 +15,7 @@ import MeCab
 import unidic_lite
 
 from janlp.engines import tags
-from janlp.engines.mecab_features import unknown_tags
+from janlp.engines.mecab_features import tags_of
 
 OUTPUT = Path(__file__).parents[1] / "janlp" / "data" / "ipadic_classes.tsv"
 # For each IPADIC tag: the text before and after the word, and the classes it may move to.
@@ -38,7 +38,7 @@ def ipadic_words() -> set[tuple[str, str]]:
     content = (Path(ipadic.DICDIR) / "sys.dic").read_bytes()
     trie_size, entries_size = struct.unpack_from("<2I", content, 24)
     rows = content[72 + trie_size + entries_size :].decode().rstrip("\0").split("\0")
-    return {(",".join(unknown_tags(row)), row.split(",")[6]) for row in rows}
+    return {(",".join(tags_of(row)), row.split(",")[6]) for row in rows}
 
 
 def main() -> None:
@@ -52,7 +52,7 @@ def main() -> None:
         while node:
             is_word = position == len(before) and node.surface == word and node.stat == 0
             is_word = is_word and node.feature.split(",")[10] == word
-            if is_word and tags.UNIDIC.kind(unknown_tags(node.feature), word) == kind:
+            if is_word and tags.UNIDIC.kind(tags_of(node.feature), word) == kind:
                 moved[pos, kind].append(word)
             position += len(node.surface)
             node = node.next

@@ -199,3 +199,9 @@ def test_tokens_are_immutable_copies(tokenizer):
     assert tokens == before
     with pytest.raises(AttributeError):
         tokens[0].lemma = "犬"
+
+
+@settings(max_examples=200)
+@given(st.text("あがゔアヴヺ・ー猫犬々、。「』!?%azAZ09", max_size=12))
+def test_plain_texts_take_a_shorter_way_to_the_same_tokens(tokenizer, text):
+    assert tokenizer.tokenize(text) == next(tokenizer.tokenize_batch([text, ""]))

@@ -76,6 +76,8 @@ def _run(
         return
     from concurrent.futures import ThreadPoolExecutor
 
+    # Where every core is ours, a spare thread takes the core of one that waits for the GIL.
+    threads += threads >= thread_count(None)
     pool = ThreadPoolExecutor(threads, thread_name_prefix="janlp")
     try:
         pending = deque(pool.submit(work, block) for block in islice(blocks, 2 * threads))

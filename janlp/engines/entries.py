@@ -32,7 +32,8 @@ def known_entry(
 ) -> Entry:
     """Return the entry of a dictionary word."""
     kind = tag_set.kind(pos, lemma)
-    if kind == tags.SYMBOL or not (kind == tags.PROPER_NOUN or _WORD_CHARACTER.search(surface)):
+    has_letters = "一" <= surface < "\u9fff" or _WORD_CHARACTER.search(surface)
+    if kind == tags.SYMBOL or not (has_letters or kind == tags.PROPER_NOUN):
         if surface.isspace():
             return unknown_entry(tag_set, surface)
         kind = tags.SYMBOL if "ＡＡ" in pos else tags.symbol_kind(surface)

@@ -60,7 +60,15 @@ class Lattice:
         firsts = list(accumulate((file.entry_count for file in word_files), initial=GAP + 1))
         self.first_user, self.first_unknown, self.size = firsts[1], firsts[-2], firsts[-1]
         self._firsts = firsts
-        self._sources = [(file, map_file(file.path)) for file in word_files]
+        self._sources = [
+            (
+                map_file(file.path, whole=True),
+                file.entries_start - ENTRY_BYTES * first,
+                file.features_start,
+                file,
+            )
+            for file, first in zip(word_files, firsts, strict=False)
+        ]
         self._tables, self._most_packs = load_tables(files, firsts)
         self._local = threading.local()
 
@@ -71,25 +79,28 @@ class Lattice:
         the whole text: a newline is `LINE_BREAK`, and a stretch that MeCab skips is `SPACE` if
         it is one U+0020 and else `GAP`. `text` must hold no surrogate and no NUL.
         """
-        try:
-            arguments = self._local.arguments
-        except AttributeError:
-            scratch = make_scratch(self.max_line, len(self._tables.roots), self._most_packs)
-            arguments = self._local.arguments = (*self._tables, *scratch)
         words, ends = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
-        count = search(text.encode("utf-32"), words, ends, *arguments)
+        count = search(text.encode("utf-32"), words, ends, *self.arguments())
         if count < 0:
             raise ValueError(f"a line is longer than max_line, {self.max_line} characters")
         return words[:count], ends[:count]
+
+    def arguments(self) -> tuple[object, ...]:
+        """Return what `search` takes after its outputs: the tables, and this thread's scratch."""
+        try:
+            return self._local.arguments
+        except AttributeError:
+            scratch = make_scratch(self.max_line, len(self._tables.roots), self._most_packs)
+            self._local.arguments = (*self._tables, *scratch)
+            return self._local.arguments
 
     def features(self, word: int) -> str:
         """Return the dictionary's comma-separated features for `word`."""
         if not GAP < word < self.size:
             raise IndexError(f"{word} is not a dictionary word")
-        index = bisect_right(self._firsts, word) - 1
-        file, data = self._sources[index]
-        entry = file.entries_start + ENTRY_BYTES * (word - self._firsts[index])
-        start = file.features_start + _feature_offset(data, entry)[0]
+        index = 0 if word < self.first_user else bisect_right(self._firsts, word) - 1
+        data, entries, features, file = self._sources[index]
+        start = features + _feature_offset(data, entries + ENTRY_BYTES * word)[0]
         try:
             return data[start : data.find(b"\0", start)].decode()
         except UnicodeDecodeError as error:

@@ -251,7 +251,11 @@ def _trace_back(
         next_start = positions[_WORD_START, position]
 
 
-@kernel_using(lanes, lattice_matrix, lattice_packs, lattice_trie, mecab_files)
+PARTS = (lanes, lattice_matrix, lattice_packs, lattice_trie, mecab_files)
+"""The modules whose code and constants are compiled into the search."""
+
+
+@kernel_using(*PARTS)
 def search(
     text: bytes,
     words: Any,

@@ -12,7 +12,7 @@ import numpy as np
 
 from janlp.engines.dictionaries import Dictionary
 from janlp.engines.engine import MAX_LINE, DictionaryInfo, Engine
-from janlp.engines.mecab_features import detect_layout, unknown_tags
+from janlp.engines.mecab_features import detect_layout, tags_of
 from janlp.engines.mecab_files import check_dictionary, skipped_characters
 from janlp.engines.table import LOCK, EntryTable, Ids
 from janlp.errors import DictionaryError
@@ -92,7 +92,7 @@ class MecabEngine(Engine):
         if not features:
             return table.guess(surface)
         if features[0] == "U":
-            number = table.ids[key] = table.guess(surface, unknown_tags(features[1:]))
+            number = table.ids[key] = table.guess(surface, tags_of(features[1:]))
             return number
         return table.add(key, self._layout.entry(surface, features[1:]))
 

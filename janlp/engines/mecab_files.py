@@ -6,6 +6,7 @@ MeCab trusts these files, and ends the process on some kinds of damage. Nothing 
 import mmap
 import os
 import struct
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -90,9 +91,13 @@ def read_characters(path: Path) -> tuple[list[bytes], bytes]:
     return names, data[records_start:]
 
 
-def map_file(path: Path) -> mmap.mmap:
+def map_file(path: Path, *, whole: bool = False) -> mmap.mmap:
+    """Map a file to read. `whole` maps all pages now, which costs less than a fault for each."""
     try:
         with path.open("rb") as file:
+            if whole and sys.platform == "linux":
+                flags = mmap.MAP_SHARED | mmap.MAP_POPULATE
+                return mmap.mmap(file.fileno(), 0, flags, mmap.PROT_READ)
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
         raise _unreadable(path, error) from error

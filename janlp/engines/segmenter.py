@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from janlp.engines import tags
 from janlp.engines.chunking import parse_in_chunks
-from janlp.engines.engine import Engine
+from janlp.engines.engine import MAX_LINE, Engine
 from janlp.engines.joining import free_stranded_suffixes, join_units
 from janlp.engines.scanning import ATTACHED, DISTINCT, scan
 from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
@@ -17,6 +17,9 @@ from janlp.text.normalizer import Normalizer
 from janlp.text.offsets import Rewrite
 from janlp.text.words import unify_word
 
+_new: Any = tuple.__new__  # quicker than a named tuple's constructor
+# No step but the engine has anything to do with a short text of these. Most short texts are such.
+_PLAIN = "ぁ-ゖァ-ー\u4e00-\u9fff、。々「-』!?%a-z"
 _IS_VISIBLE = bytes(chr(code) not in (tags.SPACE, tags.BREAK) for code in range(256))
 
 
@@ -50,6 +53,9 @@ class Segmenter:
         self.key = engine, repr(normalizer)
         """Equal for segmenters that give equal results."""
         self._rewrite = normalizer.rewrite if normalizer else Rewrite
+        capitals = "" if normalizer and normalizer.lowercase else "A-Z"
+        digits = "" if engine.may_cut_numbers else "0-9"
+        self._is_plain = re.compile(f"[{_PLAIN}{capitals}{digits}]{{1,{MAX_LINE}}}").fullmatch
         self.unify: Callable[[str], str] = unify_word
         """Gives a word one width and one long-vowel spelling, even with no normalizer."""
         if normalizer and (normalizer.lowercase or normalizer.kana):
@@ -59,6 +65,8 @@ class Segmenter:
         """Segment texts that have passed `as_text`."""
         engine = self.engine
         table = table or engine.table()
+        if len(texts) == 1 and self._is_plain(text := texts[0]) and "ーー" not in text:
+            return _new(Segmentation, (table, engine.parse(text, table), _new(Rewrite, (text, ()))))
         rewrite = self._rewrite("\n".join(texts))
         text, units = scan(rewrite.text, numbers=engine.joins_numbers)
         if engine.may_cut_numbers:
@@ -71,7 +79,7 @@ class Segmenter:
         ids = free_stranded_suffixes(text, ids, table)
         if len(texts) > 1:
             ids[_separators(texts, rewrite, table.ends(ids))] = END_OF_TEXT
-        return tuple.__new__(Segmentation, (table, ids, rewrite))  # quicker than the constructor
+        return Segmentation(table, ids, rewrite)
 
 
 def text_starts(texts: Sequence[str]) -> Positions:

@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import is_normalized
 
 import numpy as np
 import sudachipy
@@ -13,7 +14,7 @@ from janlp.engines.dictionaries import Dictionary
 from janlp.engines.engine import DictionaryInfo, Engine
 from janlp.engines.entries import Entry, known_entry, unknown_entry
 from janlp.engines.table import LINE_BREAK, EntryTable, Ids
-from janlp.engines.tags import UNIDIC
+from janlp.engines.tags import UNIDIC, without_blanks
 from janlp.errors import DictionaryError
 from janlp.text.characters import KATAKANA
 
@@ -50,25 +51,29 @@ class SudachiEngine(Engine):
     def parse(self, text: str, table: EntryTable) -> Ids:
         if not hasattr(self._local, "tokenizer"):
             self._local.tokenizer = self._sudachi.tokenizer(self._mode, set(_FIELDS))
-        tokenize, known = self._local.tokenizer.tokenize, table.ids.get
+        tokenize, known, add = self._local.tokenizer.tokenize, table.ids.get, self._add
         ids: list[int] = []
         for line in text.split("\n"):
-            if line:
-                found = [
-                    known((morpheme.word_id(), morpheme.surface())) or self._add(morpheme, table)
-                    for morpheme in tokenize(line)
-                ]
-                ids += _without_empty(found, table) if 0 in found else found
+            # In such a line Sudachi changes only letter case, so the id of a word without cased
+            # letters says what its surface is, and no string need be made.
+            if line and is_normalized("NFKC", line) and line.isprintable():
+                found = [known(word.word_id()) or add(word, table, True) for word in tokenize(line)]
+            else:
+                found = [add(word, table, False) for word in tokenize(line)] if line else []
+            ids += _without_empty(found, table) if 0 in found else found
             ids.append(LINE_BREAK)
         return np.array(ids[:-1], np.int32)
 
-    def _add(self, morpheme: sudachipy.Morpheme, table: EntryTable) -> int:
-        surface = morpheme.surface()
-        return table.add((morpheme.word_id(), surface), self._entry(morpheme)) if surface else 0
+    def _add(self, word: sudachipy.Morpheme, table: EntryTable, as_listed: bool) -> int:
+        """Return the word's entry id, or 0 for an empty word."""
+        key = word_id, surface = word.word_id(), word.surface()
+        if as_listed and surface.upper() == surface.lower() and not word.is_oov():
+            return table.add(word_id, self._entry(word))
+        return table.ids.get(key) or (table.add(key, self._entry(word)) if surface else 0)
 
     def _entry(self, morpheme: sudachipy.Morpheme) -> Entry:
         surface = morpheme.surface()
-        pos = tuple(tag for tag in morpheme.part_of_speech()[:4] if tag != "*")
+        pos = without_blanks(*morpheme.part_of_speech()[:4])
         key = morpheme.normalized_form()
         if morpheme.is_oov():
             if pos != UNIDIC.numeral:

@@ -54,14 +54,18 @@ class EntryTable:
         with LOCK:
             number = self.ids.get(key)
             if number is None:
-                number, length = len(self.entries), len(entry.surface)
-                if number == len(self._lengths):
-                    self._grow()
-                self._lengths[number], self._kinds[number] = length, ord(entry.kind)
-                self.entries.append(entry)
-                self.ids[key] = number
-                self._size += _CHARACTERS_PER_ENTRY + length
+                number = self.ids[key] = self.append(entry)
             return number
+
+    def append(self, entry: Entry) -> int:
+        """Return a new id, for a caller that holds `LOCK` and keeps its own keys."""
+        number, length = len(self.entries), len(entry.surface)
+        if number == len(self._lengths):
+            self._grow()
+        self._lengths[number], self._kinds[number] = length, ord(entry.kind)
+        self.entries.append(entry)
+        self._size += _CHARACTERS_PER_ENTRY + length
+        return number
 
     def is_full(self) -> bool:
         return self._size > MAX_ENTRIES * _CHARACTERS_PER_ENTRY

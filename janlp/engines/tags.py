@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 Tags = tuple[str, ...]
@@ -132,6 +132,11 @@ class TagSet:
                 if known[:depth] == pos[:depth]:
                     return kind
         return PROPER_NOUN
+
+
+@lru_cache(maxsize=1024)
+def without_blanks(*fields: str) -> Tags:
+    return tuple(field for field in fields if field != "*")
 
 
 def symbol_kind(surface: str) -> str:

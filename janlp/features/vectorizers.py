@@ -153,6 +153,11 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         matrix.sort_indices()
         return vocabulary, matrix
 
+    def _limit_features(self, matrix: Any, vocabulary: Any, high: Any, low: Any, limit: Any) -> Any:
+        if limit is None and low <= 1 and high >= matrix.shape[0]:
+            return matrix  # scikit-learn would copy the matrix and the vocabulary to keep all
+        return super()._limit_features(matrix, vocabulary, high, low, limit)
+
     def _count_terms(self, analyzer: Any, documents: Iterable[Any], numbers: TermNumbers) -> Counts:
         check_collection(documents, "raw_documents")
         blocks = analyzer.built.blocks(_Decoded(documents, self.decode), n_jobs=self.n_jobs)

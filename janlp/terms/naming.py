@@ -90,7 +90,8 @@ class Namer:
 
     def _spell(self, word: str) -> str:
         word = self._unify(word)
-        return word.lower() if self._lowercase else word
+        lowered = word.lower() if self._lowercase else word
+        return word if lowered == word else lowered  # no second copy of each Japanese word
 
 
 def _is_english(word: str) -> bool:

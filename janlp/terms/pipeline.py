@@ -24,18 +24,8 @@ Joiner = Callable[[Ids], Ids]
 
 DROPPED = 1  # the term id of an entry that gives no term
 _SENTENCE_ENDS = frozenset("。.!?．！？｡\n")
+_NOT_YET = object()
 _MARKS = (tags.PUNCTUATION, tags.SYMBOL, tags.BREAK)
-
-
-class _Names(dict[int, str | None]):
-    """Each entry's term, or None."""
-
-    def __init__(self, namer: Namer, table: EntryTable) -> None:
-        self._namer, self._entries = namer.name, table.entries
-
-    def __missing__(self, number: int) -> str | None:
-        name = self[number] = self._namer(self._entries[number])
-        return name
 
 
 class _Terms:
@@ -49,10 +39,25 @@ class _Terms:
         self.of_entries = Lookup(self._of_entry)
         self.negated = Lookup(lambda term: self._add(self.names[term] + SUFFIX))
         self._ends_sentence = Lookup(lambda number: 1 + self._is_end(number))
-        self.name_of = _Names(pipeline.namer, table).__getitem__
+        self._name = pipeline.namer.name
+        self._by_entry: list[Any] = []
+
+    def listed(self, ids: list[int]) -> list[str]:
+        """Return the terms of a few entries, with less overhead than `of_entries` has."""
+        names, entries = self._by_entry, self.table.entries
+        if len(names) < len(entries):
+            names += [_NOT_YET] * (len(entries) + 1000 - len(names))
+        terms = []
+        for number in ids:
+            name = names[number]
+            if name is _NOT_YET:
+                name = names[number] = self._name(entries[number])
+            if name:
+                terms.append(name)
+        return terms
 
     def _of_entry(self, number: int) -> int:
-        return self._add(name) if (name := self.name_of(number)) else DROPPED
+        return self._add(name) if (name := self._name(self.table.entries[number])) else DROPPED
 
     def sentences(self, ids: Ids) -> Positions:
         """Number the sentence of each entry. A mark that ends one has a number of its own."""
@@ -94,14 +99,19 @@ class Pipeline:
         self._memo_setting = (
             (segmenter.key, repr(cleaner and cleaner.get_params())) if cache else None
         )
+        self._is_word_by_word = not (cleaner or joiners or cache) and ngram_range == (1, 1)
         self._terms = _Terms(self, segmenter.engine.table())
 
     def terms(self, text: str) -> list[str]:
         """Return the terms of one checked text."""
-        if self.negation or self._ngram_range != (1, 1):
+        if self._is_word_by_word:
+            table, ids, _ = self.segmenter.segment([text])
+            terms = self._terms if self._terms.table is table else self._terms_of(table)
+        elif self.negation or self._ngram_range != (1, 1):
             return next(self.block([text]).lists())
-        terms, ids = self._entries([text])
-        return list(filter(None, map(terms.name_of, ids.tolist())))
+        else:
+            terms, ids = self._entries([text])
+        return terms.listed(ids.tolist())
 
     def blocks(
         self, texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
@@ -145,7 +155,7 @@ class Pipeline:
         else:
             ids = MEMO.entries(texts, self._memo_setting, table, partial(self._segment, table))
         terms = self._terms_of(table)
-        return terms, _joined(terms, ids) if terms.joiners else ids
+        return terms, _joined(terms, ids)
 
     def _segment(self, table: EntryTable, texts: Sequence[str]) -> Ids:
         if self._cleaner:

@@ -56,4 +56,5 @@ class PolarityJoiner:
 def _role(entry: Entry) -> str:
     if entry.kind == tags.PREFIX and entry.surface in _NEGATING_PREFIXES:
         return "-"
-    return "e" if entry.kind == tags.INFLECTING_SUFFIX and entry.lemma in _EASE else entry.kind
+    is_suffix = entry.kind == tags.INFLECTING_SUFFIX or entry.lemma in ("にくい", "づらい")
+    return "e" if is_suffix and entry.lemma in _EASE else entry.kind
