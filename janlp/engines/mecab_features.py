@@ -14,6 +14,7 @@ class Layout:
 
     def __init__(self, tag_set: TagSet, *, spelling_key: int, lemma: int, reading: int) -> None:
         self.tag_set = tag_set
+        self.spelling_key, self.lemma, self.reading = spelling_key, lemma, reading
         self._wanted = itemgetter(spelling_key, lemma, reading)
         self._count = max(spelling_key, lemma, reading) + 1
 
