@@ -107,52 +107,51 @@ def command(arguments: list, path: Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def row(name, baseline, short, their_short, medium, their_medium, large) -> str:
-    def ratio(ours, theirs):
-        return f"{theirs[0] / ours[0]:.1f}×"
-
-    cells = [
-        f"`{name}`",
-        baseline,
-        f"{short[0] * 1000:.3g} ms, {ratio(short, their_short)}",
-        f"{medium[0]:.1f} s, {ratio(medium, their_medium)}",
+def compared(short, their_short, medium, their_medium) -> list[str]:
+    return [
+        f"{short[0] * 1000:.3g} ms, {their_short[0] / short[0]:.1f}×",
+        f"{medium[0]:.1f} s, {their_medium[0] / medium[0]:.1f}×",
         f"{medium[1]:.0f} / {their_medium[1]:.0f}",
-        f"{large[0]:.0f} s, {large[1]:.0f} MB" if large else "",
     ]
-    return f"| {' | '.join(cells)} |"
+
+
+def rows(wanted: tuple[str, ...], one: Path, medium: Path, large: Path | None):
+    """Yield each feature's cells: beside its baseline, or alone on the large text."""
+    for name, baseline, count in FEATURES:
+        if name.startswith(wanted) and large:
+            yield name, "{:.0f} s".format(*(run := job(name, large))), f"{run[1]:.0f}"
+        elif name.startswith(wanted):
+            runs = [job(who, medium, n) for n in (count, 0) for who in (name, baseline)]
+            yield name, baseline, *compared(*runs)
+    for name, (baseline, code) in COMMANDS.items():
+        ours = [PROGRAMS / "janlp", *name.split()[1:]]
+        theirs = [sys.executable, "-c", code] if code else [PROGRAMS / "mecab-py", "-Owakati"]
+        if name.startswith(wanted) and large:
+            yield name, "{:.0f} s".format(*(run := command(ours, large))), f"{run[1]:.0f}"
+        elif name.startswith(wanted):
+            runs = [command(who, path) for path in (one, medium) for who in (ours, theirs)]
+            yield name, baseline, *compared(*runs)
 
 
 def main() -> None:
     parser = corpora.argument_parser(__doc__)
     parser.add_argument("--only", nargs="+", help="the features whose names start with these")
-    parser.add_argument("--skip-large", action="store_true", help="leave out the 260 MB runs")
+    parser.add_argument("--large", action="store_true", help="run janlp alone, on 260 MB")
     options = parser.parse_args()
-    wanted = tuple(options.only or [""])
     with tempfile.TemporaryDirectory() as scratch:
-        one, medium, large = (Path(scratch, name) for name in ("one", "medium", "large"))
+        one, medium = Path(scratch, "one"), Path(scratch, "medium")
+        large = Path(scratch, "large") if options.large else None
         # In a child, since on Linux a process's peak memory counts that of its parent at the start.
         if (child := os.fork()) == 0:
-            write_texts(
-                mixed_lines(options.data), one, medium, None if options.skip_large else large
-            )
+            write_texts(mixed_lines(options.data), one, medium, large)
             os._exit(0)
         os.waitpid(child, 0)
-        print("| Feature | Baseline | Short | 26 MB | Peak MB, ours / theirs | 260 MB |")
-        print("|---|---|---|---|---|---|")
-        for name, baseline, count in FEATURES:
-            if name.startswith(wanted):
-                runs = [job(who, medium, n) for n in (count, 0) for who in (name, baseline)]
-                print(row(name, baseline, *runs, large.exists() and job(name, large)), flush=True)
-        for name, (baseline, code) in COMMANDS.items():
-            if name.startswith(wanted):
-                ours = [PROGRAMS / "janlp", *name.split()[1:]]
-                theirs = (
-                    [sys.executable, "-c", code] if code else [PROGRAMS / "mecab-py", "-Owakati"]
-                )
-                runs = [command(who, path) for path in (one, medium) for who in (ours, theirs)]
-                print(
-                    row(name, baseline, *runs, large.exists() and command(ours, large)), flush=True
-                )
+        columns = (
+            "260 MB | Peak MB" if large else "Baseline | Short | 26 MB | Peak MB, ours / theirs"
+        )
+        print(f"| Feature | {columns} |")
+        for name, *cells in rows(tuple(options.only or [""]), one, medium, large):
+            print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
 
 
 def write_texts(lines: list[str], one: Path, medium: Path, large: Path | None) -> None:

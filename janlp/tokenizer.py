@@ -100,12 +100,13 @@ class Tokenizer(Configurable[TokenMaker]):
 
     def tokenize(self, text: str) -> list[Token]:
         """Return the tokens of `text`, with offsets into it. A missing value has none."""
-        return next(self.built.tokens([as_text(text)]))
+        maker, text = self.built, as_text(text)
+        return maker.tokens(text, *maker.one(text))
 
     def wakati(self, text: str) -> list[str]:
         """Return the words of `text` as they are written."""
-        maker, texts = self.built, [as_text(text)]
-        return next(maker.as_surfaces(texts, maker.words(texts)))
+        text = as_text(text)
+        return [text[start:end] for _, start, end in self.built.one(text)[1]]
 
     def tokenize_batch(
         self, texts: Iterable[str], *, n_jobs: int | None = None

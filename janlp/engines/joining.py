@@ -1,10 +1,8 @@
 """The pass after every engine that makes one entry of what belongs together."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
-
-import numpy as np
 
 from janlp.engines import tags
 from janlp.engines.scanning import ALONE, ATTACHED, Unit
@@ -17,7 +15,8 @@ _STRANDED_SUFFIX = re.compile(f"{tags.NOUN_SUFFIX}(?<=[{''.join(_NOT_WORDS)}].)"
 
 def join_units(text: str, ids: Ids, units: list[Unit], table: EntryTable) -> Ids:
     """Move token boundaries so that none falls inside a unit."""
-    return splice(ids, _replacements(text, ids, _without_overlaps(units), table))
+    replacements = _replacements(text, ids, _without_overlaps(units), table)
+    return splice(ids, replacements) if replacements else ids
 
 
 def free_stranded_suffixes(text: str, ids: Ids, table: EntryTable) -> Ids:
@@ -45,20 +44,15 @@ def _without_overlaps(units: list[Unit]) -> list[Unit]:
     return merged
 
 
-def _replacements(
-    text: str, ids: Ids, units: list[Unit], table: EntryTable
-) -> Iterator[Replacement]:
-    edges = np.concatenate([[0], table.ends(ids)])
-    firsts = edges.searchsorted([unit[0] for unit in units], "right") - 1
-    stops = edges.searchsorted([unit[1] for unit in units], "left")
-    columns = firsts, stops, edges[firsts], edges[stops], ids[firsts], ids[stops - 1]
-
+def _replacements(text: str, ids: Ids, units: list[Unit], table: EntryTable) -> list[Replacement]:
+    ends, numbers = table.ends(ids).data, ids.data
     # Each region is tokens first..stop, to be cut anew at `cuts`.
     regions: list[tuple[int, int, list[int]]] = []
-    for (start, end, rule), first, stop, left, right, first_id, last_id in zip(
-        units, *(column.tolist() for column in columns), strict=True
-    ):
-        head, tail = table.entries[first_id], table.entries[last_id]
+    for start, end, rule in units:
+        first = bisect_right(ends, start)
+        stop = bisect_left(ends, end, first, min(first + end - start, len(ends))) + 1
+        left, right = ends[first - 1] if first else 0, ends[stop - 1]
+        head, tail = table.entries[numbers[first]], table.entries[numbers[stop - 1]]
         if stop - first == 1 and rule != ALONE:
             holds_it_well = not head.is_oov or (rule == ATTACHED and head.kind not in _NOT_WORDS)
             if holds_it_well or (left == start and right == end):
@@ -74,5 +68,7 @@ def _replacements(
             cuts.append(end)
         cuts.append(right)
         regions.append((first, stop, cuts))
-    for first, stop, cuts in regions:
-        yield first, stop, [table.guess(text[start:end]) for start, end in pairwise(cuts)]
+    return [
+        (first, stop, [table.guess(text[start:end]) for start, end in pairwise(cuts)])
+        for first, stop, cuts in regions
+    ]

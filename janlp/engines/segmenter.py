@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from janlp.engines import tags
 from janlp.engines.chunking import parse_in_chunks
 from janlp.engines.engine import MAX_LINE, Engine
 from janlp.engines.joining import free_stranded_suffixes, join_units
 from janlp.engines.scanning import ATTACHED, DISTINCT, scan
-from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
+from janlp.engines.table import BLANK_KINDS, END_OF_TEXT, EntryTable, Ids, Positions
 from janlp.text.normalizer import Normalizer
 from janlp.text.offsets import Rewrite
 from janlp.text.words import unify_word
@@ -20,7 +19,7 @@ from janlp.text.words import unify_word
 _new: Any = tuple.__new__  # quicker than a named tuple's constructor
 # No step but the engine has anything to do with a short text of these. Most short texts are such.
 _PLAIN = "ぁ-ゖァ-ー\u4e00-\u9fff、。々「-』!?%a-z"
-_IS_VISIBLE = bytes(chr(code) not in (tags.SPACE, tags.BREAK) for code in range(256))
+_IS_VISIBLE = bytes(code not in BLANK_KINDS for code in range(256))
 
 
 class Segmentation(NamedTuple):

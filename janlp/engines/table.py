@@ -20,6 +20,8 @@ Replacement = tuple[int, int, Sequence[int]]
 # Id 0 is never used, so that a zero in a look-up means "not worked out yet".
 LINE_BREAK, SPACE, END_OF_TEXT = 1, 2, 3
 
+BLANK_KINDS = frozenset(map(ord, (tags.SPACE, tags.BREAK)))
+
 # About 150 MB. Past it an engine starts a new table, and work under way keeps the old one.
 MAX_ENTRIES = 300_000
 _CHARACTERS_PER_ENTRY = 64
@@ -81,6 +83,15 @@ class EntryTable:
     def ends(self, ids: Ids) -> Positions:
         """Return where each entry ends. Entries tile their text, so its length is the last."""
         return self._length_array.take(ids).cumsum()
+
+    def visible_spans(self, ids: Ids) -> list[tuple[int, int, int]]:
+        """Return the id, start and end of all but white space. For one text."""
+        lengths, kinds, spans, end = self._lengths, self._kinds, [], 0
+        for number in ids.tolist():
+            start, end = end, end + lengths[number]
+            if kinds[number] not in BLANK_KINDS:
+                spans.append((number, start, end))
+        return spans
 
     def kinds(self, ids: Ids) -> bytes:
         """Return one word-class letter for each id."""

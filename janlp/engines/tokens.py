@@ -1,7 +1,7 @@
 """Tokens: what a caller sees of an entry, and of its place in their own text."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +10,10 @@ from janlp.engines import tags
 from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
 from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
 
+Span = tuple[int, int, int]
+"""An entry's id, start and end."""
+
+_MANY_WORDS = 200
 _HUES = {"NOUN": 210, "PROPN": 270, "NUM": 180, "VERB": 130, "ADJ": 30, "ADV": 55}
 
 
@@ -86,36 +90,34 @@ class TokenMaker:
         self._fields = _TokenFields(segmenter.engine.table(), segmenter)
 
     def words(self, texts: Sequence[str]) -> Words:
-        segmentation = self.segmenter.segment(texts)
-        visible = segmentation.visible()
-        return Words(
-            segmentation.table,
-            segmentation.ids.take(visible),
-            *segmentation.spans(visible, visible),
-            _bounds(segmentation, visible, len(texts)),
+        return _words(self.segmenter.segment(texts), len(texts))
+
+    def one(self, text: str) -> tuple[EntryTable, Iterable[Span]]:
+        """Return the words of one text. Most need no mapping back, and so no array work."""
+        segmentation = table, ids, rewrite = self.segmenter.segment([text])
+        if len(ids) < _MANY_WORDS and not rewrite.shifts:
+            return table, table.visible_spans(ids)
+        _, ids, starts, ends, _ = _words(segmentation, 1)
+        return table, zip(ids.tolist(), starts.tolist(), ends.tolist(), strict=True)
+
+    def tokens(self, text: str, table: EntryTable, spans: Iterable[Span]) -> list[Token]:
+        fields = self._fields
+        if fields.table is not table:
+            fields = self._fields = _TokenFields(table, self.segmenter)
+        new = tuple.__new__  # skips the argument handling of Token(...)
+        return Tokens(
+            [
+                new(Token, (text[start:end], start, end) + fields[number])
+                for number, start, end in spans
+            ]
         )
 
-    def tokens(self, texts: Sequence[str]) -> Iterator[list[Token]]:
-        return self.as_tokens(texts, self.words(texts))
-
     def as_tokens(self, texts: Sequence[str], words: Words) -> Iterator[list[Token]]:
-        fields = self._fields
-        if fields.table is not words.table:
-            fields = self._fields = _TokenFields(words.table, self.segmenter)
-        ids, starts, ends = words.ids.tolist(), words.starts, words.ends
-        if len(texts) > 1:
-            shift = np.repeat(text_starts(texts), np.diff(words.bounds))
-            starts, ends = starts - shift, ends - shift
-        places = starts.tolist(), ends.tolist()
-        new = tuple.__new__  # skips the argument handling of Token(...)
+        shift = np.repeat(text_starts(texts), np.diff(words.bounds))
+        columns = words.ids, words.starts - shift, words.ends - shift
+        spans = zip(*(column.tolist() for column in columns), strict=True)
         for text, (first, stop) in zip(texts, pairwise(words.bounds), strict=True):
-            rows = zip(ids[first:stop], places[0][first:stop], places[1][first:stop], strict=True)
-            yield Tokens(
-                [
-                    new(Token, (text[start:end], start, end) + fields[number])
-                    for number, start, end in rows
-                ]
-            )
+            yield self.tokens(text, words.table, islice(spans, stop - first))
 
     def as_surfaces(self, texts: Sequence[str], words: Words) -> Iterator[list[str]]:
         joined = "\n".join(texts)
@@ -124,8 +126,10 @@ class TokenMaker:
         return (surfaces[first:stop] for first, stop in pairwise(words.bounds))
 
 
-def _bounds(segmentation: Segmentation, visible: Positions, text_count: int) -> list[int]:
-    if text_count == 1:
-        return [0, len(visible)]
-    separators = (segmentation.ids == END_OF_TEXT).nonzero()[0]
-    return [0, *visible.searchsorted(separators).tolist(), len(visible)]
+def _words(segmentation: Segmentation, text_count: int) -> Words:
+    table, ids, _ = segmentation
+    visible = segmentation.visible()
+    bounds = [0, len(visible)]
+    if text_count > 1:
+        bounds[1:1] = visible.searchsorted((ids == END_OF_TEXT).nonzero()[0]).tolist()
+    return Words(table, ids.take(visible), *segmentation.spans(visible, visible), bounds)

@@ -180,24 +180,18 @@ def clean(
     >>> clean("｜吾輩《わがはい》は猫である", aozora="remove")
     '吾輩は猫である'
     """
-    options: dict[str, Any] = {
-        "urls": urls,
-        "emails": emails,
-        "mentions": mentions,
-        "hashtags": hashtags,
-        "html": html,
-        "emoji": emoji,
-        "digits": digits,
-        "punctuation": punctuation,
-        "whitespace": whitespace,
-        "aozora": aozora,
-    }
-    if placeholders is None and all(isinstance(action, str) for action in options.values()):
-        return _shared_cleaner(**options)(text)
-    return Cleaner(**options, placeholders=placeholders)(text)
+    actions = urls, emails, mentions, hashtags, html, emoji, digits, punctuation, whitespace, aozora
+    try:
+        cleaner = _shared_cleaner(actions, placeholders)
+    except TypeError:  # something is not hashable
+        cleaner = _shared_cleaner.__wrapped__(actions, placeholders)
+    return cleaner(text)
 
 
-_shared_cleaner = lru_cache(maxsize=32)(Cleaner)
+@lru_cache(maxsize=32)
+def _shared_cleaner(actions: tuple[Any, ...], placeholders: Any) -> Cleaner:
+    options = dict(zip(Cleaner._parameter_names, (*actions, placeholders), strict=True))
+    return Cleaner(**options)
 
 
 def _checked_placeholders(placeholders: object) -> dict[str, str]:

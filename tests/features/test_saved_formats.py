@@ -1,0 +1,20 @@
+"""Files of each format version, made from model-written texts, open as they were saved."""
+
+from pathlib import Path
+
+import pytest
+
+from janlp import Vocabulary, WordVectors
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def test_vocabulary_version_1():
+    vocabulary = Vocabulary.load(FIXTURES / "vocabulary-v1.json")
+    assert vocabulary.encode("猫が走った").tolist() == [6, 2, 9, 3]
+
+
+def test_word_vectors_version_1():
+    vectors = WordVectors.load(FIXTURES / "vectors-v1.janlp")
+    assert vectors.similarity("猫", "犬") == pytest.approx(0.51092, abs=1e-4)
+    assert vectors.fill_blank("[MASK]が好き", k=1)[0][0] == "猫"
