@@ -11,6 +11,8 @@ from pathlib import Path
 
 import ipadic
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.base import clone
 
 from janlp import Analyzer, Normalizer, Tokenizer, nouns
@@ -237,3 +239,14 @@ def test_a_notebook_shows_tokens_as_escaped_text():
     page = Tokenizer().tokenize("<script>猫</script>")._repr_html_()
     assert "<script" not in page
     assert ">猫</span>" in page
+
+
+@pytest.mark.parametrize("options", [{}, {"dictionary": "ipadic", "user_words": ["Ab", "猫b"]}])
+@settings(max_examples=300)
+@given(text=st.text("abAB01 .-猫犬アはÐ😊\n", max_size=24))
+def test_both_backends_give_the_same_tokens(monkeypatch, options, text):
+    found = []
+    for backend in ("mecab", "lattice"):
+        monkeypatch.setenv("JANLP_BACKEND", backend)
+        found.append(Tokenizer(**options).tokenize(text))
+    assert found[0] == found[1]
