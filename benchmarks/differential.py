@@ -12,6 +12,7 @@ import unidic_lite
 from measure import Targets
 from recipe import recipe
 
+import janlp
 from janlp.engines.engine import MAX_LINE
 from janlp.engines.lattice import GAP, Lattice
 from janlp.engines.mecab_files import skipped_characters
@@ -90,6 +91,14 @@ def main() -> None:
             differing, tokens = comparison.differences(texts)
             detail = f"{tokens:,} tokens; lattice {ours:.1f} MB/s, MeCab {theirs:.1f} MB/s"
             targets.at_most(f"{name}, {package.__name__}: differing texts", differing, 0, detail)
+    tokenizers = []
+    for backend in ("mecab", "lattice"):
+        os.environ["JANLP_BACKEND"] = backend
+        tokenizers.append(janlp.Tokenizer())
+    for name, texts in sets.items():
+        pairs = zip(*(each.tokenize_batch(texts) for each in tokenizers), strict=True)
+        differing = sum(ours != theirs for ours, theirs in pairs)
+        targets.at_most(f"{name}, through Tokenizer: differing texts", differing, 0)
     targets.finish()
 
 
