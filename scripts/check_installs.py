@@ -31,8 +31,9 @@ USES_OF_EXTRAS = {
     "parquet": "janlp.write_table('t.parquet', janlp.read_table('reviews.csv'))",
     "plot": "janlp.plot.word_cloud(janlp.frequencies(texts)).figure.savefig('cloud.png')",
     "vectors": "janlp.WordVectors.train(texts); janlp.SubwordTokenizer.train(texts)",
-    "dask": "janlp.distributed.vectorize(__import__('dask.bag').bag.from_sequence(texts) "
-    "if __import__('importlib.util').util.find_spec('dask') else texts)",
+    "dask": "from janlp import distributed; "
+    "distributed.preprocess(janlp.Analyzer(), distributed.read_texts('reviews.csv', column='本文'))"
+    ".compute(scheduler='sync')",
 }
 
 
