@@ -4,11 +4,12 @@ import codecs
 import io
 import os
 import sys
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError, check_choice
 from janlp.files.atomic import atomic_write, is_same_file, is_stream
@@ -179,9 +180,25 @@ def open_output(target: Location) -> Iterator[BinaryIO]:
         if not _is_gzip(os.fspath(target)):
             yield file
             return
-        from gzip import GzipFile
-
-        # With no name and no time in it, the same rows give the same bytes.
-        packer = GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
-        with packer, io.BufferedWriter(cast(Any, packer), 1 << 16) as buffered:
+        packer = _Gzip(file)
+        with io.BufferedWriter(packer, 1 << 16) as buffered:
             yield buffered
+        packer.finish()
+
+
+class _Gzip(io.RawIOBase):
+    """Packs into a file. Newer Pythons' `GzipFile` prints a traceback after a failed write."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._file.write(self._packer.compress(data))
+        return len(data)
+
+    def finish(self) -> None:
+        self._file.write(self._packer.flush())

@@ -19,7 +19,9 @@ REVIEWS = pd.read_csv(Path(__file__).parents[2] / "examples/data/reviews.csv")
 def test_the_figures_are_those_of_scikit_learn(pairs):
     labels, predictions = zip(*pairs, strict=True)
     result = Evaluation([""] * len(pairs), labels, predictions)
-    expected = metrics.precision_recall_fscore_support(labels, predictions, zero_division=0)
+    expected = metrics.precision_recall_fscore_support(
+        labels, predictions, average=None, zero_division=0
+    )
     assert result.report.to_numpy() == pytest.approx(np.transpose(expected))
     assert result.macro_f1 == pytest.approx(expected[2].mean())
     assert result.accuracy == pytest.approx(metrics.accuracy_score(labels, predictions))
