@@ -3,9 +3,7 @@
 import json
 import re
 import threading
-from array import array
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from unicodedata import is_normalized
 
@@ -22,7 +20,7 @@ from janlp.text.characters import KATAKANA
 
 # The dictionary is indexed by what this plug-in makes of a word. The other two default ones go:
 # one swallows the ドイツ of 選手(ドイツ), and long vowels are the normalizer's job.
-_DEFAULT_INPUT_PLUGIN = {"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}
+_INPUT_PLUGINS = [{"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}]
 _FIELDS = frozenset({"pos", "normalized_form", "dictionary_form", "reading_form"})
 _READING = re.compile(f"[{KATAKANA}ー・ ]+")
 
@@ -36,21 +34,16 @@ class SudachiEngine(Engine):
         self._mode = mode
         self.may_cut_numbers = bool(user_dictionaries)
         self._local = threading.local()
-        self._files = [dictionary.file, *user_dictionaries]
-        self._sudachi = self._open([])
-
-    def _open(self, input_plugins: list[dict[str, str]]) -> sudachipy.Dictionary:
-        system, *user = map(str, self._files)
-        config = {"systemDict": system, "userDict": user, "inputTextPlugin": input_plugins}
+        config = {
+            "systemDict": str(dictionary.file),
+            "userDict": list(map(str, user_dictionaries)),
+            "inputTextPlugin": _INPUT_PLUGINS,
+        }
         try:
-            return sudachipy.Dictionary(config=json.dumps(config))
+            self._sudachi = sudachipy.Dictionary(config=json.dumps(config))
         except sudachipy.errors.SudachiError as error:
-            files = ", ".join([system, *user])
+            files = ", ".join(map(str, [dictionary.file, *user_dictionaries]))
             raise DictionaryError(f"Sudachi cannot load {files}: {error}") from None
-
-    @cached_property
-    def _normalizing(self) -> sudachipy.Dictionary:
-        return self._open([_DEFAULT_INPUT_PLUGIN])
 
     def dictionary_info(self) -> DictionaryInfo:
         return self._dictionary.info()
@@ -59,39 +52,27 @@ class SudachiEngine(Engine):
         if not hasattr(self._local, "tokenizer"):
             self._local.tokenizer = self._sudachi.tokenizer(self._mode, set(_FIELDS))
         tokenize, known, add = self._local.tokenizer.tokenize, table.ids.get, self._add
-        ids = array("i")
-        for line in text.split("\n"):
-            # On such a line the plug-in would only lower the case, which is quicker done here.
-            # The id of a word without cased letters then says what its surface is.
-            if line and is_normalized("NFKC", line) and len(lowered := line.lower()) == len(line):
-                ids.fromlist([known(w.word_id()) or add(w, line, table) for w in tokenize(lowered)])
-            elif line:
-                ids.fromlist(self._parse_normalizing(line, table))
-            ids.append(LINE_BREAK)
-        return np.frombuffer(ids, np.int32)[:-1]
-
-    def _add(self, word: sudachipy.Morpheme, line: str, table: EntryTable) -> int:
-        key = word_id, surface = word.word_id(), line[word.begin() : word.end()]
-        if number := table.ids.get(key):
-            return number
-        is_fixed = surface.upper() == surface.lower() and not word.is_oov()
-        return table.add(word_id if is_fixed else key, self._entry(word, surface))
-
-    def _parse_normalizing(self, line: str, table: EntryTable) -> list[int]:
-        if not hasattr(self._local, "normalizing"):
-            self._local.normalizing = self._normalizing.tokenizer(self._mode, set(_FIELDS))
         ids: list[int] = []
-        for word in self._local.normalizing.tokenize(line):
-            key = _, surface = word.word_id(), word.surface()
-            if surface:
-                ids.append(table.ids.get(key) or table.add(key, self._entry(word, surface)))
-            elif ids:
-                # Sudachi has expanded a character. The word before holds it, but describes only
-                # the first of its pieces.
-                ids[-1] = table.guess(table.entries[ids[-1]].surface)
-        return ids
+        for line in text.split("\n"):
+            # In such a line Sudachi changes only letter case, so the id of a word without cased
+            # letters says what its surface is, and no string need be made.
+            if line and is_normalized("NFKC", line) and line.isprintable():
+                found = [known(word.word_id()) or add(word, table, True) for word in tokenize(line)]
+            else:
+                found = [add(word, table, False) for word in tokenize(line)] if line else []
+            ids += _without_empty(found, table) if 0 in found else found
+            ids.append(LINE_BREAK)
+        return np.array(ids[:-1], np.int32)
 
-    def _entry(self, morpheme: sudachipy.Morpheme, surface: str) -> Entry:
+    def _add(self, word: sudachipy.Morpheme, table: EntryTable, as_listed: bool) -> int:
+        """Return the word's entry id, or 0 for an empty word."""
+        key = word_id, surface = word.word_id(), word.surface()
+        if as_listed and surface.upper() == surface.lower() and not word.is_oov():
+            return table.add(word_id, self._entry(word))
+        return table.ids.get(key) or (table.add(key, self._entry(word)) if surface else 0)
+
+    def _entry(self, morpheme: sudachipy.Morpheme) -> Entry:
+        surface = morpheme.surface()
         pos = without_blanks(*morpheme.part_of_speech()[:4])
         key = morpheme.normalized_form()
         if morpheme.is_oov():
@@ -103,16 +84,28 @@ class SudachiEngine(Engine):
             if reading is None:
                 return unknown_entry(UNIDIC, surface, pos)._replace(spelling_key=key)
             return known_entry(UNIDIC, surface, pos, surface, key, _reading(reading))
-        if (lemma := morpheme.dictionary_form()) == surface:
-            lemma = surface  # one string in memory
+        lemma = morpheme.dictionary_form()
         # A user word's lemma keeps the letter case that it was listed in.
         differs_in_case = lemma != surface and lemma.casefold() == surface.casefold()
         if differs_in_case and morpheme.dictionary_form_morpheme().dictionary_id() <= 0:
             lemma = surface
-        key = lemma if key == lemma else key
         return known_entry(UNIDIC, surface, pos, lemma, key, _reading(morpheme))
 
 
 def _reading(morpheme: sudachipy.Morpheme) -> str | None:
     reading = morpheme.reading_form()
     return reading if _READING.fullmatch(reading) else None
+
+
+def _without_empty(ids: list[int], table: EntryTable) -> list[int]:
+    """Drop the zeros of empty morphemes, which Sudachi emits where it has expanded a character.
+
+    The morpheme before holds that character, but describes only the first of its pieces.
+    """
+    kept: list[int] = []
+    for number in ids:
+        if number:
+            kept.append(number)
+        elif kept:
+            kept[-1] = table.guess(table.entries[kept[-1]].surface)
+    return kept
