@@ -1,7 +1,8 @@
 """Exact n-gram counts over arrays of numbered symbols, such as characters or words."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +15,9 @@ GAP = -1
 """A symbol that no n-gram holds. Each text ends with one."""
 
 _BLOCK_SYMBOLS = 1 << 16
-_SORTED_SEARCH = 2_000  # above this many keys, sorting them first repays itself in cache hits
+_HASHED_SEARCH = 10_000  # a search for more keys than this repays making a hash table
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_SHARED = -1  # in a slot that several keys hash to
 _LOW_BITS = 0xFFFFFFFF
 
 
@@ -28,6 +31,7 @@ class NgramTrie:
     def __init__(self, keys: Positions, longest: int) -> None:
         self.keys = keys
         self.longest = longest
+        self._slot_bits = len(keys).bit_length() + 3
 
     def shorter_than(self, size: int) -> int:
         """Return how many of the n-grams have fewer than `size` symbols."""
@@ -48,15 +52,34 @@ class NgramTrie:
         for size in range(1, self.longest + 1):
             if not len(starts) or not len(self.keys):
                 return
-            if len(wanted) > _SORTED_SEARCH:
-                order = wanted.argsort()
-                starts, wanted = starts.take(order), wanted.take(order)
-            indices = self.keys.searchsorted(wanted)
-            known = self.keys.take(indices, mode="clip") == wanted
-            starts, indices = starts[known], indices[known]
+            indices = self._search(wanted)
+            known = (self.keys.take(indices, mode="clip") == wanted).nonzero()[0]
+            starts, indices = starts.take(known), indices.take(known)
             yield starts, indices
             # A gap sets every bit, and no key is negative.
             wanted = (indices + 1) << 32 | symbols.take(starts + size)
+
+    def _search(self, wanted: Positions) -> Positions:
+        """Return the index of each key, or any number where there is no such key."""
+        if len(wanted) <= _HASHED_SEARCH:
+            return self.keys.searchsorted(wanted)
+        indices = self._table.take(self._slots(wanted)).astype(np.int64)
+        shared = (indices == _SHARED).nonzero()[0]
+        indices[shared] = self.keys.searchsorted(wanted.take(shared))
+        return indices
+
+    @cached_property
+    def _table(self) -> Ids:
+        """The index of the key that hashes to each slot."""
+        slots, indices = self._slots(self.keys), np.arange(len(self.keys), dtype=np.int32)
+        table = np.zeros(1 << self._slot_bits, np.int32)
+        table[slots] = indices
+        table[slots[table.take(slots) != indices]] = _SHARED
+        return table
+
+    def _slots(self, keys: Positions) -> Positions:
+        mixed = keys.view(np.uint64) * _GOLDEN_RATIO
+        return (mixed >> np.uint64(64 - self._slot_bits)).view(np.int64)
 
     def row(self, symbols: Ids) -> tuple[Positions, Positions]:
         """Return the sorted indices of one text's n-grams, and how often each occurs."""
@@ -69,20 +92,15 @@ class NgramTrie:
 
     def count(self, symbols: Ids, bounds: Positions) -> sparse.csr_matrix:
         """Return the text-by-n-gram counts. Text i is `symbols[bounds[i]:bounds[i + 1]]`."""
-        shape = len(bounds) - 1, len(self.keys)
-        return sparse.csr_matrix(count_rows(self._blocks(symbols, bounds)), shape=shape)
+        counts = count_rows(starmap(self._found, _blocks(symbols, bounds, _BLOCK_SYMBOLS)))
+        return sparse.csr_matrix(counts, shape=(len(bounds) - 1, len(self.keys)))
 
-    def _blocks(self, symbols: Ids, bounds: Positions) -> Iterator[tuple[Ids, Positions]]:
-        first = 0
-        while first < len(bounds) - 1:
-            stop = min(int(bounds.searchsorted(bounds[first] + _BLOCK_SYMBOLS)), len(bounds) - 1)
-            block = symbols[bounds[first] : bounds[stop]]
-            levels = list(self.find(block))
-            table = np.full((len(block), len(levels)), GAP, np.int32)
-            for level, (starts, indices) in enumerate(levels):
-                table[starts, level] = indices
-            yield table.ravel(), (bounds[first : stop + 1] - bounds[first]) * len(levels)
-            first = stop
+    def _found(self, symbols: Ids, bounds: Positions) -> tuple[Ids, Positions]:
+        levels = list(self.find(symbols))
+        table = np.full((len(symbols), len(levels)), GAP, np.int32)
+        for level, (starts, indices) in enumerate(levels):
+            table[starts, level] = indices
+        return table.ravel(), bounds * len(levels)
 
     def symbols(self, index: int) -> list[int]:
         """Return the symbols of one n-gram."""
@@ -97,88 +115,79 @@ class NgramTrie:
 def fit_trie(
     symbols: Ids, bounds: Positions, longest: int, min_df: int | Sequence[int] = 1
 ) -> tuple[NgramTrie, sparse.csr_matrix]:
-    """Return the n-grams that `min_df` texts or more hold, and their text-by-n-gram counts.
+    """Return the trie that `learn_trie` does, and the text-by-n-gram counts."""
+    trie, _ = learn_trie(symbols, bounds, longest, min_df)
+    return trie, trie.count(symbols, bounds)
+
+
+def learn_trie(
+    symbols: Ids, bounds: Positions, longest: int, min_df: int | Sequence[int] = 1
+) -> tuple[NgramTrie, Positions]:
+    """Return the n-grams that `min_df` texts or more hold, and how many texts hold each.
 
     `min_df` may be a rising sequence, with one limit for each n. Each text must end with `GAP`.
     """
-    texts = len(bounds) - 1
-    rows = np.arange(texts, dtype=np.int32).repeat(np.diff(bounds))
-    alphabet = int(symbols.max(initial=0)) + 1
-    # An n-gram is first known by its prefix's number times the alphabet, plus its last symbol.
-    firsts = np.flatnonzero(symbols >= 0)
-    uses = [(symbols.take(firsts), firsts)]
-    none = np.zeros(0, np.int32)
-    keys, sizes = [np.zeros(0, np.int64)], [np.zeros(1, np.int64)]
-    all_rows, all_counts = [none], [none]
-    known = 0
+    trie, frequencies = NgramTrie(np.zeros(0, np.int64), 0), np.zeros(0, np.int64)
+    symbol_bits = int(symbols.max(initial=0)).bit_length()
     for size in range(1, longest + 1):
-        least = min_df[size - 1] if isinstance(min_df, Sequence) else min_df
-        # Sorted by n-gram and then by position, the uses are the matrix's columns in order.
-        pieces = _sorted_pieces(uses, (known + 1) * alphabet, len(symbols))
-        uses = []
-        for grams, starts in pieces:
-            in_rows = rows.take(starts)
-            is_new = _changes(grams)
-            cells = (is_new | _changes(in_rows)).nonzero()[0]
-            first_cells = is_new.take(cells).nonzero()[0]
-            first_uses = cells.take(first_cells)
-            frequencies = np.diff(first_cells, append=len(cells))
-            kept = frequencies >= least
-            kept_cells = kept.repeat(frequencies)
-            all_rows.append(in_rows.take(cells[kept_cells]))
-            all_counts.append(np.diff(cells, append=len(starts))[kept_cells].astype(np.int32))
-            sizes.append(frequencies[kept])
-            prefixes, lasts = np.divmod(grams.take(first_uses[kept]), alphabet)
-            keys.append(prefixes << 32 | lasts)
-            if size < longest:
-                following = symbols.take(starts + size)
-                numbers = np.where(kept, (known + kept.cumsum()) * alphabet, 0)
-                numbers = numbers.repeat(np.diff(first_uses, append=len(starts)))
-                goes_on = (following >= 0) & (numbers > 0)
-                uses.append(((numbers + following)[goes_on], starts[goes_on]))
-            known += len(lasts)
-        if not uses:
-            break
-    columns = np.concatenate(all_counts), np.concatenate(all_rows), np.concatenate(sizes).cumsum()
-    counts = sparse.csc_matrix(columns, shape=(texts, known)).tocsr()
-    return NgramTrie(np.concatenate(keys), longest), counts
+        grams = _longer_grams(trie, symbols, bounds, symbol_bits)
+        grams.sort()
+        firsts = _run_starts(grams)
+        texts = np.diff(firsts, append=len(grams))
+        kept = texts >= (min_df[size - 1] if isinstance(min_df, Sequence) else min_df)
+        prefixes, lasts = np.divmod(grams.take(firsts[kept]), 1 << symbol_bits)
+        trie = NgramTrie(np.append(trie.keys, prefixes << 32 | lasts), size)
+        frequencies = np.append(frequencies, texts[kept])
+        del grams
+    return trie, frequencies
 
 
-def _sorted_pieces(
-    uses: list[tuple[Any, Positions]], gram_limit: int, start_limit: int
-) -> Iterator[tuple[Positions, Positions]]:
-    """Sort pairs of n-gram and start, and yield them in pieces that fit the processor's cache.
+def _longer_grams(trie: NgramTrie, symbols: Ids, bounds: Positions, symbol_bits: int) -> Positions:
+    """Return the n-grams that are one symbol past the trie's longest, once for each text.
 
-    No n-gram is in two pieces. `uses` is emptied, to free its memory.
+    They are keys with a low half of `symbol_bits`, which leaves room for a text's number.
     """
-    shift = start_limit.bit_length()
-    ordered = np.empty(sum(len(grams) for grams, _ in uses), np.int64)
-    starts = None
-    if gram_limit.bit_length() + shift < 63:
-        stop = len(ordered)
-        while uses:
-            grams, places = uses.pop()
-            part, stop = ordered[stop - len(grams) : stop], stop - len(grams)
-            np.left_shift(grams, shift, out=part, dtype=np.int64)
-            part |= places
-        ordered.sort()  # several times faster than argsort
-    else:
-        grams, starts = map(np.concatenate, zip(*uses, strict=True))
-        order = np.lexsort((starts, grams))
-        ordered[:], starts, shift = grams.take(order), starts.take(order), 0
+    gram_bits = len(trie.keys).bit_length() + symbol_bits
+    found, filled = np.empty(len(symbols), np.int64), 0
+    for block, edges in _blocks(symbols, bounds, min(_BLOCK_SYMBOLS, 1 << (63 - gram_bits))):
+        grams = (np.arange(len(edges) - 1) << gram_bits).repeat(np.diff(edges))
+        if trie.longest:
+            levels = list(trie.find(block))
+            if len(levels) < trie.longest:
+                continue
+            starts, indices = levels[-1]
+            grams = grams.take(starts) | (indices + 1) << symbol_bits
+            block = block.take(starts + trie.longest)
+        grams |= block
+        grams.sort()
+        grams = grams[grams.searchsorted(0) :]  # a gap sets every bit
+        grams = grams.take(_run_starts(grams))
+        found[filled : filled + len(grams)] = grams & ((1 << gram_bits) - 1)
+        filled += len(grams)
+    return found[:filled]
+
+
+def text_ranges(bounds: Positions, size: int) -> Iterator[tuple[int, int]]:
+    """Yield the first text and the stop of consecutive blocks of about `size` symbols."""
     first = 0
-    while first < len(ordered):
-        last_gram = ordered[min(first + _BLOCK_SYMBOLS, len(ordered) - 1)] >> shift
-        stop = int(ordered.searchsorted((last_gram + 1) << shift))
-        part = ordered[first:stop]
-        yield part >> shift, (part & ((1 << shift) - 1) if starts is None else starts[first:stop])
+    while first < len(bounds) - 1:
+        stop = min(int(bounds.searchsorted(bounds[first] + size)), len(bounds) - 1)
+        yield first, stop
         first = stop
 
 
-def _changes(values: Any) -> Any:
-    changed = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=changed[1:])
-    return changed
+def some_texts(symbols: Ids, bounds: Positions, first: int, stop: int) -> tuple[Ids, Positions]:
+    return symbols[bounds[first] : bounds[stop]], bounds[first : stop + 1] - bounds[first]
+
+
+def _blocks(symbols: Ids, bounds: Positions, size: int) -> Iterator[tuple[Ids, Positions]]:
+    return (some_texts(symbols, bounds, *texts) for texts in text_ranges(bounds, size))
+
+
+def _run_starts(ordered: Positions) -> Positions:
+    changed = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=changed[1:])
+    return changed.nonzero()[0]
 
 
 def check_keys(keys: Positions, symbols: int) -> None:

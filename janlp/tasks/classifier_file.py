@@ -66,13 +66,13 @@ def read_classifier(
         if len(classes) < 2 or classes != sorted(set(classes)):
             raise ValueError("its classes are not two or more, in order")
         features = _features(archive, dictionary)
-        columns = sum(len(part.weights) for part in (features.words, features.characters) if part)
         bias, factors, blank = (
             archive.array(name, np.float64, [len(classes)]) for name in ("bias", "factors", "blank")
         )
         if factors.min() <= 0:
             raise ValueError("its factors are not positive")
-        model = LinearModel(archive.array("weights", np.float32, [columns, len(classes)]), bias)
+        shape = [features.columns, len(classes)]
+        model = LinearModel(archive.array("weights", np.float32, shape), bias)
         counts = archive.array("top_counts", np.int64, [len(classes)]).tolist()
         weights = archive.array("top_weights", np.float64, [sum(counts)]).tolist()
         pairs = iter(list(zip(archive.strings("top_terms"), weights, strict=True)))

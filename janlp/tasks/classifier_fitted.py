@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from janlp.tasks.classifier_features import Floats, TextFeatures
 from janlp.tasks.classifier_models import LinearModel, Model
@@ -31,8 +32,10 @@ class Fitted:
                 if values.any() and isinstance(model, LinearModel):
                     scores[place] = values @ model.weights.take(columns, axis=0) + model.bias
             return scores
-        matrix = self.features.transform(texts, n_jobs)
-        scores = model.scores(matrix).astype(np.float64)
+        return np.concatenate(list(map(self._block_scores, self.features.blocks(texts, n_jobs))))
+
+    def _block_scores(self, matrix: sparse.csr_matrix) -> Floats:
+        scores = self.model.scores(matrix).astype(np.float64)
         scores[matrix.sum(1).A1 == 0] = self.blank
         return scores
 

@@ -11,7 +11,6 @@ from janlp.engines.table import Positions
 from janlp.tasks.classifier_features import Floats, TextFeatures
 from janlp.tasks.classifier_fitted import TopTerms
 from janlp.tasks.classifier_models import LinearModel, Model, class_sums
-from janlp.terms.corpus import Corpus
 from janlp.terms.negation import SUFFIX
 from janlp.terms.pos import PRESETS
 from janlp.terms.word_lists import built_in_lines
@@ -53,12 +52,11 @@ def strongest(weights: Floats, needed: Floats, k: int) -> list[int]:
 def rank_terms(
     features: TextFeatures,
     model: Model,
-    corpus: Corpus,
+    kinds: Sequence[int],
     matrix: sparse.csr_matrix,
     labels: Positions,
 ) -> TopTerms:
     """Rank the terms by what each adds, on average, to the scores of a class's own texts."""
-    assert corpus.places is not None
     terms = features.terms
     means = class_sums(matrix[:, : len(terms)], labels) / np.bincount(labels)[:, None]
     if isinstance(model, LinearModel):
@@ -67,11 +65,9 @@ def rank_terms(
         effects = np.zeros(means.shape[::-1])
         probed = (-means.max(0)).argsort(kind="stable")[:_PROBED_TERMS]
         alone = [terms[i].replace(SUFFIX, "ではない") for i in probed]
-        scores = model.scores(features.transform(["", *alone], 1))
+        scores = np.concatenate(list(map(model.scores, features.blocks(["", *alone], 1))))
         effects[probed] = scores[1:] - np.median(scores, axis=0)
-    kinds = np.zeros(len(terms), np.uint8)
-    kinds[corpus.ids] = corpus.places.kinds
-    needed = hurdles(terms, kinds.tolist())
+    needed = hurdles(terms, kinds)
     return [
         [(terms[i], float(weights[i])) for i in strongest(weights, needed, MAX_TOP_TERMS)]
         for weights in means * effects.T

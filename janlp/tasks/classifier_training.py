@@ -35,7 +35,7 @@ def learn(
     seed: int,
 ) -> Fitted:
     """Learn from checked texts. `labels` are class numbers, and every class has a text."""
-    features, matrix, corpus = fit_features(texts, analyzer, characters=characters, n_jobs=n_jobs)
+    features, matrix, kinds = fit_features(texts, analyzer, characters=characters, n_jobs=n_jobs)
     sizes = np.bincount(labels)
     if not matrix.nnz:
         cause = "" if characters else ", or the analyzer keeps none of their words"
@@ -50,7 +50,7 @@ def learn(
     shares = np.bincount(labels[np.diff(matrix.indptr) == 0], minlength=len(sizes))
     logs = np.log(shares + sizes / len(labels))
     blank = (logs - logs.mean()) / factors[logs.argmax()]
-    top_terms = rank_terms(features, fitted, corpus, matrix, labels)
+    top_terms = rank_terms(features, fitted, kinds, matrix, labels)
     return Fitted(features, fitted, factors, blank, top_terms)
 
 

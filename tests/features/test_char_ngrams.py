@@ -64,13 +64,22 @@ def test_many_blocks_give_the_same_matrix_as_fitting(monkeypatch):
     assert (ngrams.fit_transform(texts) != ngrams.transform(texts)).nnz == 0
 
 
-def test_keys_too_wide_to_pack_sort_alike():
-    keys, starts = np.array([5, 3, 5, 3]), np.array([9, 7, 1, 8])
-    for limit in (10, 1 << 62):
-        found = ngram_trie._sorted_pieces(
-            [(keys[:1], starts[:1]), (keys[1:], starts[1:])], 6, limit
-        )
-        assert np.hstack(list(found)).tolist() == [[3, 3, 5, 5], [7, 8, 1, 9]]
+def test_the_hash_table_finds_what_a_binary_search_does(monkeypatch):
+    random = np.random.default_rng(0)
+    texts = ["".join(map(chr, random.integers(0x4E00, 0x4E40, 50))) for _ in range(100)]
+    ngrams = CharNgrams()
+    ngrams.fit_transform(texts[:50])
+    expected = ngrams.transform(texts)
+    monkeypatch.setattr(ngram_trie, "_HASHED_SEARCH", 0)
+    assert (ngrams.transform(texts) != expected).nnz == 0
+
+
+def test_texts_are_counted_apart_when_keys_leave_few_bits_for_their_numbers():
+    symbols = np.append(np.arange(2**31 - 70_000, 2**31), [5, 6, -1] * 40_000).astype(np.int32)
+    symbols[69_999] = ngram_trie.GAP
+    bounds = np.append(0, np.flatnonzero(symbols < 0) + 1)
+    trie, frequencies = ngram_trie.learn_trie(symbols, bounds, 2, [1, 2])
+    assert (trie.symbols(len(trie.keys) - 1), frequencies[-1]) == ([5, 6], 40_000)
 
 
 @pytest.mark.parametrize("keys", [[2, 1], [-1], [1 << 32 | 65], [0x110000]])

@@ -82,7 +82,7 @@ def test_each_named_model_learns_topics(model):
 @pytest.mark.parametrize("labels", [TOPICS, MOODS], ids=["four", "two"])
 def test_a_scikit_learn_classifier_keeps_its_own_predictions(model, labels):
     classifier = Classifier(model).fit(TEXTS[:80], labels[:80])
-    matrix = classifier._fitted.features.transform(TEXTS[:120], 1)
+    (matrix,) = classifier._fitted.features.blocks(TEXTS[:120], 1)
     matrix = matrix.toarray() if isinstance(model, GaussianNB) else matrix
     expected = clone(model).fit(matrix[:80], labels[:80]).predict(matrix[80:])
     assert classifier.predict(TEXTS[80:120]).tolist() == expected.tolist()
