@@ -1,9 +1,8 @@
-"""k-means on unit vectors: where the centres lie, and how many there should be."""
+"""Where the centres of clusters lie, and how many there should be."""
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.metrics import silhouette_score
 
+from janlp.tasks.k_means import nearest, settled, spread_centres
 from janlp.tasks.ranking import best
 from janlp.tasks.unit_vectors import unit_rows
 
@@ -18,44 +17,59 @@ _OWN_WEIGHT = 0.5
 
 
 def distinct_points(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the points that differ by more than rounding, and how often each occurs."""
-    rounded = np.ascontiguousarray(points.round(3) + 0.0)  # -0.0 has other bytes than 0.0
+    """Return the rows whose points differ by more than rounding, and how often each occurs."""
+    rounded = np.rint(points * 1000).astype(np.int16)
     rows = rounded.view(f"V{rounded.strides[0]}").ravel()
     _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
     order = firsts.argsort()
-    return points[firsts[order]], counts[order]
+    return firsts[order], counts[order].astype(np.float32)
+
+
+def has_distinct(points: np.ndarray, count: int) -> bool:
+    """Tell whether that many points differ, which the first few mostly show."""
+    return any(len(distinct_points(some)[0]) >= count for some in (points[: 10 * count], points))
 
 
 def find_centres(points: np.ndarray, count: int, random: np.random.RandomState) -> np.ndarray:
     """Return the best of several starts, which on many points are tried on a sample."""
-    points, weights = distinct_points(points)
-    count = min(count, len(points))
-    sample = random.permutation(len(points))[: max(_SEARCH_POINTS, 10 * count)]
-    means = KMeans(count, n_init=max(1, min(_STARTS, 400 // count)), random_state=random)
-    means.fit(points[sample], sample_weight=weights[sample])
-    if len(sample) < len(points):
-        means = KMeans(count, init=means.cluster_centers_, n_init=1)
-        means.fit(points, sample_weight=weights)
-    return means.cluster_centers_
+    rows, weights = distinct_points(points)
+    count = min(count, len(rows))
+    chosen = random.permutation(len(rows))[: max(_SEARCH_POINTS, 10 * count)]
+    sample = points[rows[chosen]], weights[chosen]
+    starts = max(1, min(_STARTS, 400 // count))
+    centres = settled(*sample, spread_centres(*sample, count, starts, random))
+    return centres if len(chosen) == len(rows) else settled(points[rows], weights, centres[None])
 
 
 def best_count(points: np.ndarray, random: np.random.RandomState) -> int:
     """Return the number of clusters with the best silhouette. More texts may have more."""
     sample = points[random.permutation(len(points))[:_TRIAL_POINTS]]
-    distinct, weights = distinct_points(sample)
-    if len(sample) < 3 or len(distinct) < 2:
-        return len(distinct)
-    most = min(MAX_AUTO_CLUSTERS, len(distinct), max(2, round(len(sample) ** 0.5)))
+    rows, weights = distinct_points(sample)
+    if len(sample) < 3 or len(rows) < 2:
+        return len(rows)
+    most = min(MAX_AUTO_CLUSTERS, len(rows), max(2, round(len(sample) ** 0.5)))
     distances = np.sqrt(np.maximum(0, 2 - 2 * sample @ sample.T))
     np.fill_diagonal(distances, 0)
     cost = _COST_OF_A_CLUSTER * np.clip(1000 / len(sample), 1, 4) ** 0.5
+    distinct = sample[rows], weights
+    spread = spread_centres(*distinct, most, _TRIAL_STARTS, random)
     scores = []
     for count in range(2, most + 1):
-        means = KMeans(count, n_init=_TRIAL_STARTS, random_state=random)
-        labels = means.fit(distinct, sample_weight=weights).predict(sample)
-        silhouette = silhouette_score(distances, labels, metric="precomputed")
-        scores.append(silhouette - cost * count)
+        labels = nearest(sample, settled(*distinct, spread[:, :count])[None])[:, 0]
+        scores.append(_silhouette(distances, labels) - cost * count)
     return 2 + int(best(np.array(scores), 1)[0])
+
+
+def _silhouette(distances: np.ndarray, labels: np.ndarray) -> float:
+    """Return scikit-learn's `silhouette_score`, by one product and not point by point."""
+    is_member = labels[:, None] == np.unique(labels)
+    sums, sizes = distances @ is_member.astype(distances.dtype), is_member.sum(axis=0)
+    if len(sizes) < 2:
+        return 0
+    fellows = is_member @ sizes - 1
+    own = sums[is_member] / np.maximum(fellows, 1)
+    other = np.where(is_member, np.inf, sums / sizes).min(axis=1)
+    return float(np.mean((fellows > 0) * (other - own) / np.maximum(own, other).clip(1e-9)))
 
 
 def drawn_to_neighbours(points: np.ndarray, anchors: np.ndarray, neighbours: int) -> np.ndarray:

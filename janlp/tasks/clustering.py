@@ -13,7 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
 from janlp.tasks.analysis import Analysis, analyze
-from janlp.tasks.centres import best_count, distinct_points, drawn_to_neighbours, find_centres
+from janlp.tasks.centres import (
+    best_count,
+    distinct_points,
+    drawn_to_neighbours,
+    find_centres,
+    has_distinct,
+)
+from janlp.tasks.k_means import nearest
 from janlp.tasks.ranking import best
 from janlp.tasks.term_tables import contrast
 from janlp.tasks.topic_space import TopicSpace
@@ -143,15 +150,16 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     def _describe(self, analysis: Analysis, points: np.ndarray) -> None:
         contrasts = contrast(analysis, self.labels_, _TOP_TERMS, 1)
+        groups, telling = contrasts["group"].to_numpy(), contrasts["term"].to_numpy()
         self.top_terms_: list[list[str]] = []
         self.typical_rows_: list[list[int]] = []
         for cluster, centre in enumerate(self._centres):
             members = (self.labels_ == cluster).nonzero()[0]
-            terms = contrasts["term"][contrasts["group"] == cluster].tolist()
+            terms = telling[groups == cluster].tolist()
             self.top_terms_.append(terms or _commonest_terms(analysis, members))
             first_rows: dict[str, int] = {}
-            for row in members[best(points[members] @ centre, None)].tolist():
-                first_rows.setdefault(analysis.texts[row], row)
+            for row in members[best(points[members] @ centre, None)]:
+                first_rows.setdefault(analysis.texts[row], int(row))
                 if len(first_rows) == _TYPICAL_TEXTS:
                     break
             self.typical_rows_.append(list(first_rows.values()))
@@ -164,7 +172,8 @@ def _check_enough(placed: np.ndarray, wanted: int | None, text_count: int) -> No
             f"there is nothing to cluster: all {text_count:,} texts are empty, hold only words "
             "that the analyzer drops, or share nothing with another text"
         )
-    if wanted and wanted > (distinct := len(distinct_points(placed)[0])):
+    if wanted and not has_distinct(placed, wanted):
+        distinct = len(distinct_points(placed)[0])
         raise ArgumentError(
             f"n_clusters is {wanted}, but only {distinct:,} of the {text_count:,} texts have terms "
             "that tell them apart; ask for fewer clusters, or for 'auto'"
@@ -172,9 +181,7 @@ def _check_enough(placed: np.ndarray, wanted: int | None, text_count: int) -> No
 
 
 def _nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    closeness = points @ centres.T - (centres**2).sum(axis=1) / 2
-    # Rounded, so that a tie falls the same way in any batch.
-    return np.where(points.any(axis=1), closeness.round(5).argmax(axis=1), NO_CLUSTER)
+    return np.where(points.any(axis=1), nearest(points, centres[None])[:, 0], NO_CLUSTER)
 
 
 def _by_size(labels: np.ndarray) -> np.ndarray:

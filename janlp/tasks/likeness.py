@@ -5,17 +5,21 @@ meets 男の人. The weights were chosen on JSTS's training split and on finding
 """
 
 import re
-from collections.abc import Iterator
+from array import array
+from collections import defaultdict
+from collections.abc import Collection
 from copy import copy
-from functools import cache
-from itertools import chain, pairwise
+from functools import cache, lru_cache, partial
+from itertools import chain, count, repeat
+from math import hypot
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from janlp.engines import tags
 from janlp.engines.synonym_groups import synonym_groups
-from janlp.tasks.unit_vectors import unit_rows
+from janlp.tasks.unit_vectors import column_sizes, weigh
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import Corpus, analyze_corpus
 from janlp.terms.negation import SUFFIX
@@ -24,11 +28,20 @@ from janlp.text.characters import KATAKANA
 from janlp.text.words import unify_word
 
 # A feature's name is one of these letters, followed by what it stands for.
-_TERM, _MEANING, _WHOLE, _CHARACTER, _PAIR = "tmwcp"
-_WEIGHTS = {_TERM: 0.2, _MEANING: 0.7, _WHOLE: 1.0, _CHARACTER: 1.0, _PAIR: 0.4}
+_MEANING, _CHARACTER, _PAIR = "mcp"
+# A word's letter tells whether it has synonym groups, and whether it has telling characters.
+_WORD = {(True, True): "w", (False, True): "x", (True, False): "y", (False, False): "z"}
+# Each letter's weight, and the power of its rarity. A rare word is often a chance choice among
+# synonyms, so its rarity counts for less. A word takes on the weight of the features that it lacks.
+_KINDS = {_MEANING: (0.7, 0.5), _CHARACTER: (1.0, 1.0), _PAIR: (0.4, 1.0)} | {
+    letter: (hypot(0.2, 0 if has_groups else 0.7, 0 if has_characters else 1.0), 0.5)
+    for (has_groups, has_characters), letter in _WORD.items()
+}
+_WEIGHTS, _POWERS = np.array([_KINDS.get(chr(code), (0, 0)) for code in range(128)]).T
+_REMEMBERED_TERMS = 4096
 _NEGATED = "\0"
 _TELLING_CHARACTER = re.compile(r"[^\W\0-\u309f]")
-_KATAKANA_RUN = re.compile(f"[{KATAKANA}ー]+")
+_KATAKANA_PAIR = re.compile(f"(?=([{KATAKANA}ー]{{2}}))")
 
 _FUNCTION_WORD_WEIGHT = 0.3
 _SUBJECT_WEIGHT = 1.7
@@ -59,43 +72,67 @@ class LikenessVectors:
     def fit_transform(self, texts: list[str]) -> sparse.csr_matrix:
         amounts, self._columns = self._amounts(texts)
         self._text_count = len(texts)
-        self._text_counts = np.bincount(amounts.indices, minlength=len(self._columns))
-        return _weighted(amounts, self._weights(self._columns, self._text_counts))
+        self._text_counts = np.append(column_sizes(amounts), 0)  # The last is for the unseen.
+        return weigh(amounts, partial(_weighted, self._weights(self._columns, slice(-1))))
 
     def transform(self, texts: list[str]) -> sparse.csr_matrix:
         amounts, names = self._amounts(texts)
-        known = len(self._columns)
-        columns = np.array([self._columns.get(name, known + n) for name, n in names.items()], int)
-        text_counts = np.zeros(len(names))
-        text_counts[columns < known] = self._text_counts[columns[columns < known]]
-        own = _weighted(amounts, self._weights(names, text_counts))
+        known, columns = len(self._columns), self._find(names)
+        own = weigh(amounts, partial(_weighted, self._weights(names, columns)))
+        columns = np.where(columns < 0, known + np.arange(len(names)), columns)
         shape = len(texts), known + len(names)
         return sparse.csr_matrix((own.data, columns[own.indices], own.indptr), shape)
 
+    def query(self, text: str) -> tuple[np.ndarray, np.ndarray]:
+        """Return the known columns of `transform([text])` and their values, with no matrix made."""
+        block = self._analyzer.built.block([text], places=True)
+        terms = next(block.lists())
+        ids = np.arange(len(terms), dtype=np.int32)
+        uses = _use_weights(Corpus(terms, ids, block.bounds, block.places))
+        amounts: dict[str, float] = defaultdict(float)
+        for term, use in [*zip(terms, uses.tolist(), strict=True)] or self._marks(text):
+            for name, share in zip(*_features(term), strict=True):
+                amounts[name] += use * share
+        columns = self._find(amounts)
+        values = _weighted(self._weights(amounts, columns), np.array([*amounts.values()]), ...)
+        known = columns >= 0
+        return columns[known], (values[known] / np.sqrt(values @ values)).astype(np.float32)
+
     def _amounts(self, texts: list[str]) -> tuple[sparse.csr_matrix, dict[str, int]]:
         """Return these texts by their own features, and the column of each feature."""
-        corpus = analyze_corpus(self._analyzer, texts, n_jobs=self._n_jobs, places=True)
-        terms, uses = corpus.terms, _use_weights(corpus)
-        by_term = sparse.csr_matrix((uses, corpus.ids, corpus.bounds), (len(texts), len(terms)))
-        if self._keeps_marks:
-            by_term, terms = _with_wordless_texts(by_term, terms, texts)
-        by_term.sum_duplicates()
-        names: dict[str, int] = {}
-        columns, shares, bounds = [], [], [0]
-        for term in terms:
-            for name, share in _features(term):
-                columns.append(names.setdefault(name, len(names)))
-                shares.append(share)
+        by_term, terms = self._by_term(texts)
+        names: dict[str, int] = defaultdict(count().__next__)
+        columns, shares, bounds = array("i"), array("f"), [0]
+        for own_names, own_shares in map(_features, terms):
+            columns.extend(map(names.__getitem__, own_names))
+            shares.extend(own_shares)
             bounds.append(len(columns))
-        shape = len(terms), len(names)
-        return by_term @ sparse.csr_matrix((shares, columns, bounds), shape, np.float32), names
+        by_feature = sparse.csr_matrix((shares, columns, bounds), (len(terms), len(names)))
+        return by_term @ by_feature, dict(names)
 
-    def _weights(self, names: dict[str, int], text_counts: np.ndarray) -> np.ndarray:
-        kinds = [name[0] for name in names]
-        rarity = (1 + np.log((1 + self._text_count) / (1 + text_counts))) / 5
-        # A rare word is often a chance choice among synonyms, so its rarity counts for less.
-        powers = [1.0 if kind in (_CHARACTER, _PAIR) else 0.5 for kind in kinds]
-        return (rarity**powers * [_WEIGHTS[kind] for kind in kinds]).astype(np.float32)
+    def _by_term(self, texts: list[str]) -> tuple[sparse.csr_matrix, list[str]]:
+        corpus = analyze_corpus(self._analyzer, texts, n_jobs=self._n_jobs, places=True)
+        terms, ids, bounds, uses = corpus.terms, corpus.ids, corpus.bounds, _use_weights(corpus)
+        wordless = (bounds[:-1] == bounds[1:]).nonzero()[0].tolist()
+        if marks := {row: mark for row in wordless for mark, _ in self._marks(texts[row])}:
+            rows = list(marks)
+            ids = np.insert(ids, bounds[rows], len(terms) + np.arange(len(rows)))
+            uses = np.insert(uses, bounds[rows], 1)
+            bounds = bounds + np.searchsorted(rows, np.arange(len(bounds)))
+            terms = [*terms, *marks.values()]
+        return sparse.csr_matrix((uses, ids, bounds), (len(texts), len(terms))), terms
+
+    def _marks(self, text: str) -> list[tuple[str, float]]:
+        """Make a text of punctuation alone a term of its own, so that it equals its copies."""
+        return [(unify_word(text.strip()), 1.0)] if self._keeps_marks and text.strip() else []
+
+    def _find(self, names: Collection[str]) -> np.ndarray:
+        return np.fromiter(map(self._columns.get, names, repeat(-1)), np.intp, len(names))
+
+    def _weights(self, names: Collection[str], columns: np.ndarray | slice) -> np.ndarray:
+        kinds = np.frombuffer("".join([name[0] for name in names]).encode(), np.uint8)
+        rarity = (1 + np.log((1 + self._text_count) / (1 + self._text_counts[columns]))) / 5
+        return (rarity ** _POWERS.take(kinds) * _WEIGHTS.take(kinds)).astype(np.float32)
 
 
 @cache
@@ -120,44 +157,26 @@ def _use_weights(corpus: Corpus) -> np.ndarray:
     return weights
 
 
-def _with_wordless_texts(
-    by_term: sparse.csr_matrix, terms: list[str], texts: list[str]
-) -> tuple[sparse.csr_matrix, list[str]]:
-    """Make each text of punctuation alone a term of its own, so that it equals its copies."""
-    rows = [row for row in (np.diff(by_term.indptr) == 0).nonzero()[0] if texts[row].strip()]
-    if not rows:
-        return by_term, terms
-    own = sparse.csr_matrix(
-        (np.ones(len(rows), np.float32), (rows, range(len(rows)))), (len(texts), len(rows))
-    )
-    marks = [unify_word(texts[row].strip()) for row in rows]
-    return sparse.hstack([by_term, own], "csr"), terms + marks
-
-
-def _features(term: str) -> Iterator[tuple[str, float]]:
-    word = term.removesuffix(SUFFIX)
-    if word != term:
+@lru_cache(_REMEMBERED_TERMS)
+def _features(term: str) -> tuple[list[str], list[float]]:
+    """Return the names of a term's features, and its share in each."""
+    if term.endswith(SUFFIX):
         # Still about the same thing, but mostly a different statement.
-        for name, share in _features(word):
-            yield from ((name, share / 2), (name + _NEGATED, share))
-        return
-    yield _TERM + word, 1.0
-    groups = [f"#{group}" for group in synonym_groups(word)] or [word]
-    for group in groups:
-        yield _MEANING + group, len(groups) ** -0.5
+        names, shares = _features(term.removesuffix(SUFFIX))
+        return names + [name + _NEGATED for name in names], [each / 2 for each in shares] + shares
     # Hiragana, Latin letters and digits mean nothing one by one.
-    characters = _TELLING_CHARACTER.findall(word)
-    if not characters:
-        yield _WHOLE + word, 1.0
-    for character in characters:
-        yield _CHARACTER + character, 1.0
-    for run in _KATAKANA_RUN.findall(word):
-        for first, second in pairwise(run):
-            yield _PAIR + first + second, 1.0
+    groups, characters = synonym_groups(term), _TELLING_CHARACTER.findall(term)
+    names = [_WORD[bool(groups), bool(characters)] + term]
+    if characters:
+        names += [_CHARACTER + character for character in characters]
+        names += [_PAIR + pair for pair in _KATAKANA_PAIR.findall(term)]
+    shares = [1.0] * len(names)
+    if groups:
+        names += [f"{_MEANING}{group}" for group in groups]
+        shares += [len(groups) ** -0.5] * len(groups)
+    return names, shares
 
 
-def _weighted(amounts: sparse.csr_matrix, weights: np.ndarray) -> sparse.csr_matrix:
-    repeated = amounts.data > 1
-    amounts.data[repeated] = 1 + np.log(amounts.data[repeated]) / 2
-    amounts.data *= weights[amounts.indices]
-    return unit_rows(amounts)
+def _weighted(weights: np.ndarray, amounts: np.ndarray, columns: Any) -> np.ndarray:
+    damped = np.minimum(amounts, 1) + np.log(np.maximum(amounts, 1)) / 2
+    return damped * weights[columns]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from janlp.tasks.unit_vectors import Vectors, dense, row_products
+from janlp.tasks.unit_vectors import Vectors, column_sizes, dense, row_products
 
 _KEPT = -1
 _ROUNDING = 2e-6  # what float32 may take from the product of two equal rows
@@ -113,7 +113,7 @@ class _Join:
 
 def _split(vectors: sparse.csr_matrix, longest_tail: float) -> tuple[sparse.csr_matrix, np.ndarray]:
     """Return each row's head, and the length of its tail."""
-    text_counts = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    text_counts = column_sizes(vectors)
     ranks = np.argsort(text_counts, kind="stable").argsort().astype(vectors.indices.dtype)
     heads, tails = [], []
     step = max(1, _VALUES_AT_ONCE * vectors.shape[0] // max(1, vectors.nnz))

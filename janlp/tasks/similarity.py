@@ -16,7 +16,7 @@ from janlp.tasks.analysis import checked_analyzer
 from janlp.tasks.likeness import LikenessVectors
 from janlp.tasks.near_duplicates import near_duplicates
 from janlp.tasks.ranking import best
-from janlp.tasks.unit_vectors import UserVectors, Vectors, dense, row_products
+from janlp.tasks.unit_vectors import UserVectors, Vectors, column_sizes, dense, row_products
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, as_texts
 
@@ -72,9 +72,10 @@ class TextIndex(BaseEstimator):
 
         `row` is the text's position. Texts that score 0 or less are left out.
         """
-        check_is_fitted(self)
+        if not hasattr(self, "texts_"):  # The check itself is a tenth of a search.
+            check_is_fitted(self)
         check_count("k", k, optional=True)
-        scores = self._products(self._model.transform([as_text(query)]))
+        scores = self._products(*self._model.query(as_text(query)))
         rows = (scores > 0).nonzero()[0]
         rows = rows[best(scores[rows], k)]
         columns = {"row": rows, "score": _scores(scores[rows]), "text": self._texts(rows)}
@@ -143,13 +144,12 @@ class TextIndex(BaseEstimator):
             raise ArgumentError("analyzer has no effect beside a vectorizer; pass it to that")
         return UserVectors(self.vectorizer)
 
-    def _products(self, query: Vectors) -> np.ndarray:
-        if not sparse.issparse(query):
-            return self._vectors @ query[0]
+    def _products(self, columns: np.ndarray | None, values: np.ndarray) -> np.ndarray:
+        if columns is None:
+            return self._vectors @ values
         if self._by_feature is None:
             self._by_feature = self._vectors.tocsc()
-        known = query.indices < self._vectors.shape[1]  # The others have counted in its length.
-        return self._by_feature[:, query.indices[known]] @ query.data[known]
+        return self._by_feature[:, columns] @ values
 
     def _texts(self, rows: np.ndarray) -> np.ndarray:
         return np.array([self.texts_[row] for row in rows.tolist()], object)
@@ -166,7 +166,7 @@ def _all_products(vectors: Vectors) -> np.ndarray:
         products = vectors @ vectors.T
         return products.clip(-1, 1, out=products)
     # Nearly all the work is in the commonest features, and dense arithmetic does it far faster.
-    is_common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > size / 16
+    is_common = column_sizes(vectors) > size / 16
     common, rare = vectors[:, is_common].toarray(), vectors[:, ~is_common]
     products, by_feature = common @ common.T, rare.T.tocsr()
     step = max(1, _CELLS_AT_ONCE // size)

@@ -9,14 +9,15 @@ from janlp.features.char_ngrams import GAP, fit_trie
 from janlp.tasks.analysis import Analysis
 from janlp.tasks.ranking import best
 from janlp.tasks.spellings import kanji
-from janlp.tasks.unit_vectors import UserVectors, Vectors, unit_rows
+from janlp.tasks.unit_vectors import UserVectors, Vectors, column_sizes, unit_rows, weigh
 from janlp.terms.negation import SUFFIX
 
 # Beside 1 for a term. Short texts on one subject share few words, but many parts of words.
 _KANJI_WEIGHT, _PAIR_WEIGHT = 0.7, 0.5
 _MAX_FEATURES = 50_000
 _FEW_TEXTS = 50
-_SPARE_AXES, _ITERATIONS = 10, 5
+_SPARE_AXES, _ITERATIONS = 10, 4
+_TEXTS_FOR_AN_AXIS = 150
 _NOISE = 1e-4
 
 
@@ -55,13 +56,14 @@ class _TermVectors:
     def fit_transform(self, analysis: Analysis) -> sparse.csr_matrix:
         self._numbers = {term.lower(): number for number, term in enumerate(analysis.terms)}
         self._parts, parts = fit_trie(*_characters(analysis), longest=2)
-        characters = self._parts.keys[: self._parts.shorter_than(2)].tolist()
-        uses = self._uses(analysis, parts)
-        text_counts = np.bincount(uses.indices, minlength=uses.shape[1])
+        characters = "".join(map(chr, self._parts.keys[: self._parts.shorter_than(2)].tolist()))
+        are_kanji = list(map(kanji(characters).__contains__, characters))
+        uses = self._uses(analysis, np.arange(len(analysis.terms)), parts)
+        text_counts = column_sizes(uses)
         weights = np.concatenate(
             [
                 np.ones(len(analysis.terms)),
-                [_KANJI_WEIGHT * bool(kanji(chr(code))) for code in characters],
+                _KANJI_WEIGHT * np.array(are_kanji),
                 np.full(parts.shape[1] - len(characters), _PAIR_WEIGHT),
             ]
         )
@@ -74,21 +76,25 @@ class _TermVectors:
         return self._weighted(uses)
 
     def transform(self, analysis: Analysis) -> sparse.csr_matrix:
-        return self._weighted(self._uses(analysis, self._parts.count(*_characters(analysis))))
-
-    def _uses(self, analysis: Analysis, parts: sparse.csr_matrix) -> sparse.csr_matrix:
         numbers = np.array([self._numbers.get(term.lower(), -1) for term in analysis.terms], int)
-        known = (numbers >= 0).nonzero()[0]
+        parts = self._parts.count(*_characters(analysis))
+        return self._weighted(self._uses(analysis, numbers, parts))
+
+    def _uses(
+        self, analysis: Analysis, numbers: np.ndarray, parts: sparse.csr_matrix
+    ) -> sparse.csr_matrix:
+        """Return texts by terms and parts. `numbers` has each term's column, or else -1."""
+        is_known = numbers >= 0
         terms = sparse.csr_matrix(
-            (np.ones(len(known), np.int32), (known, numbers[known])),
+            (np.ones(is_known.sum(), np.int32), numbers[is_known], np.append(0, is_known.cumsum())),
             shape=(len(numbers), len(self._numbers)),
         )
         return analysis.counts @ sparse.hstack([terms, parts], "csr")
 
     def _weighted(self, uses: sparse.csr_matrix) -> sparse.csr_matrix:
         uses = uses[:, self._columns]
-        uses.data = self._weights[uses.indices]
-        return unit_rows(uses)
+        uses.data = np.empty(uses.nnz, np.float32)
+        return weigh(uses, lambda _, columns: self._weights.take(columns))
 
 
 def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
@@ -103,17 +109,33 @@ def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
 def _main_axes(vectors: sparse.csr_matrix, count: int, random: np.random.RandomState) -> np.ndarray:
     """Return the leading right singular vectors, as columns, by subspace iteration.
 
-    Unlike scikit-learn's, it factorizes only on the side of the texts, which is the short one
-    wherever time matters, and it takes matrices of any shape and rank.
+    Unlike scikit-learn's, it factorizes only on the side of the texts, or of a sample of them,
+    and it takes matrices of any shape and rank.
     """
-    width = min(count + _SPARE_AXES, *vectors.shape)
-    axes = random.standard_normal((vectors.shape[1], width)).astype(np.float32)
+    texts, width = vectors.shape[0], min(count + _SPARE_AXES, *vectors.shape)
     if not width:
-        return axes
-    for _ in range(_ITERATIONS):
-        axes = vectors.T @ linalg.qr(vectors @ axes, mode="economic", check_finite=False)[0]
-    exact = axes.astype(np.float64)
-    squares, rotation = linalg.eigh(exact.T @ exact)
+        return np.zeros((vectors.shape[1], 0), np.float32)
+    if texts > 2 * _TEXTS_FOR_AN_AXIS * width:
+        # A sample shows the axes nearly, and one step on all texts brings in their other features.
+        sample = np.sort(random.permutation(texts)[: _TEXTS_FOR_AN_AXIS * width])
+        rough = _main_axes(vectors[sample], width, random)
+        if rough.shape[1] == width:
+            return _leading(vectors.T @ (vectors @ rough), count)
+    mixes = random.standard_normal((texts, width)).astype(np.float32)
+    # Among so few texts, any mixes of them span them all.
+    for _ in range(_ITERATIONS if width < texts else 0):
+        mixes = vectors @ (vectors.T @ _orthonormal(mixes))
+    return _leading(vectors.T @ _orthonormal(mixes), count)
+
+
+def _orthonormal(columns: np.ndarray) -> np.ndarray:
+    return linalg.qr(columns, mode="economic", check_finite=False)[0]
+
+
+def _leading(columns: np.ndarray, count: int) -> np.ndarray:
+    """Return up to `count` leading left singular vectors."""
+    exact = columns.astype(np.float64)
+    squares, rotation = np.linalg.eigh(exact.T @ exact)
     kept = best(squares, count)
     kept = kept[squares[kept] > _NOISE]
-    return axes @ (rotation[:, kept] / np.sqrt(squares[kept])).astype(np.float32)
+    return columns @ (rotation[:, kept] / np.sqrt(squares[kept])).astype(np.float32)

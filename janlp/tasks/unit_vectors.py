@@ -1,5 +1,7 @@
 """Texts as vectors of length 1, sparse or dense, whose dot products are cosines."""
 
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,8 @@ from janlp.errors import ArgumentError, ArgumentTypeError
 
 Vectors = Any
 """A float32 CSR matrix or 2-D array. A row of zeros is a text that is like no other."""
+
+_VALUES_AT_ONCE = 200_000
 
 
 class UserVectors:
@@ -31,39 +35,69 @@ class UserVectors:
     def transform(self, texts: list[str]) -> Vectors:
         return _checked(self._vectorizer.transform(texts), texts)
 
+    def query(self, text: str) -> tuple[np.ndarray | None, np.ndarray]:
+        """Return one text's columns, or None if it is dense, and its values."""
+        vector = self.transform([text])
+        return (vector.indices, vector.data) if sparse.issparse(vector) else (None, vector[0])
+
 
 def unit_rows(matrix: Vectors) -> Vectors:
     """Scale each row to length 1, in place."""
-    lengths = np.sqrt(row_products(matrix, matrix))
-    return _scaled(matrix, 1 / np.where(lengths > 0, lengths, 1))
+    if sparse.issparse(matrix):
+        return weigh(matrix, lambda values, _: values)
+    matrix *= _inverse_roots(row_products(matrix, matrix))[:, None]
+    return matrix
+
+
+def weigh(
+    matrix: sparse.csr_matrix, weighted: Callable[[np.ndarray, np.ndarray], np.ndarray]
+) -> sparse.csr_matrix:
+    """Replace the values by `weighted(values, columns)`, in rows of length 1, in place."""
+    for cells, bounds in _pieces(matrix):
+        values = weighted(matrix.data[cells], matrix.indices[cells])
+        factors = _inverse_roots(_row_sums(values**2, bounds))
+        matrix.data[cells] = values * factors.repeat(np.diff(bounds))
+    return matrix
+
+
+def column_sizes(matrix: sparse.csr_matrix) -> np.ndarray:
+    """Return the number of values in each column."""
+    sizes = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(sizes, matrix.indices, 1)  # bincount would first widen all the indices
+    return sizes
 
 
 def row_products(a: Vectors, b: Vectors) -> np.ndarray:
     """Return the dot product of each row of `a` with the same row of `b`."""
     if not sparse.issparse(a):
         return np.einsum("ij,ij->i", a, b, dtype=np.float64)
-    products, bounds = (a.data**2, a.indptr) if a is b else _products(a.multiply(b))
-    sums = np.zeros(a.shape[0])
-    filled = bounds[:-1] < bounds[1:]
-    sums[filled] = np.add.reduceat(products, bounds[:-1][filled], dtype=np.float64)
-    return sums
+    if a is b:
+        return _row_sums(a.data**2, a.indptr)
+    products = a.multiply(b)
+    return _row_sums(products.data, products.indptr)
 
 
 def dense(matrix: Vectors) -> np.ndarray:
     return matrix.toarray() if sparse.issparse(matrix) else matrix
 
 
-def _products(matrix: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
-    return matrix.data, matrix.indptr
+def _pieces(matrix: sparse.csr_matrix) -> Iterator[tuple[slice, np.ndarray]]:
+    """Yield the cells of a few rows at a time, and those rows' bounds among them."""
+    firsts = matrix.indptr.searchsorted(np.arange(0, matrix.nnz, _VALUES_AT_ONCE))
+    for first, stop in pairwise([*firsts, matrix.shape[0]]):
+        bounds = matrix.indptr[first : stop + 1]
+        yield slice(bounds[0], bounds[-1]), bounds - bounds[0]
 
 
-def _scaled(matrix: Vectors, factors: np.ndarray) -> Vectors:
-    factors = factors.astype(np.float32)
-    if sparse.issparse(matrix):
-        matrix.data *= factors.repeat(np.diff(matrix.indptr))
-    else:
-        matrix *= factors[:, None]
-    return matrix
+def _row_sums(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    sums = np.zeros(len(bounds) - 1)
+    filled = bounds[:-1] < bounds[1:]
+    sums[filled] = np.add.reduceat(values, bounds[:-1][filled], dtype=np.float64)
+    return sums
+
+
+def _inverse_roots(squares: np.ndarray) -> np.ndarray:
+    return (np.where(squares > 0, squares, 1) ** -0.5).astype(np.float32)
 
 
 def _checked(matrix: Any, texts: list[str]) -> Vectors:
@@ -80,4 +114,9 @@ def _checked(matrix: Any, texts: list[str]) -> Vectors:
     if not np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
         raise ArgumentError("vectorizer gave NaN or infinity; it must give finite numbers")
     # Some models give an empty text a vector, and every unanswered row would match every other.
-    return unit_rows(_scaled(matrix, np.array([bool(text.strip()) for text in texts])))
+    is_blank = np.array([not text.strip() for text in texts], bool)
+    if sparse.issparse(matrix):
+        matrix.data[is_blank.repeat(np.diff(matrix.indptr))] = 0
+    else:
+        matrix[is_blank] = 0
+    return unit_rows(matrix)

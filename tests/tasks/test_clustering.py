@@ -126,3 +126,13 @@ def test_the_main_axes_are_the_singular_vectors():
     matrix = chance.rand(40, 4) @ chance.rand(4, 90) + chance.rand(40, 90) / 100
     axes = _main_axes(sparse.csr_matrix(matrix, dtype=np.float32), 3, chance)
     assert np.abs(np.linalg.svd(matrix)[2][:3] @ axes) == pytest.approx(np.eye(3), abs=1e-3)
+
+
+@pytest.mark.parametrize("copies", [0, 20_000], ids=["varied", "a sample shows too few axes"])
+def test_the_axes_of_many_texts_are_the_singular_vectors_too(copies):
+    chance = np.random.RandomState(0)
+    varied = (chance.rand(6 if copies else 5000, 4) - 0.5) * [8, 4, 2, 1] @ chance.randn(4, 30)
+    matrix = np.vstack([varied + chance.randn(*varied.shape) / 100, varied[:1].repeat(copies, 0)])
+    axes = _main_axes(sparse.csr_matrix(matrix / 10, dtype=np.float32), 3, chance)
+    exact = np.linalg.svd(matrix, full_matrices=False)[2][:3]
+    assert np.abs(exact @ axes) == pytest.approx(np.eye(3), abs=1e-2)

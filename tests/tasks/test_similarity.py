@@ -13,7 +13,7 @@ from sklearn.preprocessing import FunctionTransformer, normalize
 
 from janlp import Analyzer, JanlpError, TextIndex, TfidfVectorizer
 from janlp.errors import ArgumentError, LimitError
-from janlp.tasks import near_duplicates, similarity
+from janlp.tasks import near_duplicates, similarity, unit_vectors
 
 TEXTS = [
     "部屋が狭くて暑かった",
@@ -84,6 +84,20 @@ def test_texts_without_content_words_equal_only_their_copies():
     texts = ["はい", "？？", "😊", None, "", "いいえ", "…", "はい", "??", "😊"]
     table = TextIndex().fit(texts).duplicates(1)
     assert table.values[:, :3].tolist() == [[7, 0, 1], [8, 1, 1], [9, 2, 1]]
+    assert TextIndex().fit(texts).search("？？")["row"].tolist() == [1, 8]
+
+
+def test_a_search_scores_as_pairs_does_with_unseen_repeated_and_negated_words(index):
+    query = "部屋は狭くない。部屋の恐竜がスープを飲む"
+    found = index.search(query, k=None)
+    assert len(found) > 2
+    expected = index.pairs([query] * len(found), found["text"])
+    assert found["score"].tolist() == pytest.approx(expected, abs=2e-5)
+
+
+def test_rows_are_weighed_alike_in_pieces(index, monkeypatch):
+    monkeypatch.setattr(unit_vectors, "_VALUES_AT_ONCE", 3)
+    assert TextIndex().fit(TEXTS).matrix() == pytest.approx(index.matrix())
 
 
 def test_an_index_of_empty_texts_finds_nothing():
