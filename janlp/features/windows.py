@@ -1,6 +1,8 @@
 """Training pairs of words and their neighbours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice, starmap
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,6 +16,7 @@ from janlp.features.vocabulary import Vocabulary
 from janlp.text.inputs import check_collection, is_missing
 
 _METHODS = ("cbow", "skipgram", "next")
+_TEXTS_IN_A_BLOCK = 500
 
 
 def context_windows(
@@ -54,7 +57,19 @@ def context_windows(
     check_choice("method", method, _METHODS)
     check_count("window", window)
     check_count("pad_id", pad_id, least=-(1 << 31), optional=True)
-    ids, lengths = _joined(texts, vocabulary, pad_id)
+    # These grow in place, where joining the blocks' arrays would need twice the room.
+    inputs, targets = bytearray(), bytearray()
+    for ids, bounds in _blocks(texts, vocabulary, pad_id):
+        pairs = _pairs(*_words(ids, bounds, pad_id), method, window, pad_id)
+        for whole, part in zip((inputs, targets), pairs, strict=True):
+            whole += part.tobytes()
+    shape = {"skipgram": (-1,), "next": (-1, window), "cbow": (-1, 2 * window)}[method]
+    return np.frombuffer(inputs, np.int64).reshape(shape), np.frombuffer(targets, np.int64)
+
+
+def _pairs(
+    ids: Positions, lengths: Positions, method: str, window: int, pad_id: int | None
+) -> tuple[Positions, Positions]:
     # With a window of filling between the texts, every word's neighbours are one slice away.
     line = np.full(len(ids) + window * (len(lengths) + 2) + 1, pad_id or 0, np.int64)
     places = np.arange(len(ids)) + window * np.arange(len(lengths)).repeat(lengths)
@@ -74,25 +89,28 @@ def context_windows(
         kept = filled[places, 0] & filled[places, -1]
     else:
         kept = filled[places, window - 1] | filled[places, window + 1]
-    halves = sliding_window_view(line, window)[places[kept, None] + [0, window + 1]]
-    return halves.reshape(-1, 2 * window), ids[kept]
+    return sliding_window_view(line, window)[places[kept, None] + [0, window + 1]], ids[kept]
 
 
-def _joined(
-    texts: Iterable[str] | Iterable[ArrayLike], vocabulary: Vocabulary | None, pad_id: int | None
-) -> tuple[Positions, Positions]:
-    """Return all ids in one array, and the length of each text that has any."""
+def _blocks(
+    texts: Iterable[Any], vocabulary: Vocabulary | None, pad_id: int | None
+) -> Iterator[tuple[Positions, Positions]]:
+    """Yield the ids of a few texts at a time, with the texts' bounds."""
     check_collection(texts, "texts")
     if vocabulary is None:
-        arrays = [_ids_of(row, text) for row, text in enumerate(texts)]
+        rows = starmap(_ids_of, enumerate(texts))
+        while arrays := list(islice(rows, _TEXTS_IN_A_BLOCK)):
+            yield np.concatenate(arrays), np.cumsum([0, *map(len, arrays)])
     elif not isinstance(vocabulary, Vocabulary):
         raise ArgumentTypeError(f"vocabulary must be a Vocabulary or None; got {vocabulary!r:.60}")
     elif pad_id is not None and 0 < pad_id < len(vocabulary):
         raise ArgumentError(f"pad_id is {pad_id}, which is the id of {vocabulary.words[pad_id]!r}")
     else:
-        arrays = vocabulary.encode_batch(texts)  # type: ignore[arg-type]
-    ids = np.concatenate([np.zeros(0, np.int64), *arrays])
-    bounds = np.cumsum([0, *map(len, arrays)])
+        yield from vocabulary._encoded(texts)
+
+
+def _words(ids: Positions, bounds: Positions, pad_id: int | None) -> tuple[Positions, Positions]:
+    """Return the ids without the padding, and the length of each text that has any."""
     if pad_id is not None and pad_id in ids:
         words = (ids != pad_id).nonzero()[0]
         ids, bounds = ids[words], words.searchsorted(bounds)
