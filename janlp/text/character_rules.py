@@ -13,13 +13,14 @@ from typing import TypeVar
 from janlp.text.forms import Forms
 from janlp.text.invisibles import INVISIBLE, remove_invisibles
 from janlp.text.offsets import Edit, Rewrite, Shift, apply_edits, chain
+from janlp.text.patterns import compiled
 
 Value = TypeVar("Value")
 
 # What no rule changes, capitals aside, and what never attaches to the character before it.
 _SETTLED = "\0-@\\[-\x7f‘-”、-〛ぁ-ゖゝゞ゠-ヾ\u4e00-\u9fff"
 _ROMAN_NUMERAL = re.compile("[Ⅰ-ⅿ]")
-_LONE_ROMAN_NUMERAL = re.compile("[Ⅰ-ⅿ](?<![A-Za-zⅠ-ⅿ].)(?![A-Za-zⅠ-ⅿ])")
+_LONE_ROMAN_NUMERAL = "[Ⅰ-ⅿ](?<![A-Za-zⅠ-ⅿ].)(?![A-Za-zⅠ-ⅿ])"
 
 
 class Memo(dict[str, Value]):
@@ -110,7 +111,7 @@ class CharacterRules:
 
     def _numeral_edits(self, text: str) -> Iterator[Edit]:
         """Spell Ⅲ as III, except where that makes another word or number, as ⅠⅡ would."""
-        for match in _LONE_ROMAN_NUMERAL.finditer(text):
+        for match in compiled(_LONE_ROMAN_NUMERAL).finditer(text):
             start, end = match.span()
             if end == len(text) or not self._attaches[text[end]]:
                 yield start, end, unicodedata.normalize("NFKC", match[0])

@@ -2,11 +2,13 @@
 
 import re
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from janlp.text.characters import HIRAGANA, KATAKANA
 from janlp.text.forms import BARS, HYPHENS, TILDES
 from janlp.text.offsets import Rewrite, apply_edits
+from janlp.text.patterns import compiled
 
 _DATA = Path(__file__).parent.parent / "data"
 _LONGEST_WORD = 40
@@ -18,24 +20,27 @@ _LOOKALIKES = f"-~─━{HYPHENS}{BARS}{TILDES}"
 # A stray sound mark or accent belongs to the word: dropping ー must not bring it to a kana.
 _IN_WORD = f"{KATAKANA}ー\u0300-\u036f\u3099-゜ﾞﾟ"
 
-_REPEAT = re.compile("ーー+")
+_REPEAT = "ーー+"
 _AFTER_KANA = "(?<=[ぁ-ヺー-ヾ].)"
 _LOOKALIKE_AFTER_KANA = re.compile(f"[{_LOOKALIKES}]{_AFTER_KANA}")
 # A stretch is katakana with any marks and look-alikes in it and after it.
 _STRETCH = re.compile(f"([{KATAKANA}][{_LOOKALIKES}{_IN_WORD}]*)")
-_WORD = re.compile(f"[{KATAKANA}][{_IN_WORD}]*")
-_WORD_CHARACTER = re.compile(f"[{_IN_WORD}]")
+_WORD = f"[{KATAKANA}][{_IN_WORD}]*"
+_WORD_CHARACTER = f"[{_IN_WORD}]"
 # What counts as one letter of a word. ―― is always a dash, and the tilde of ストーリー~ closes a
 # subtitle, so neither matches a word.
-_LETTER = re.compile(f"ー+|{_TILDE}+|[{_LOOKALIKES}]+|.")
-_VOWEL = re.compile(f"ー+|{_TILDE}+|[{_LOOKALIKES}]")
+_LETTER = f"ー+|{_TILDE}+|[{_LOOKALIKES}]+|."
+_VOWEL = f"ー+|{_TILDE}+|[{_LOOKALIKES}]"
 # After hiragana a tilde draws out a vowel inside a word or after a closing particle.
 # Elsewhere it marks a range or a subtitle.
-_DRAWN_OUT = re.compile(
+_DRAWN_OUT = (
     f"(?<=[{HIRAGANA}])(?<!から)(?<!まで)(?:ー|{_TILDE})++(?=[いくんっぁぃぅぇぉ])"
     f"|(?<=[まで])(?:ー|{_TILDE})++(?=す)"
     f"|(?<=[ねよなわぁぃぅぇぉ])(?:ー|{_TILDE})++(?![^\\s。、!?！？」♪])"
 )
+# English -er, -or, -ar and -y, whose final mark writers add or drop at will.
+_OPTIONAL_MARK = f"(?<=[{KATAKANA}ー]{{2}}[カガサザタダナバパマヤャラィリ])ー?"
+_MOST_OPTIONAL_MARKS = 3
 
 
 @cache
@@ -52,7 +57,7 @@ def _usual_spellings() -> dict[str, str]:
 
 def collapse_repeats(text: str) -> Rewrite:
     """Turn each ーーー into ー."""
-    return apply_edits(text, ((*match.span(), "ー") for match in _REPEAT.finditer(text)))
+    return apply_edits(text, ((*match.span(), "ー") for match in compiled(_REPEAT).finditer(text)))
 
 
 def mend_lookalikes(text: str) -> str:
@@ -65,13 +70,13 @@ def mend_lookalikes(text: str) -> str:
         if at < done:
             continue
         start = at
-        while start > done and _WORD_CHARACTER.match(text, start - 1):
+        while start > done and compiled(_WORD_CHARACTER).match(text, start - 1):
             start -= 1
-        if word := _WORD.search(text, start, at):
+        if word := compiled(_WORD).search(text, start, at):
             stretch = _STRETCH.match(text, word.start()) or word
             done = stretch.end()
             edits.append((word.start(), done, _mend_stretch(stretch[0], text[done : done + 1])))
-        elif drawn_out := _DRAWN_OUT.match(text, start):
+        elif drawn_out := compiled(_DRAWN_OUT).match(text, start):
             done = drawn_out.end()
             edits.append((start, done, "ー" * (done - start)))
     return apply_edits(text, edits).text
@@ -85,8 +90,8 @@ def _lookalikes_after_kana(text: str) -> list[int]:
 
 def _mend_stretch(stretch: str, following: str) -> str:
     """Mend the look-alikes of a known word that fills `stretch`, starts it or ends it."""
-    letters = _LETTER.findall(stretch)
-    key = "".join("ー" if _VOWEL.fullmatch(letter) else letter[0] for letter in letters)
+    letters = compiled(_LETTER).findall(stretch)
+    key = "".join("ー" if compiled(_VOWEL).fullmatch(letter) else letter[0] for letter in letters)
     size, words = len(key), _known_words()
     # In メモリ-1 and カバ-A the dash joins two things.
     last = size - (following.isascii() and following.isalnum() and key[-1] != letters[-1][0])
@@ -118,7 +123,7 @@ def unify_final_marks(text: str) -> str:
     if not "".join(stretches).isalpha():
         for index, stretch in enumerate(stretches):
             if not stretch.isalpha():
-                unified = _WORD.sub(lambda word: usual.get(word[0], word[0]), stretch)
+                unified = compiled(_WORD).sub(lambda word: usual.get(word[0], word[0]), stretch)
                 # Else a second pass would read the dash of サーバー― as the dropped mark.
                 following = parts[2 * index + 2][:1]
                 if unified != stretch and _mend_stretch(unified, following) == unified:
@@ -149,3 +154,32 @@ def unify_compound(word: str) -> str:
         if tail in usual and is_word and head[-1] != "ッ":
             return head + usual[tail]
     return word
+
+
+def with_optional_marks(word: str) -> list[str]:
+    """Return `word` with and without the final mark of each loanword in it, if it has any.
+
+    >>> with_optional_marks("サーバー監視"), with_optional_marks("監視")
+    (['サーバ監視', 'サーバー監視'], [])
+    """
+    marks = compiled(_OPTIONAL_MARK).finditer(word)
+    spans = [mark.span() for mark in marks if _ends_loanword(word, *mark.span())]
+    if not spans:
+        return []
+    choices: list[tuple[str, ...]] = []
+    done = 0
+    for start, end in spans[-_MOST_OPTIONAL_MARKS:]:
+        choices += (word[done:start],), ("", "ー")
+        done = end
+    return ["".join(parts) + word[done:] for parts in product(*choices)]
+
+
+def _ends_loanword(word: str, start: int, end: int) -> bool:
+    if end == len(word):
+        return start > _SHORTEST_PART  # A shorter one may be another word without its mark.
+    if not compiled(_WORD_CHARACTER).match(word, end):
+        return True
+    # Within katakana, only a known word shows where one ends: サーバーラック.
+    stem, usual = compiled(_WORD).findall(word, 0, start)[-1:], _usual_spellings()
+    is_known = any(each in usual or each + "ー" in usual for each in stem)
+    return is_known and word[end] not in _NEVER_FIRST and len(word) - end >= 2

@@ -6,11 +6,12 @@ from functools import lru_cache
 from janlp.text.characters import KATAKANA
 from janlp.text.long_vowels import unify_compound, unify_final_marks
 from janlp.text.normalizer import normalize
+from janlp.text.patterns import compiled
 
 # No rule changes these. The hyphen and the tilde are left out, since they may stand for ー.
 _SETTLED = " -,.-}々ぁ-ゖ\u4e00-\u9fff"
 _NEEDS_NOTHING = re.compile(f"[{_SETTLED}]+").fullmatch
-_NEEDS_FINAL_MARKS = re.compile(f"[{_SETTLED}{KATAKANA}ー・]+").fullmatch
+_NEEDS_FINAL_MARKS = f"[{_SETTLED}{KATAKANA}ー・]+"
 _KATAKANA_WORD = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*").fullmatch
 
 
@@ -25,6 +26,6 @@ def unify_word(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _unified(word: str) -> str:
-    if "ーー" in word or not _NEEDS_FINAL_MARKS(word):
+    if "ーー" in word or not compiled(_NEEDS_FINAL_MARKS).fullmatch(word):
         word = normalize(word) or word
     return unify_compound(word) if _KATAKANA_WORD(word) else unify_final_marks(word)

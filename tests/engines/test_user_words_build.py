@@ -1,6 +1,7 @@
 """The compiled files: their tries, the cache, and dictionaries that others compiled."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -82,6 +83,18 @@ def test_a_damaged_file_is_built_again(damage):
     data = path.read_bytes()
     path.write_bytes(damage(data))
     assert build(["ほげ商店"])[0].read_bytes() == data
+
+
+def test_a_new_list_removes_only_those_that_were_long_unused(cache):
+    [unused], [used] = build(["ほげ商店"]), build(["ぴよ商店"])
+    (other := cache / "notes.crc").touch()
+    for path in cache.iterdir():
+        os.utime(path, (1e9, 1e9))
+    build(["ぴよ商店"])
+    [new] = build(["ふが商店"])
+    assert {path.stem for path in cache.iterdir()} == {used.stem, new.stem, other.stem}
+    assert not unused.exists()
+    assert used.exists()
 
 
 def test_another_normalizer_gets_another_file():

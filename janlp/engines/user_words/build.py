@@ -1,11 +1,12 @@
 """Compiling user words for one system dictionary, once for all processes."""
 
 import hashlib
-import re
 import struct
+import time
 import unicodedata
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,16 +16,15 @@ from janlp.engines.user_words.loading import SUDACHI_MAGIC, UserWords
 from janlp.engines.user_words.rows import MAX_CHARACTERS, Word
 from janlp.errors import DictionaryError, LimitError
 from janlp.files.atomic import atomic_write
-from janlp.text.characters import KATAKANA
+from janlp.text.long_vowels import with_optional_marks
 
 if TYPE_CHECKING:
     from janlp.engines.user_words.entries import SystemDictionary
 
 # Raise it whenever the same words would compile to other bytes.
-_BUILDER_VERSION = 5
-
-# English -er, -or, -ar and -y, whose final long-vowel mark writers add or drop at will.
-_OPTIONAL_MARK = re.compile(f"(?<=.[{KATAKANA}ー]{{2}})([カガサザタダナバパマヤャラィリ])ー?$")
+_BUILDER_VERSION = 6
+# Long, since a running process may open its file again for a large job.
+_UNUSED_SECONDS_KEPT = 90 * 24 * 3600
 
 _Rewrite = Callable[[str], str]
 
@@ -86,10 +86,9 @@ def _spellings(words: UserWords, rewrites: Sequence[_Rewrite]) -> dict[str, Word
             f"once normalized; the limit is {MAX_CHARACTERS}"
         )
     variants = {
-        spelling[: ending.end(1)] + mark: row
+        variant: row
         for spelling, row in spellings.items()
-        if (ending := _OPTIONAL_MARK.search(spelling))
-        for mark in ("", "ー")
+        for variant in with_optional_marks(spelling)
     }
     return variants | spellings
 
@@ -152,7 +151,10 @@ def _cached(path: Path, make: Callable[[], bytes]) -> list[Path]:
     """Return `path` once it holds what `make` gives, which is nothing if there are no words."""
     checksum_path = path.with_suffix(".crc")
     if (found := _read(path)) and _read(checksum_path) == _checksum(found):
+        with suppress(OSError):
+            checksum_path.touch()  # Not the dictionary: the lattice's cache goes by its time.
         return [path]
+    _remove_unused(path.parent)
     data = make()
     if not data:
         return []
@@ -165,6 +167,14 @@ def _cached(path: Path, make: Callable[[], bytes]) -> list[Path]:
             if _read(target) != content:
                 raise
     return [path]
+
+
+def _remove_unused(folder: Path) -> None:
+    for checksum_path in folder.glob("user-words-*.crc"):
+        with suppress(OSError):  # Another process may be using it, or removing it too.
+            if checksum_path.stat().st_mtime < time.time() - _UNUSED_SECONDS_KEPT:
+                checksum_path.with_suffix(".dic").unlink(missing_ok=True)
+                checksum_path.unlink()
 
 
 def _checksum(data: bytes) -> bytes:

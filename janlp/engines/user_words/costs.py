@@ -27,6 +27,10 @@ _FRAMES = [
     (("。",), ("が", "好き", "。")),
     (("。", "私", "は"), ("を", "買う", "。")),
 ]
+# Loose symbols cost least where no particle follows, so a word with one at an edge is priced there
+# too.
+_ALL_FRAMES = [*_FRAMES, (("。",), ("。",)), (("。", "猫"), ("私", "は", "。"))]
+_SYMBOL_AT_AN_EDGE = re.compile(r"^\W|\W$")
 _MODEL_VERBS = ("買う", "書く", "泳ぐ", "話す", "待つ", "死ぬ", "遊ぶ", "読む", "走る")
 _ONE_STEP_VERB = re.compile("[いきぎしじちにひびみりえけげせぜてでねへべめれ]る$")
 _NAME = "名詞,固有名詞,人名,姓"
@@ -102,12 +106,13 @@ class Pricing:
         # A surname is seldom next to a digit, which keeps PS5 out of PS50.
         model = self._model(_NAME if word.pos == PROPER_NOUN and has_digit_edge(key) else word.pos)
         alike = [e for e in namesakes if e.tags[0] == model.tags[0] and e.tags[1] not in _BOUND]
-        usual = [self._system.path_cost("".join([*a, key, *b])) for a, b in _FRAMES]
+        frames = _ALL_FRAMES if _SYMBOL_AT_AN_EDGE.search(key) else _FRAMES
+        usual = [self._system.path_cost("".join([*a, key, *b])) for a, b in frames]
 
         def ties(entry: SystemEntry) -> list[int]:
             """Return the cost at which `entry` draws with the usual analysis, in each frame."""
             rests = self._frame_costs(entry.left_id, entry.right_id)
-            return [total - rest for total, rest in zip(usual, rests, strict=True)]
+            return [total - rest for total, rest in zip(usual, rests, strict=False)]
 
         saving = margin(key, is_known=bool(alike))
         if alike:
@@ -172,7 +177,7 @@ class Pricing:
         free = [SystemEntry(0, left_id, right_id, 0, ())]
         return [
             constant + self._chain_cost([*map(self._known, before), free, *map(self._known, after)])
-            for before, after in _FRAMES
+            for before, after in _ALL_FRAMES
         ]
 
     def _chain_cost(self, columns: list[list[SystemEntry]]) -> int:
