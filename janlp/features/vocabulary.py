@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 PAD, UNKNOWN = "<pad>", "<unk>"
-_KIND, _VERSION = "janlp.Vocabulary", 1
+_KIND, _VERSION = "vocabulary", 1
 
 
 class Vocabulary:

@@ -125,7 +125,7 @@ def test_a_typed_list_matches_the_terms_of_texts(tmp_path, separator):
         ("a.txt", '{"kind": 1}', "must end in .json"),
         ("a.json", '{"猫": 0}', "not a Vocabulary"),
         ("a.json", "[" * 100_000, "damaged"),
-        ("a.json", '{"kind": "janlp.Vocabulary", "version": 2}', "upgrade"),
+        ("a.json", '{"kind": "vocabulary", "version": 2}', "upgrade"),
     ],
     ids=range(8),
 )

@@ -281,7 +281,9 @@ class WordVectors:
         return found
 
     def _cosines(self, vector: np.ndarray) -> np.ndarray:
-        return (self.vectors @ _unit(vector) * self._inverse_lengths).clip(-1, 1)
+        cosines = self.vectors @ _unit(vector)
+        cosines *= self._inverse_lengths
+        return cosines
 
     def _best(
         self, scores: np.ndarray, k: int, without: Iterable[int] = ()
@@ -292,7 +294,8 @@ class WordVectors:
         k = min(k, len(scores) - len(left_out))
         rows = (scores >= np.partition(scores, -k)[-k]).nonzero()[0]
         rows = rows[np.argsort(-scores[rows], kind="stable")[:k]]
-        return [(self.words[row], float(scores[row])) for row in rows.tolist()]
+        words = map(self.words.__getitem__, rows.tolist())
+        return list(zip(words, scores[rows].clip(-1, 1).tolist(), strict=True))
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

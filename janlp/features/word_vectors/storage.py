@@ -13,7 +13,7 @@ from janlp.files.archive import MAGIC, Archive, read_archive, write_archive
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 
-_KIND, _VERSION = "WordVectors", 1
+_KIND, _VERSION = "vectors", 1
 
 
 def is_saved(path: Path) -> bool:
