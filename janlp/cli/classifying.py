@@ -16,6 +16,7 @@ from janlp.cli.streams import (
     Input,
     Output,
     Target,
+    file_option,
     frame_table,
     input_options,
     output_options,
@@ -61,7 +62,7 @@ _model_options = bundle(
 @command
 @input_options
 @_label_option
-@click.option("-o", "--output", type=Target(), help="Save the model here, such as model.janlp.")
+@file_option("Save the model here, such as model.janlp.", required=False)
 @click.option(
     "--model",
     type=click.Choice(["svm", "naive_bayes", "centroid", "perceptron"], case_sensitive=False),

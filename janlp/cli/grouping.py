@@ -9,7 +9,7 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import progress, say
-from janlp.cli.options import clusters_option, command, jobs_option, option, seed_option
+from janlp.cli.options import COUNT, clusters_option, command, jobs_option, option, seed_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, Target, frame_table, input_options, output_options
 from janlp.files import Table
@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 @input_options
 @output_options
 @click.option("-q", "--query", "queries", multiple=True, help="List the rows most like this text.")
-@click.option(
-    "-k", "--top", "k", type=click.IntRange(1), metavar="N", help="Rows a query.  [default: 10]"
-)
+@click.option("-k", "--top", "k", **COUNT, help="Rows a query.  [default: 10]")
 @click.option("--pair", metavar="COLUMN", help="Score each text against its row's cell in COLUMN.")
 @click.option("--duplicates", is_flag=True, help="Mark the rows that nearly repeat an earlier one.")
 @click.option(

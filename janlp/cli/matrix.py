@@ -7,9 +7,9 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import progress, say
-from janlp.cli.options import command, jobs_option, on_cluster, scheduler_option
+from janlp.cli.options import COUNT, command, jobs_option, on_cluster, scheduler_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Target, input_options
+from janlp.cli.streams import Input, file_option, input_options
 from janlp.errors import ArgumentError
 
 
@@ -23,13 +23,7 @@ def _count_or_share(value: Any) -> int | float:
 
 @command
 @input_options
-@click.option(
-    "-o",
-    "--output",
-    type=Target(),
-    required=True,
-    help="NAME.npz (SciPy) or NAME.mtx (Matrix Market).",
-)
+@file_option("NAME.npz (SciPy) or NAME.mtx (Matrix Market).")
 @click.option(
     "--weighting",
     type=click.Choice(["tfidf", "log-tfidf", "count", "binary"], case_sensitive=False),
@@ -46,9 +40,7 @@ def _count_or_share(value: Any) -> int | float:
 @click.option(
     "--max-df", type=_count_or_share, default="1.0", metavar="N", help="And that more texts use."
 )
-@click.option(
-    "--max-features", type=click.IntRange(1), metavar="N", help="Keep the N commonest terms."
-)
+@click.option("--max-features", **COUNT, help="Keep the N commonest terms.")
 @jobs_option
 @scheduler_option
 @analyzer_options

@@ -8,7 +8,7 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
-from janlp.cli.options import Decorator, Function, command, jobs_option
+from janlp.cli.options import COUNT, Decorator, Function, command, jobs_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, frame_table, input_options, output_options
 
@@ -65,9 +65,7 @@ def _top(what: str, default: int) -> Decorator:
 
 def _min_count(rule: str, default: int | None = 1) -> Decorator:
     text = f"Leave out {rule}.  [default: {default or '2, or 1 if that leaves none'}]"
-    return click.option(
-        "--min-count", type=click.IntRange(1), metavar="N", default=default, help=text
-    )
+    return click.option("--min-count", **COUNT, default=default, help=text)
 
 
 @command

@@ -20,6 +20,8 @@ import click
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
 
+COUNT: dict[str, Any] = {"type": click.IntRange(1), "metavar": "N"}
+
 
 class _Option(click.Option):
     def __init__(self, *args: Any, section: str, **kwargs: Any) -> None:

@@ -11,13 +11,13 @@ from janlp.cli.console import say
 from janlp.cli.mining import for_readers
 from janlp.cli.options import clusters_option, command, jobs_option, seed_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Target, input_options
+from janlp.cli.streams import Input, file_option, input_options
 from janlp.files.formats import format_by_name
 
 
 @command
 @input_options
-@click.option("-o", "--output", type=Target(), required=True, help="NAME.html")
+@file_option("NAME.html")
 @click.option("-g", "--group", metavar="NAME", help="A column to compare by, such as a rating.")
 @click.option("--title", help="[default: the names of the file and the column]")
 @click.option(

@@ -170,6 +170,11 @@ class Target(click.Path):
         return super().convert(value, param, ctx)
 
 
+def file_option(description: str, *, required: bool = True) -> Decorator:
+    """Return -o for a result that is no table, and cannot go to standard output."""
+    return click.option("-o", "--output", type=Target(), required=required, help=description)
+
+
 _READING = [
     option(
         "Input",

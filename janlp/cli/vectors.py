@@ -7,12 +7,17 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
-from janlp.cli.options import command, jobs_option, option, seed_option
+from janlp.cli.options import COUNT, command, jobs_option, option, seed_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, Target, input_options, output_options, refuse_replacing
+from janlp.cli.streams import (
+    Input,
+    Output,
+    file_option,
+    input_options,
+    output_options,
+    refuse_replacing,
+)
 from janlp.files import Table
-
-_COUNT: dict[str, Any] = {"type": click.IntRange(1), "metavar": "N"}
 
 
 @click.group()
@@ -27,24 +32,18 @@ def vectors() -> None:
 
 @command
 @input_options
-@click.option(
-    "-o",
-    "--output",
-    type=Target(),
-    required=True,
-    help="The file to save. A .txt or .vec file is in word2vec's format, for other tools.",
-)
+@file_option("The file to save. A .txt or .vec file is in word2vec's format, for other tools.")
 @option(
     "Training",
     "--method",
     type=click.Choice(["cbow", "skipgram", "fasttext"], case_sensitive=False),
     help="fasttext answers for unseen words too.  [default: cbow]",
 )
-@option("Training", "--size", **_COUNT, help="Dimensions.  [default: 100]")
-@option("Training", "--window", **_COUNT, help="Words of context on each side.  [default: 5]")
-@option("Training", "--min-count", **_COUNT, help="[default: 5, less for a small corpus]")
-@option("Training", "--max-size", **_COUNT, help="Keep only the most frequent words.")
-@option("Training", "--epochs", **_COUNT, help="[default: 5, more for a small corpus]")
+@option("Training", "--size", **COUNT, help="Dimensions.  [default: 100]")
+@option("Training", "--window", **COUNT, help="Words of context on each side.  [default: 5]")
+@option("Training", "--min-count", **COUNT, help="[default: 5, less for a small corpus]")
+@option("Training", "--max-size", **COUNT, help="Keep only the most frequent words.")
+@option("Training", "--epochs", **COUNT, help="[default: 5, more for a small corpus]")
 @seed_option
 @jobs_option
 @analyzer_options
@@ -60,10 +59,8 @@ def train(source: Input, output: str, settings: Settings, **options: Any) -> Non
 @command
 @click.argument("path", metavar="VECTORS", type=click.Path(exists=True))
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
-@click.option(
-    "-k", "--top", "k", **_COUNT, default=10, help="Results for each word.  [default: 10]"
-)
-@click.option("--max-size", **_COUNT, help="Read only the first words of a large file.")
+@click.option("-k", "--top", "k", **COUNT, default=10, help="Results for each word.  [default: 10]")
+@click.option("--max-size", **COUNT, help="Read only the first words of a large file.")
 @click.option("--encoding", metavar="NAME", help="Of a binary file's words.  [default: UTF-8]")
 @output_options
 @analyzer_options
