@@ -6,7 +6,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.params import Configurable
@@ -46,13 +46,21 @@ _FINDERS = {
     "digits": finders.digits,
     "punctuation": finders.punctuation,
 }
+# A text with none of a kind's signs has none of that kind. Most texts have none at all.
+_SIGNS = {"html": "<&", "urls": "./．／", "emails": "@＠", "mentions": "@＠", "hashtags": "#＃"}
 # Any run but one plain space or line feed inside the text.
 _EXTRA_SPACE = r"(?s)\s(?:\s++|(?<![ \n])|\Z|(?<=\A.))"
 # No word reaches across one of these, so no space is needed beside it.
 _SEPARATORS = "、。「」『』（）【】！？"
 
 
-class Cleaner(Configurable[list[Step]]):
+class _Plan(NamedTuple):
+    steps: list[Step]
+    signs: tuple[str, ...]
+    """The steps change only a text that holds one of these."""
+
+
+class Cleaner(Configurable[_Plan]):
     """Keep, remove or mask each kind of noise. Call it with a text.
 
     Each option is `"keep"`, `"remove"` or `"mask"`, which leaves a placeholder word. Where a
@@ -118,14 +126,20 @@ class Cleaner(Configurable[list[Step]]):
 
     def rewrites(self, text: str) -> list[Rewrite]:
         """Return the steps that changed an already checked text. For janlp's own layers."""
-        rewrites = []
-        for step in self.built:
+        rewrites: list[Rewrite] = []
+        steps, signs = self.built
+        for sign in signs:
+            if sign in text:
+                break
+        else:
+            return rewrites
+        for step in steps:
             if edits := step(text):
                 rewrites.append(apply_edits(text, edits))
                 text = rewrites[-1].text
         return rewrites
 
-    def _build(self) -> list[Step]:
+    def _build(self) -> _Plan:
         words = PLACEHOLDERS | _checked_placeholders(self.placeholders)
         # What each kind that is not kept turns into.
         becomes = {}
@@ -151,7 +165,8 @@ class Cleaner(Configurable[list[Step]]):
             steps.append(partial(_found_edits, kinds))
         if "whitespace" in becomes:
             steps.append(partial(_whitespace_edits, becomes["whitespace"]))
-        return steps
+        signs = (sign for kind in becomes for sign in _SIGNS.get(kind, [""]))
+        return _Plan(steps, tuple(dict.fromkeys(signs)))
 
 
 def clean(
@@ -185,7 +200,7 @@ def clean(
         cleaner = _shared_cleaner(actions, placeholders)
     except TypeError:  # something is not hashable
         cleaner = _shared_cleaner.__wrapped__(actions, placeholders)
-    return cleaner(text)
+    return cleaner.__call__(text)  # quicker than calling the object
 
 
 @lru_cache(maxsize=32)
