@@ -17,7 +17,6 @@ from janlp.engines import tags
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.features.counting import count_matrix
 from janlp.tasks.display import reader_analyzer
-from janlp.tasks.rejoining import rejoined
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
 from janlp.text.inputs import as_texts
@@ -35,8 +34,6 @@ class Analysis:
         self.texts = list(as_texts(texts))
         self.analyzer = analyzer
         corpus = analyze_corpus(analyzer, self.texts, n_jobs=n_jobs, places=True)
-        if analyzer.compounds and tuple(analyzer.ngram_range) == (1, 1):
-            corpus = rejoined(corpus, self.texts, self.offsets, analyzer.lowercase)
         assert corpus.places is not None
         self.terms, self.ids = _renumbered(corpus.terms, corpus.ids)
         """The terms, and the number of the term at each use."""

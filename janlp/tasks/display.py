@@ -10,7 +10,8 @@ from janlp.tokenizer import Tokenizer
 
 def reader_stop_words() -> list[str]:
     """Return function words, vague words, and the lone letters that model numbers leave behind."""
-    return ["japanese", "english", *chain(*built_in_lines("stop_words_vague"), ascii_lowercase)]
+    vague = chain(*built_in_lines("stop_words_vague"))
+    return ["japanese", "english", "e.g", "i.e", *vague, *ascii_lowercase]
 
 
 def reader_analyzer(tokenizer: Tokenizer | None = None) -> Analyzer:

@@ -8,21 +8,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from janlp.engines import tags
 from janlp.engines.segmenter import Segmenter
 from janlp.engines.table import END_OF_TEXT, EntryTable
 from janlp.errors import ArgumentTypeError, check_choice
 from janlp.params import Configurable
-from janlp.terms.compounds import CompoundJoiner
-from janlp.terms.english import english_reducer
+from janlp.terms.compounds import compound_joiner
+from janlp.terms.english import english_reducer, is_english, reduce_last_word
+from janlp.terms.latin import latin_joiner
 from janlp.terms.naming import FORMS, Namer
 from janlp.terms.ngrams import check_ngram_range
 from janlp.terms.numbers import NumberJoiner
 from janlp.terms.phrases import PhraseJoiner, Phrases, match_key
 from janlp.terms.pipeline import Joiner, Pipeline
-from janlp.terms.polarity import PolarityJoiner
 from janlp.terms.pos import PosFilter
 from janlp.terms.word_lists import (
     BUILT_IN_STOP_WORDS,
@@ -69,7 +69,7 @@ class Analyzer(Configurable[Pipeline]):
     synonyms : mapping or path, optional
         From a representative to the words and phrases that count as it.
     compounds : bool
-        Join runs of nouns with their prefixes and suffixes.
+        Join runs of nouns with their prefixes and suffixes, and Latin names such as Wi-Fi.
     negation : bool
         Turn 美味しくない into the one term 美味しい_NEG.
     numbers : {"keep", "normalize", "mask", "drop"}
@@ -153,13 +153,14 @@ class Analyzer(Configurable[Pipeline]):
         segmenter = tokenizer.built.segmenter
         stop_words = self._load("stop_words", load_stop_words) or []
         synonyms = self._load("synonyms", load_synonyms) or {}
+        english = english_reducer(self.english) if self.english else None
         namer = Namer(
             segmenter,
             PosFilter(self.pos, self.exclude_pos, segmenter.engine.tag_set),
             form=self.form,
             lowercase=self.lowercase,
             numbers=self.numbers,
-            english=english_reducer(self.english) if self.english else None,
+            english=english,
             user_words=tokenizer._listed_words() if self.english else [],
             stop_words=stop_words,
             synonyms=synonyms,
@@ -169,7 +170,7 @@ class Analyzer(Configurable[Pipeline]):
             segmenter,
             namer,
             cleaner=Cleaner() if self.clean is True else self.clean or None,
-            joiners=self._joiners(segmenter, listed),
+            joiners=self._joiners(segmenter, listed, english),
             negation=self.negation,
             ngram_range=check_ngram_range(self.ngram_range),
             cache=self.cache,
@@ -191,21 +192,23 @@ class Analyzer(Configurable[Pipeline]):
             check_choice(switch, getattr(self, switch), (True, False))
 
     def _joiners(
-        self, segmenter: Segmenter, listed: list[str]
+        self, segmenter: Segmenter, listed: list[str], english: Callable[[str], str] | None
     ) -> list[Callable[[EntryTable], Joiner]]:
         phrases: dict[str, str | None] = dict.fromkeys(_phrase_keys(segmenter, listed))
+        if english:
+            for word in listed:
+                if is_english(word[-1]) and not is_english(word):
+                    phrases[match_key(reduce_last_word(word, english))] = None
         if self.negation:
             lines = built_in_lines("fixed_expressions")
             phrases |= {match_key(word): kind for kind, *words in lines for word in words}
         joiners: list[Callable[[EntryTable], Joiner]] = []
         if phrases:
-            joiners.append(partial(PhraseJoiner, phrases=Phrases(phrases)))
+            joiners.append(partial(PhraseJoiner, phrases=Phrases(phrases, english)))
         if self.numbers != "keep":
             joiners.append(NumberJoiner)
         if self.compounds:
-            joiners.append(CompoundJoiner)
-        if self.negation:
-            joiners.append(PolarityJoiner)
+            joiners += compound_joiner, latin_joiner
         return joiners
 
     def _portable_params(self) -> dict[str, Any]:
@@ -221,7 +224,7 @@ class Analyzer(Configurable[Pipeline]):
         return Cleaner() if name == "clean" and self.clean is True else super()._nested(name)
 
 
-def is_plain_analyzer(analyzer: object) -> bool:
+def is_plain_analyzer(analyzer: object) -> TypeGuard[Analyzer]:
     """Tell whether the block path gives what calling `analyzer` does. A subclass's may not."""
     return isinstance(analyzer, Analyzer) and type(analyzer).__call__ is Analyzer.__call__
 

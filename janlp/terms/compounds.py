@@ -1,13 +1,11 @@
 """Joining runs of nouns with their prefixes and suffixes: 顧客 + 満足 + 度 + 調査."""
 
 import re
-from collections.abc import Iterator
-
-import numpy as np
 
 from janlp.engines import tags
-from janlp.engines.table import EntryTable, Ids, Lookup, Replacement, splice
-from janlp.terms.merging import merged
+from janlp.engines.entries import Entry
+from janlp.engines.table import EntryTable
+from janlp.terms.merging import RunJoiner, merged
 
 # These say when or how much, and stand beside a noun without being part of it.
 _NEVER_JOINED = frozenset(
@@ -18,68 +16,51 @@ _NEVER_JOINED = frozenset(
     なし 無し""".split()  # noqa: SIM905
 )
 _ADVERBIAL, _COUNTER, _OTHER = "t", "n", "."
+_NOUN_ROLES = {"助数詞可能": _COUNTER, "助数詞": _COUNTER, "副詞可能": _ADVERBIAL}
+_JOINABLE = (
+    tags.ADJECTIVAL_NOUN + tags.NUMERAL + tags.PREFIX + tags.NOUN_SUFFIX + tags.ADJECTIVAL_SUFFIX
+)
 
 # N noun, t noun that can be an adverb, n noun that can count, K adjectival noun, D numeral,
 # p prefix, s suffix, k adjectival suffix (的).
+_NEXT = rb"(?: p{0,3}+[Nnt] | [sk] | K(?=[Nns]) )"
 _COMPOUND = re.compile(
     rb"""
-    (?=[pDNnKt][pDNntskK])               # a lone word is passed over at once
-    (?: p?D++[ns]*+                      # a quantity (2012 + nen) is no part of the next noun
-    | (?P<run>
-        (?: p{0,3}+[Nn] | p{1,3}+[Kt] | K(?=[Nnsk]) | t(?=s) )
-        (?: p{0,3}+[Nnt] | [sk] | K(?=[Nns]) )*
-      )
+    [DpNnKt] (?=[pNntskK])               # this opening lets the search skip to a likely pair
+    (?: (?<=D) [ns]++                    # a quantity (2012 + nen) is no part of the next noun
+    | ( (?: (?<=[Nn])%(next)b | (?<=p)p{0,2}+[NnKt] | (?<=K)[Nnsk] | (?<=t)s ) %(next)b* )
     )
-    """,
+    """
+    % {b"next": _NEXT},
     re.VERBOSE,
 )
 
 
-class CompoundJoiner:
-    def __init__(self, table: EntryTable) -> None:
-        self._table = table
-        self._known: dict[bytes, tuple[int]] = {}
-        self._roles = Lookup(lambda number: ord(self._role(number)), np.uint8)
+def compound_joiner(table: EntryTable) -> RunJoiner:
+    return RunJoiner(table, _role, _COMPOUND, _compound)
 
-    def __call__(self, ids: Ids) -> Ids:
-        return splice(ids, self._compounds(ids))
 
-    def _compounds(self, ids: Ids) -> Iterator[Replacement]:
-        raw, size, known = ids.tobytes(), ids.itemsize, self._known
-        for match in _COMPOUND.finditer(self._roles(ids).tobytes()):
-            first, stop = match.span("run")
-            if stop - first > 1:
-                key = raw[first * size : stop * size]
-                yield first, stop, known.get(key) or self._add(key, ids[first:stop].tolist())
+def _compound(table: EntryTable, parts: list[Entry]) -> Entry:
+    return merged(table, parts, _kind(parts[-2], parts[-1]))
 
-    def _add(self, key: bytes, parts: list[int]) -> tuple[int]:
-        entry = merged(self._table, parts, self._kind(parts))
-        self._known[key] = (self._table.intern(entry),)
-        return self._known[key]
 
-    def _kind(self, numbers: list[int]) -> str:
-        entries = self._table.entries
-        if entries[numbers[-1]].kind in (tags.ADJECTIVAL_NOUN, tags.ADJECTIVAL_SUFFIX):
-            return tags.ADJECTIVAL_NOUN
-        # 東京 + 都 and 田中 + さん are names still; 東京 + 観光 + 案内 is not.
-        is_name = entries[numbers[-1]].kind == tags.PROPER_NOUN or (
-            entries[numbers[-2]].kind == tags.PROPER_NOUN
-            and (
-                entries[numbers[-1]].kind == tags.NOUN_SUFFIX
-                or entries[numbers[-1]].surface in "都府県市区町村郡州駅"
-            )
-        )
-        return tags.PROPER_NOUN if is_name else tags.NOUN
+def _kind(before: Entry, last: Entry) -> str:
+    if last.kind in (tags.ADJECTIVAL_NOUN, tags.ADJECTIVAL_SUFFIX):
+        return tags.ADJECTIVAL_NOUN
+    # 東京 + 都 and 田中 + さん are names still; 東京 + 観光 + 案内 is not.
+    is_name = last.kind == tags.PROPER_NOUN or (
+        before.kind == tags.PROPER_NOUN
+        and (last.kind == tags.NOUN_SUFFIX or last.surface in "都府県市区町村郡州駅")
+    )
+    return tags.PROPER_NOUN if is_name else tags.NOUN
 
-    def _role(self, number: int) -> str:
-        entry = self._table.entries[number]
-        if entry.surface in _NEVER_JOINED:
-            return _OTHER
-        if entry.kind == tags.NOUN:
-            if entry.pos[-1] in ("助数詞可能", "助数詞"):
-                return _COUNTER
-            return _ADVERBIAL if entry.pos[-1] == "副詞可能" else tags.NOUN
-        if entry.kind == tags.PROPER_NOUN:
-            return tags.NOUN
-        joinable = tags.ADJECTIVAL_NOUN, tags.NUMERAL, tags.PREFIX, tags.NOUN_SUFFIX
-        return entry.kind if entry.kind in (*joinable, tags.ADJECTIVAL_SUFFIX) else _OTHER
+
+def _role(entry: Entry) -> str:
+    kind = entry.kind
+    if entry.surface in _NEVER_JOINED:
+        return _OTHER
+    if kind == tags.NOUN:
+        return _NOUN_ROLES.get(entry.pos[-1], kind)
+    if kind == tags.PROPER_NOUN:
+        return tags.NOUN
+    return kind if kind in _JOINABLE else _OTHER

@@ -1,6 +1,6 @@
 """Numbering terms across blocks, and a whole corpus as arrays of those numbers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -30,8 +30,15 @@ class TermNumbers:
         if len(names) == len(block.ids) or len(block.ids) < 100:
             return np.array(self.of(map(names.__getitem__, block.ids.tolist())), np.int32)
         if self._shared is None or self._shared[0] is not names:
-            self._shared = names, Lookup(lambda term: self.of([names[term]])[0] + 2)
+            self._shared = names, Lookup(self._numbering(names))
         return self._shared[1](block.ids) - 2
+
+    def _numbering(self, names: list[str]) -> Callable[[int], int]:
+        """Return numbers that are 2 too high, since a look-up has no room for 0."""
+        fixed, vocabulary = self._fixed, self.vocabulary
+        if fixed is not None:
+            return lambda term: fixed.get(names[term], ABSENT) + 2
+        return lambda term: vocabulary.setdefault(names[term], len(vocabulary)) + 2
 
     def of(self, terms: Iterable[str]) -> list[int]:
         if self._fixed is not None:

@@ -1,6 +1,7 @@
 """Reducing English words inside Japanese text to a stem or a lemma."""
 
 from collections.abc import Callable
+from string import ascii_letters
 
 from janlp.engines.table import LOCK
 from janlp.errors import import_extra
@@ -25,3 +26,13 @@ def english_reducer(method: str) -> Callable[[str], str]:
         return base.upper() if word.isupper() else base.title() if word.istitle() else base
 
     return reducer
+
+
+def is_english(word: str) -> bool:
+    return word.isascii() and word.isalpha()
+
+
+def reduce_last_word(phrase: str, reduce: Callable[[str], str]) -> str:
+    """Reduce the English word that a phrase may end in, as lists match it: in lower case."""
+    start = phrase.rstrip(ascii_letters)
+    return start + reduce(phrase[len(start) :].lower()) if start != phrase else phrase

@@ -6,6 +6,7 @@ from operator import attrgetter
 from janlp.engines import tags
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
+from janlp.terms.english import is_english, reduce_last_word
 from janlp.terms.numbers import MASK
 from janlp.terms.phrases import match_key
 from janlp.terms.pos import PosFilter
@@ -45,15 +46,13 @@ class Namer:
         self._english = english
         self._names = set(map(match_key, user_words))
         own_words = set(stop_words).difference(BUILT_IN_STOP_WORDS)
-        self._stop_keys = {key for word in own_words for key in self._keys_of_listed(word)}
+        self._stop_keys = {*map(match_key, own_words), *map(self._base_key, own_words)}
         self._built_in_keys = set(map(match_key, built_in_stop_words(stop_words)))
-        self._heads = {
-            key: self._spell(head)
-            for head, others in synonyms.items()
-            for word in (head, *others)
-            for key in self._keys_of_listed(word)
-        }
-        self._has_lists = bool(stop_words or synonyms)
+        groups = [(word, head) for head, others in synonyms.items() for word in (head, *others)]
+        # A word as it is listed wins over another's English base form.
+        self._heads = {self._base_key(word): self._spell(head) for word, head in groups if english}
+        self._heads |= {match_key(word): self._spell(head) for word, head in groups}
+        self._listed = self._stop_keys.union(self._built_in_keys, self._heads)
 
     def name(self, entry: Entry) -> str | None:
         if not self._keeps(entry):
@@ -63,13 +62,17 @@ class Namer:
             if self._numbers != "normalize":
                 return MASK if self._numbers == "mask" else None
             word = entry.lemma
-        if self._english and _is_english(entry.surface):
+        if self._english and is_english(entry.surface):
             word = entry.lemma if self._is_name(entry) else self._english(entry.surface)
-        if not self._has_lists:
+        if not self._listed:
             return self._spell(word)
-        keys = [
-            match_key(spelling) for spelling in dict.fromkeys([entry.lemma, entry.surface, word])
-        ]
+        keys = [match_key(entry.lemma)]
+        if not entry.lemma == entry.surface == word:
+            keys += match_key(entry.surface), match_key(word)
+        if self._english and not is_english(entry.surface):  # a phrase, as neural networks
+            keys.append(self._base_key(entry.surface))
+        if self._listed.isdisjoint(keys):
+            return self._spell(word)
         head = next(filter(None, map(self._heads.get, keys)), None)
         if head:
             keys.append(match_key(head))
@@ -84,15 +87,10 @@ class Namer:
         is_known = entry.kind == tags.PROPER_NOUN and not entry.is_oov
         return (is_known and not entry.surface.islower()) or match_key(entry.surface) in self._names
 
-    def _keys_of_listed(self, word: str) -> list[str]:
-        key = match_key(word)
-        return [key, self._english(key)] if self._english and _is_english(word) else [key]
+    def _base_key(self, word: str) -> str:
+        return match_key(reduce_last_word(word, self._english) if self._english else word)
 
     def _spell(self, word: str) -> str:
         word = self._unify(word)
         lowered = word.lower() if self._lowercase else word
         return word if lowered == word else lowered  # no second copy of each Japanese word
-
-
-def _is_english(word: str) -> bool:
-    return word.isascii() and word.isalpha()

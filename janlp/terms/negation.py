@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from janlp.engines import tags
 from janlp.engines.entries import Entry
-from janlp.engines.table import EntryTable, Ids, Lookup
+from janlp.engines.table import EntryTable, Ids
+from janlp.terms.merging import is_verbal_noun, role_letters
 
 SUFFIX = "_NEG"
 
@@ -92,10 +91,10 @@ class Negation(NamedTuple):
 class NegationFinder:
     def __init__(self, table: EntryTable) -> None:
         self._entries = table.entries
-        self._roles = Lookup(lambda number: ord(_role(table.entries[number])), np.uint8)
+        self._roles = role_letters(table, _role)
 
     def __call__(self, ids: Ids) -> Iterator[Negation]:
-        roles = self._roles(ids).tobytes()
+        roles = self._roles(ids)
         for match in _chains(roles):
             head, stop = match.span()
             after = match.start("ending")
@@ -118,7 +117,7 @@ def _role(entry: Entry) -> str:
     if role := _BY_LEMMA.get((kind, entry.lemma)):
         return role
     if kind in _NOUNS:
-        if any(tag.startswith("サ変") for tag in entry.pos):
+        if is_verbal_noun(entry.pos):
             return "S"
         return "T" if "副詞可能" in entry.pos else "N"
     if kind in _HELPERS:

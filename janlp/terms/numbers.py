@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal, localcontext
 
-import numpy as np
-
 from janlp.engines import tags
 from janlp.engines.entries import Entry
-from janlp.engines.table import EntryTable, Ids, Lookup, Replacement, splice
+from janlp.engines.table import EntryTable, Ids, Replacement, splice
+from janlp.terms.merging import role_letters
 
 MASK = "<NUM>"
 
@@ -74,14 +73,14 @@ class NumberJoiner:
 
     def __init__(self, table: EntryTable) -> None:
         self._table = table
-        self._roles = Lookup(lambda number: ord(_role(table.entries[number])), np.uint8)
+        self._roles = role_letters(table, _role)
 
     def __call__(self, ids: Ids) -> Ids:
         return splice(ids, self._numbers(ids))
 
     def _numbers(self, ids: Ids) -> Iterator[Replacement]:
         table = self._table
-        for match in _NUMERALS.finditer(self._roles(ids).tobytes()):
+        for match in _NUMERALS.finditer(self._roles(ids)):
             first, stop = match.span()
             surfaces = [table.entries[number].surface for number in ids[first:stop].tolist()]
             if counted := match[0] == b"n" and _COUNTED.fullmatch(surfaces[0]):

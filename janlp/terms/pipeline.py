@@ -15,6 +15,7 @@ from janlp.terms.memo import MEMO
 from janlp.terms.naming import Namer
 from janlp.terms.negation import SUFFIX, NegationFinder
 from janlp.terms.ngrams import with_ngrams
+from janlp.terms.polarity import PolarityJoiner
 from janlp.text.offsets import Rewrite
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class _Terms:
         self.table = table
         self.joiners = [make(table) for make in pipeline.joiners]
         self.negations = NegationFinder(table) if pipeline.negation else None
+        if self.negations:
+            self.joiners.append(PolarityJoiner(table, self.negations))
         self.names = [""] * (DROPPED + 1)
         self.of_entries = Lookup(self._of_entry)
         self.negated = Lookup(lambda term: self._add(self.names[term] + SUFFIX))
@@ -99,7 +102,8 @@ class Pipeline:
         self._memo_setting = (
             (segmenter.key, repr(cleaner and cleaner.get_params())) if cache else None
         )
-        self._is_word_by_word = not (cleaner or joiners or cache) and ngram_range == (1, 1)
+        self._needs_arrays = negation or ngram_range != (1, 1)
+        self._is_word_by_word = not (cleaner or joiners or cache or self._needs_arrays)
         self._terms = _Terms(self, segmenter.engine.table())
 
     def terms(self, text: str) -> list[str]:
@@ -107,7 +111,7 @@ class Pipeline:
         if self._is_word_by_word:
             table, ids, _ = self.segmenter.segment([text])
             terms = self._terms if self._terms.table is table else self._terms_of(table)
-        elif self.negation or self._ngram_range != (1, 1):
+        elif self._needs_arrays:
             return next(self.block([text]).lists())
         else:
             terms, ids = self._entries([text])

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from janlp.engines import tags
 from janlp.engines.entries import Entry
-from janlp.engines.table import EntryTable, Ids, Lookup, Replacement, splice
-from janlp.terms.merging import merged
+from janlp.engines.table import EntryTable, Ids, Replacement, splice
+from janlp.terms.merging import merged, role_letters
 from janlp.terms.negation import NegationFinder
 
 _NEGATING_PREFIXES = ("不", "非", "未", "無")
-_EASE = ("にくい", "づらい", "ずらい", "がたい", "やすい", "難い", "辛い", "易い")
+_ONLY_EASE = ("にくい", "づらい")
+_EASE = {*_ONLY_EASE, "ずらい", "がたい", "やすい", "難い", "辛い", "易い"}
 _SUFFIXES = (tags.NOUN_SUFFIX + tags.ADJECTIVAL_SUFFIX).encode()
 _STEMS = (tags.NOUN + tags.PROPER_NOUN + tags.ADJECTIVAL_NOUN + tags.ADJECTIVE).encode()
 
@@ -23,17 +22,17 @@ _WORD = re.compile(rb"-[NK]|[VN]e")  # IPADIC may take the 使い of 使いに�
 class PolarityJoiner:
     """Makes one word of 不 + 親切 and 使い + にくい, and of 信頼 + 性 where it is negated."""
 
-    def __init__(self, table: EntryTable) -> None:
+    def __init__(self, table: EntryTable, negations: NegationFinder) -> None:
         self._table = table
-        self._roles = Lookup(lambda number: ord(_role(table.entries[number])), np.uint8)
-        self._negations = NegationFinder(table)
+        self._roles = role_letters(table, _role)
+        self._negations = negations
 
     def __call__(self, ids: Ids) -> Ids:
         ids = splice(ids, self._reversed_words(ids))
         return splice(ids, self._negated_words(ids))
 
     def _reversed_words(self, ids: Ids) -> Iterator[Replacement]:
-        for match in _WORD.finditer(self._roles(ids).tobytes()):
+        for match in _WORD.finditer(self._roles(ids)):
             kind = tags.ADJECTIVE if match[0].endswith(b"e") else chr(match[0][1])
             yield self._joined(ids, *match.span(), kind)
 
@@ -49,12 +48,13 @@ class PolarityJoiner:
                 yield self._joined(ids, stem, head + 1, kind)
 
     def _joined(self, ids: Ids, first: int, stop: int, kind: str) -> Replacement:
-        entry = merged(self._table, ids[first:stop].tolist(), kind)
-        return first, stop, [self._table.intern(entry)]
+        table = self._table
+        entry = merged(table, [table.entries[number] for number in ids[first:stop].tolist()], kind)
+        return first, stop, [table.intern(entry)]
 
 
 def _role(entry: Entry) -> str:
-    if entry.kind == tags.PREFIX and entry.surface in _NEGATING_PREFIXES:
-        return "-"
-    is_suffix = entry.kind == tags.INFLECTING_SUFFIX or entry.lemma in ("にくい", "づらい")
-    return "e" if is_suffix and entry.lemma in _EASE else entry.kind
+    kind = entry.kind
+    if entry.lemma in _EASE and (kind == tags.INFLECTING_SUFFIX or entry.lemma in _ONLY_EASE):
+        return "e"
+    return "-" if kind == tags.PREFIX and entry.surface in _NEGATING_PREFIXES else kind

@@ -72,6 +72,7 @@ def test_frequencies_count_uses_and_texts():
         ("Ｗｉ－Ｆｉが遅い", ["Wi-Fi", "遅い"]),
         ("Wi-Fiルーターがない", ["Wi-Fiルーター_NEG"]),
         ("PS4とIT", ["PS4", "IT"]),
+        ("A4とR&B (e.g. 猫)", ["A4", "R&B", "猫"]),
         ("2020年3月に500円", []),
         ("詳細はhttps://example.com/ps4-newsへ", ["詳細"]),
     ],
@@ -80,7 +81,7 @@ def test_default_terms_read_as_the_text_does(engine, text, terms):
     assert terms_of(text, analyzer=reader_analyzer(Tokenizer(engine))) == terms
 
 
-def test_rejoined_words_keep_their_texts_and_places():
+def test_joined_words_keep_their_texts_and_places():
     analysis = analyze(["", "猫とWi-Fi", "S-MAX、読みにくい本", "犬"])
     places = zip(analysis.rows, analysis.starts, analysis.ends, strict=True)
     written = [analysis.texts[row][start:end] for row, start, end in places]

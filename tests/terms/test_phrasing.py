@@ -24,6 +24,11 @@ from janlp.terms.numbers import number_value
         ("顧客 調査\n結果", ["顧客", "調査", "結果"]),
         ("AI開発者が集まる", ["ai開発者"]),
         ("サーバエラー", ["サーバーエラー"]),
+        ("Ｗｉ－Ｆｉルーターと新型PS4", ["wi-fiルーター", "新型ps4"]),
+        ("A320とR&B、Wi - Fi", ["a320", "r&b", "wi", "fi"]),
+        ("GE製CF34-8C5の話", ["ge製cf34-8c5", "話"]),
+        ("Android2.3搭載", ["android2.3", "搭載"]),
+        ("xyz-" * 11 + "xyz", ["xyz"] * 12),
     ],
 )
 def test_compounds(tokenizer, text, terms):
@@ -205,6 +210,25 @@ def test_a_list_marker_is_no_part_of_the_number_after_it(tokenizer):
 def test_english_words_in_lists_match_in_any_inflection(tokenizer):
     options = {"english": "stem", "stop_words": ["study"], "synonyms": {"会社": ["company"]}}
     assert Analyzer(tokenizer, **options)("studies companies games") == ["会社", "game"]
+
+
+@pytest.mark.parametrize("english", ["stem", "lemma"])
+def test_the_last_english_word_of_a_phrase_may_inflect(tokenizer, english):
+    synonyms = {"NN": ["neural network"], "メール": ["e-mails"], "SaaS": ["クラウドservice"]}
+    analyzer = Analyzer(tokenizer, english=english, synonyms=synonyms, stop_words=["use case"])
+    text = "Neural Networks、e-mail、use cases、クラウドservices、neural network、networks"
+    assert analyzer(text) == ["nn", "メール", "saas", "nn", "network"]
+
+
+def test_a_listed_word_wins_over_the_base_form_of_another():
+    synonyms = {"ガラス": ["glass"], "眼鏡": ["glasses"]}
+    assert Analyzer(english="stem", synonyms=synonyms)("glass glasses") == ["ガラス", "眼鏡"]
+
+
+@pytest.mark.parametrize("numbers", ["keep", "normalize", "mask", "drop"])
+def test_the_digits_of_a_latin_name_are_no_number(tokenizer, numbers):
+    analyzer = Analyzer(tokenizer, pos="nouns", compounds=True, negation=True, numbers=numbers)
+    assert analyzer("v1.20とPS4がない") == ["v1.20", "ps4_NEG"]
 
 
 def test_user_words_are_not_stemmed():
