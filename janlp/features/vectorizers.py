@@ -5,6 +5,7 @@
 ['好き', '犬', '猫']
 """
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from operator import length_hint
@@ -19,6 +20,8 @@ from janlp.errors import ArgumentError
 from janlp.features.counting import Counts, count_rows
 from janlp.terms.analyzer import Analyzer, is_plain_analyzer
 from janlp.terms.corpus import TermNumbers
+from janlp.terms.negation import SUFFIX
+from janlp.terms.numbers import MASK
 from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words
 from janlp.text.inputs import check_collection, is_missing
 
@@ -93,6 +96,22 @@ class CountVectorizer(sklearn_text.CountVectorizer):
             params |= _OF_ANALYZER | {"analyzer": Analyzer(**own)}
         return super().set_params(**params)
 
+    def fit_transform(self, raw_documents: Iterable[Any], y: Any = None) -> Any:
+        """Learn the vocabulary, unless one was given, and return the text-by-term matrix."""
+        if self.vocabulary is None:
+            return super().fit_transform(raw_documents, y)
+        # scikit-learn would warn of any capital, knowing neither the analyzer nor its markers.
+        self._validate_params()
+        self._validate_vocabulary()
+        analyzer = self._analyzer()
+        if is_plain_analyzer(analyzer) and analyzer.lowercase:
+            for term in self.vocabulary_:
+                if (word := term.replace(SUFFIX, "").replace(MASK, "")) != word.lower():
+                    advice = "write it in lower case, or give the analyzer lowercase=False"
+                    warnings.warn(f"{term!r} in vocabulary matches nothing: {advice}", stacklevel=2)
+                    break
+        return super().transform(raw_documents)
+
     def build_analyzer(self) -> Callable[[Any], list[str]]:
         """Return the function from a document to its terms."""
         return partial(_analyze, self._analyzer(), self.decode)
@@ -159,12 +178,14 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         return super()._limit_features(matrix, vocabulary, high, low, limit)
 
     def _count_terms(self, analyzer: Any, documents: Iterable[Any], numbers: TermNumbers) -> Counts:
+        """`janlp.distributed` puts its own way of counting in place of this."""
         check_collection(documents, "raw_documents")
         blocks = analyzer.built.blocks(_Decoded(documents, self.decode), n_jobs=self.n_jobs)
         return count_rows((numbers(block), block.bounds) for block in blocks)
 
 
-class TfidfVectorizer(CountVectorizer, sklearn_text.TfidfVectorizer):
+# In this order, scikit-learn's weighting gets its counts from the class above.
+class TfidfVectorizer(sklearn_text.TfidfVectorizer, CountVectorizer):
     """scikit-learn's `TfidfVectorizer` for Japanese text.
 
     It takes the parameters of `janlp.CountVectorizer`, and scikit-learn's `norm`, `use_idf`,

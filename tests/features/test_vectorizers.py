@@ -237,3 +237,27 @@ def test_get_stop_words_gives_those_in_use():
     words = janlp.CountVectorizer(stop_words=["japanese", "店"]).get_stop_words()
     assert {"する", "店"} <= words
     assert janlp.CountVectorizer().get_stop_words() is None
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("vectorizer", [janlp.CountVectorizer, janlp.TfidfVectorizer])
+@pytest.mark.parametrize(
+    ("analyzer", "term"),
+    [
+        (Analyzer(lowercase=False), "AI"),
+        (Analyzer(negation=True), "高い_NEG"),
+        (Analyzer(numbers="mask"), "<NUM>"),
+        (str.split, "AI"),
+    ],
+)
+def test_capitals_that_the_analyzer_gives_are_welcome_in_a_vocabulary(vectorizer, analyzer, term):
+    texts = ["AI は高くない 3円"]
+    made = vectorizer(analyzer=analyzer, vocabulary=[term])
+    assert made.fit_transform(texts).toarray().tolist() == [[1]]
+    assert made.fit(texts).transform(texts).toarray().tolist() == [[1]]
+
+
+@pytest.mark.parametrize("vectorizer", [janlp.CountVectorizer, janlp.TfidfVectorizer])
+def test_a_vocabulary_term_that_cannot_match_is_named(vectorizer):
+    with pytest.warns(UserWarning, match="'AI' in vocabulary matches nothing"):
+        vectorizer(vocabulary=["猫", "AI"]).fit(["AIと猫"])
