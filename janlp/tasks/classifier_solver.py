@@ -50,7 +50,7 @@ def solve(
     """Return the weights and the bias that tell `rows` of sign 1 from those of sign -1.
 
     `matrix` is the data, unsigned indices and row pointers of a CSR matrix, whose columns count as
-    multiplied by the root of `scales`.
+    multiplied by the root of `scales`. `tolerance` is for the root mean square of the rows' errors.
     """
     data, indices, pointers = matrix
     weights = np.zeros(len(scales), np.float32)
@@ -60,7 +60,7 @@ def solve(
     order = rows.copy()
     active, state, last_error = len(order), seed, np.inf
     for _ in range(_MOST_PASSES):
-        error, place = 0.0, 0
+        error, squares, moved, place = 0.0, 0.0, 0, 0
         for i in range(active - 1, 0, -1):
             state = (state * 48271 + 11) % 2147483647  # own state: no thread shares it
             other = state % (i + 1)
@@ -80,6 +80,8 @@ def solve(
             if duals[row] == 0 and slope >= 0:
                 continue
             error = max(error, abs(slope))
+            squares += slope * slope
+            moved += 1
             if lengths[row] < 0:
                 lengths[row] = _squared_length(values, columns, scales)
             step = max(-slope / (lengths[row] + 1 + ridge), -duals[row])
@@ -87,7 +89,8 @@ def solve(
             _add(values, columns, scales, step * signs[row], weights)
             bias += step * signs[row]
         last_error = error
-        if error < tolerance:
+        # The worst row's error would ask for more passes the more rows there are.
+        if squares <= moved * tolerance**2:
             if active == len(order):
                 break
             active, last_error = len(order), np.inf

@@ -19,7 +19,7 @@ COSTS = (0.25, 4.0)
 
 _SMOOTHING = 0.05
 _LEAST_SCALE = 0.5
-_TOLERANCE = 0.3
+_TOLERANCE = 0.1
 _VALUES_FOR_THREADS = 200_000
 
 
@@ -60,7 +60,7 @@ class SvmTrainer:
             weights[..., 0], biases[:, 0] = -weights[..., 1], -biases[:, 1]
         else:
             with ThreadPoolExecutor(self._threads, thread_name_prefix="janlp") as pool:
-                list(pool.map(train, range(len(sizes))))
+                list((pool.map if self._threads > 1 else map)(train, range(len(sizes))))
         return list(map(LinearModel.centred, weights, biases))
 
 
