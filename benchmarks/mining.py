@@ -6,8 +6,8 @@ from recipe import recipe
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import janlp
+from janlp.plot.report.quotes import example_sentences
 from janlp.tasks.analysis import analyze
-from janlp.tasks.concordance import example_sentences
 
 
 def main():
@@ -23,7 +23,7 @@ def main():
         "group_terms": lambda: janlp.group_terms(analysis, outlets),
         "cooccurrence": lambda: janlp.cooccurrence(analysis),
         "clusters": lambda: janlp.Clusterer().fit(analysis),
-        "500 terms' sentences": lambda: example_sentences(analysis, analysis.terms[:500]),
+        "500 terms' sentences": lambda: example_sentences(analysis, list(range(500)), 5),
     }
     times |= {name: seconds(job) for name, job in tables.items()}
     peak = peak_megabytes()

@@ -58,8 +58,10 @@ def term_label(term: object, words: dict[str, str], ems: float = float("inf")) -
 def one_line(value: object, ems: float = float("inf")) -> str:
     """Return a value as printable text, cut with … if it is wider than `ems` kanji."""
     text = " ".join(_UNPRINTABLE.sub(" ", str(value)).split())
+    if len(text) <= ems:  # no character is wider than a kanji
+        return text
     widths = list(accumulate(map(_character_width, text)))
-    return f"{text[: bisect(widths, ems - 1)]}…" if widths and widths[-1] > ems else text
+    return f"{text[: bisect(widths, ems - 1)]}…" if widths[-1] > ems else text
 
 
 def width_in_ems(text: str) -> float:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
@@ -19,8 +20,11 @@ from janlp.features.counting import count_matrix
 from janlp.tasks.display import reader_analyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
+from janlp.terms.pipeline import Pipeline
 from janlp.text.inputs import as_texts
 from janlp.text.sentences import sentence_spans
+
+_VARIANTS: WeakKeyDictionary[Pipeline, dict[str, Analyzer]] = WeakKeyDictionary()
 
 
 class Analysis:
@@ -101,7 +105,7 @@ def analyze(
 ) -> Analysis:
     """Analyze `texts`, by default for a reader. An `Analysis` is returned as it is."""
     if not isinstance(texts, Analysis):
-        return Analysis(texts, checked_analyzer(analyzer) or _default_analyzer(), n_jobs)
+        return Analysis(texts, analyzer_or_default(analyzer), n_jobs)
     if analyzer is not None and analyzer is not texts.analyzer:
         raise ArgumentError("analyzer has no effect on texts that are analyzed already")
     return texts
@@ -113,10 +117,23 @@ def _default_analyzer() -> Analyzer:
     return reader_analyzer()
 
 
+def analyzer_or_default(analyzer: object) -> Analyzer:
+    return checked_analyzer(analyzer) or _default_analyzer()
+
+
 def checked_analyzer(analyzer: object) -> Analyzer | None:
     if analyzer is None or isinstance(analyzer, Analyzer):
         return analyzer
     raise ArgumentTypeError(f"analyzer must be a janlp.Analyzer or None; got {analyzer!r:.80}")
+
+
+def variant(analyzer: Analyzer, **options: Any) -> Analyzer:
+    """Return an analyzer with the same tokenizer and cleaning, and keep it for the next call."""
+    known = _VARIANTS.setdefault(analyzer.built, {})
+    if (key := repr(options)) not in known:
+        twin = analyzer.__sklearn_clone__()  # whose parts no caller can change
+        known[key] = Analyzer(twin.tokenizer, clean=twin.clean, **options)
+    return known[key]
 
 
 def _renumbered(terms: list[str], ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -17,15 +17,13 @@ from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
 from janlp.features.arguments import check_count
 from janlp.files import Table, write_table
-from janlp.tasks.analysis import Analysis, checked_analyzer
-from janlp.tasks.display import reader_analyzer
+from janlp.tasks.analysis import Analysis, analyzer_or_default, variant
 from janlp.tasks.ranking import best
 from janlp.tasks.spellings import kanji, standard_form
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.phrases import match_key
 from janlp.text.cleaner import Cleaner
 from janlp.text.inputs import as_texts
-from janlp.tokenizer import Token, Tokenizer
 
 _File = str | os.PathLike[str]
 
@@ -73,33 +71,37 @@ def suggest_user_words(
     """
     check_count("k", k, optional=True)
     check_count("min_count", min_count)
-    given = checked_analyzer(analyzer) or reader_analyzer()
-    as_written = Analyzer(
-        given.tokenizer,
-        pos="nouns",
-        form="surface",
-        lowercase=False,
-        clean=given.clean,
-        stop_words=given.built.word_lists["stop_words"],
-        compounds=True,
+    given = analyzer_or_default(analyzer)
+    stop_words = given.built.word_lists["stop_words"]
+    as_written = variant(
+        given, pos="nouns", form="surface", lowercase=False, stop_words=stop_words, compounds=True
     )
     nouns = Analysis(texts, as_written, n_jobs)
-    tokenizer = given.tokenizer or Tokenizer()
-    rows = []
-    for number in best(nouns.text_counts, None):
-        word, count = nouns.terms[number], nouns.term_counts[number]
-        if count < min_count or not _PLAIN_WORD.fullmatch(word):
-            continue
-        if reason := _reason(tokenizer.tokenize(word)):
-            rows.append((word, nouns.pos[number], reason, count, nouns.text_counts[number]))
-        if len(rows) == k:
+    frequent = (nouns.term_counts >= min_count).nonzero()[0]
+    reasons = {}
+    for number in frequent[best(nouns.text_counts[frequent], None)].tolist():
+        word = nouns.terms[number]
+        if _PLAIN_WORD.fullmatch(word) and (reason := _reason(given.built.segmenter, word)):
+            reasons[number] = reason
+        if len(reasons) == k:
             break
-    found = pd.DataFrame(rows, columns=["word", "pos", "reason", "count", "texts"])
-    _write(found[["word", "pos"]], output)
+    kept = list(reasons)
+    found = pd.DataFrame(
+        {
+            "word": nouns.terms[kept],
+            "pos": nouns.pos[kept],
+            "reason": np.array(list(reasons.values()), object),
+            "count": nouns.term_counts[kept],
+            "texts": nouns.text_counts[kept],
+        }
+    )
+    _write(found, ["word", "pos"], output)
     return found
 
 
-def _reason(parts: list[Token]) -> str | None:
+def _reason(segmenter: Segmenter, word: str) -> str | None:
+    table, ids, _ = segmenter.segment([word])
+    parts = [table.entries[number] for number in ids.tolist()]
     if len(parts) == 1:
         # A run of Latin letters is one word with or without an entry.
         return "unknown" if parts[0].is_oov and not parts[0].surface.isascii() else None
@@ -145,12 +147,12 @@ def suggest_synonyms(
     """
     check_count("k", k, optional=True)
     check_count("min_count", min_count)
-    given = checked_analyzer(analyzer) or reader_analyzer()
+    given = analyzer_or_default(analyzer)
     variants = _variants(_spellings(texts, given, n_jobs))
     rows = [row for row in variants if row[3] >= min_count and given(row[0]) and given(row[1])]
     rows.sort(key=lambda row: -row[3])
     found = pd.DataFrame(rows[:k], columns=["term", "synonym", "term_count", "synonym_count"])
-    _write(found[["term", "synonym"]], output)
+    _write(found, ["term", "synonym"], output)
     return found
 
 
@@ -211,6 +213,6 @@ def _is_potential(a: str, b: str) -> bool:
     return bool(_CAN.search(standard_form(a)[1])) != bool(_CAN.search(standard_form(b)[1]))
 
 
-def _write(table: pd.DataFrame, output: _File | None) -> None:
+def _write(table: pd.DataFrame, columns: list[str], output: _File | None) -> None:
     if output is not None:
-        write_table(output, Table(list(table.columns), table.to_numpy().tolist()), format="csv")
+        write_table(output, Table(columns, table[columns].to_numpy().tolist()), format="csv")

@@ -1,16 +1,15 @@
 """The terms that a reader can choose on the page, and the sentences that each one shows."""
 
 from collections import defaultdict
-from copy import copy
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from janlp.plot.groups import Groups
+from janlp.plot.report.quotes import example_sentences
 from janlp.plot.style import one_line, term_label
 from janlp.tasks.analysis import Analysis
-from janlp.tasks.concordance import example_sentences
 
 SENTENCES = 10
 _LONGEST_LABEL = 60
@@ -26,12 +25,9 @@ class Scope(NamedTuple):
 class Choices:
     """Numbers each term that the page offers, alone or within a scope."""
 
-    def __init__(
-        self, analysis: Analysis, table: pd.DataFrame, groups: Groups | None, words: dict[str, str]
-    ) -> None:
+    def __init__(self, analysis: Analysis, groups: Groups | None, words: dict[str, str]) -> None:
         self._analysis, self._groups, self._words = analysis, groups, words
         self._group_names = [one_line(name, 20) for name in groups.names] if groups else []
-        self._frequencies = table.set_index("term")
         self._numbers: dict[tuple[str, int | None], int] = {}
         self._scopes: list[Scope] = []
 
@@ -56,40 +52,29 @@ class Choices:
 
     def data(self) -> list[dict[str, Any]]:
         """Return what the page's script shows for each number."""
+        analysis = self._analysis
         terms: defaultdict[int | None, list[str]] = defaultdict(list)
         for term, scope in self._numbers:
             terms[scope].append(term)
-        sentences = defaultdict(list)
+        numbers = {
+            term: n for n, term in enumerate(analysis.terms) if (term, None) in self._numbers
+        }
+        source, sentences = cache(self.source), {}
         for scope, own in terms.items():
-            found = example_sentences(self._uses(own, scope), own, SENTENCES).sort_values("row")
-            for term, row, *parts in found.itertuples(index=False):
-                sentences[term, scope].append([*parts, self.source(row)])
-        facts = self._frequencies.loc[terms[None]].to_dict("index")
+            rows = None if scope is None else self._scopes[scope].members
+            found = example_sentences(analysis, [numbers[t] for t in own], SENTENCES, rows=rows)
+            for term, examples in zip(own, found, strict=True):
+                sentences[term, scope] = [[*parts, source(row)] for row, *parts in examples]
         return [
             {"label": self.label(term), "sentences": sentences[term, scope]}
             | (
-                {"facts": self._words["term_facts"].format(**facts[term])}
+                {"facts": self._facts(numbers[term])}
                 if scope is None
                 else {"scope": self._scopes[scope].name, "whole": self._numbers[term, None]}
             )
             for term, scope in self._numbers
         ]
 
-    def _uses(self, terms: list[str], scope: int | None) -> Analysis:
-        """Return the analysis cut down to these terms' uses in a scope, in a fixed random order.
-
-        In their own order, a file that is sorted by rating would be quoted for one rating only.
-        """
-        whole, numbers = self._analysis, self._frequencies.index.get_indexer(terms)
-        renumbered = np.full(len(whole.terms), -1, np.int32)
-        renumbered[numbers] = np.arange(len(terms))
-        if scope is None:
-            uses = np.arange(len(whole.ids))
-        else:
-            uses = self._scopes[scope].members[whole.rows].nonzero()[0]
-        uses = np.random.default_rng(0).permutation(uses[renumbered[whole.ids[uses]] >= 0])
-        view = copy(whole)
-        view.terms, view.ids = whole.terms[numbers], renumbered[whole.ids[uses]]
-        view.starts, view.ends = whole.starts[uses], whole.ends[uses]
-        view.sentence_numbers = whole.sentence_numbers[uses]
-        return view
+    def _facts(self, number: int) -> str:
+        count, texts = self._analysis.term_counts[number], self._analysis.text_counts[number]
+        return self._words["term_facts"].format(count=count, texts=texts)

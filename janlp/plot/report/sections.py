@@ -15,23 +15,23 @@ from janlp.plot.style import colour, one_line, percent
 from janlp.tasks.analysis import Analysis
 from janlp.tasks.network import cooccurrence
 from janlp.tasks.ranking import best
-from janlp.tasks.term_tables import contrast, frequencies
+from janlp.tasks.term_tables import contrast
 
 SEARCHABLE_TERMS = 1000
 SHOWN_GROUPS = 30
 FEWEST_TO_CLUSTER = 10
 _BARS = 30
 _GROUP_TERMS = 10
+_CARD_COLUMNS = ["group", "term", "share", "other_share"]
 _WORD_CLASSES = {"nouns": ["NOUN", "PROPN"], "verbs": ["VERB"], "adjectives": ["ADJ"]}
 
 
 class Sections:
     def __init__(self, analysis: Analysis, groups: Groups | None, words: dict[str, str]) -> None:
         self._analysis, self._groups, self._words = analysis, groups, words
-        self._frequencies = frequencies(analysis)
         self._shown = np.sort(best(groups.sizes, SHOWN_GROUPS)) if groups else np.zeros(0, int)
-        self.choices = Choices(analysis, self._frequencies, groups, words)
-        for term in self._frequencies["term"][:SEARCHABLE_TERMS]:
+        self.choices = Choices(analysis, groups, words)
+        for term in analysis.terms[:SEARCHABLE_TERMS]:
             self.choices.number(term)
 
     def overview(self) -> Iterator[Content]:
@@ -68,11 +68,11 @@ class Sections:
                 yield self._note("ungrouped_texts", ungrouped)
 
     def terms(self) -> Iterator[Content]:
-        table, words = self._frequencies, self._words
-        lists = {"all": table} | {
-            name: table[table["pos"].isin(tags)] for name, tags in _WORD_CLASSES.items()
+        analysis, words = self._analysis, self._words
+        lists = {"all": np.arange(len(analysis.terms))} | {
+            name: np.isin(analysis.pos, tags).nonzero()[0] for name, tags in _WORD_CLASSES.items()
         }
-        lists = {name: rows.head(_BARS) for name, rows in lists.items() if len(rows)}
+        lists = {name: numbers[:_BARS] for name, numbers in lists.items() if len(numbers)}
         radio = partial(tag, "input", type="radio", name="word-class", autocomplete="off")
         tabs = (tag("label", radio(value=n, checked=n == "all"), words[n]) for n in lists)
         yield self._note("terms_help")
@@ -82,11 +82,11 @@ class Sections:
             tag("input", id="search", type="search", **self._named("search")),
         )
         yield tag("div.chips", id="found", aria_live="polite")
-        for name, rows in lists.items():
-            most = rows["count"].max()
+        for name, numbers in lists.items():
+            counts = analysis.term_counts[numbers].tolist()
             items = (
-                self._row(term, None, _bars(count / most), f"{count:,}")
-                for term, count in zip(rows["term"], rows["count"], strict=True)
+                self._row(term, None, _bars(count / counts[0]), f"{count:,}")
+                for term, count in zip(analysis.terms[numbers], counts, strict=True)
             )
             yield tag("ol.rows.columns", items, data_word_class=name, hidden=name != "all")
 
@@ -111,18 +111,20 @@ class Sections:
             yield self._note("many_groups", len(names), SHOWN_GROUPS)
         table = contrast(self._analysis, codes, _GROUP_TERMS, 1)
         table = table[table["group"].isin(self._shown)]
+        most, listed = table["share"].max(), table[_CARD_COLUMNS].to_numpy().tolist()
         cards = []
         for place, code in enumerate(self._shown):
             name = one_line(names[code], 60)
             scope = self.choices.scope(name, codes == code)
             rows = [
                 self._row(
-                    row.term,
+                    term,
                     scope,
-                    _bars(*np.array([row.share, row.other_share]) / table["share"].max()),
-                    [percent(row.share), " ", tag("small", percent(row.other_share))],
+                    _bars(share / most, other / most),
+                    [percent(share), " ", tag("small", percent(other))],
                 )
-                for row in table[table["group"] == code].itertuples()
+                for group, term, share, other in listed
+                if group == code
             ]
             body = tag("ol.rows", rows) if rows else self._note("no_group_terms")
             cards.append(self._card(place, name, codes == code, codes >= 0, body))
