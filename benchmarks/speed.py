@@ -89,7 +89,7 @@ def compare(options, scratch: Path) -> None:
     faster(f"{inside}: x the recipe", run("janlp_analyzer").seconds, recipe.seconds, 3)
     ours, theirs = (run(job, corpus=questions).seconds for job in ("janlp_analyzer", "recipe"))
     faster(f"{inside}, questions: x the recipe", ours, theirs, 1.5)
-    pinned = run("janlp_analyzer", JANLP_BACKEND="mecab")
+    pinned = run("janlp_analyzer", JANLP_BACKEND="engine")
     faster(f"{inside}, MeCab pinned: x the recipe", pinned.seconds, recipe.seconds, 1)
     every = run("janlp_every_option")
     faster(f"{inside}, every option: x the recipe", every.seconds, recipe.seconds, 0.5)

@@ -32,10 +32,12 @@ def private_cache_folder(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="session", params=[*ENGINES, "unidic-lattice", "ipadic-lattice"])
+@pytest.fixture(
+    scope="session", params=[*ENGINES, "unidic-lattice", "ipadic-lattice", "sudachi-A-lattice"]
+)
 def tokenizer(request):
-    """Each engine, dictionary and mode, with MeCab's both on MeCab and on the compiled lattice."""
+    """Each engine, dictionary and mode, and each dictionary on the compiled lattice too."""
     name = request.param.removesuffix("-lattice")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JANLP_BACKEND", "mecab" if name == request.param else "lattice")
+        patch.setenv("JANLP_BACKEND", "engine" if name == request.param else "lattice")
         return Tokenizer(**ENGINES[name])

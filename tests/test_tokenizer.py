@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 from janlp import Analyzer, Normalizer, Tokenizer, nouns
-from janlp.engines import batching, dictionaries, mecab, table
+from janlp.engines import batching, dictionaries, table
 from janlp.errors import DictionaryError, LimitError, MissingDependencyError
 from janlp.text import inputs
 
@@ -152,9 +152,12 @@ def test_imports_wait_until_they_are_needed():
     assert run_python(code, JANLP_BACKEND="auto").split("\n") == ["[]", "['MeCab', 'numpy']"]
 
 
-def test_the_lattice_takes_over_with_the_same_tokens(monkeypatch):
-    monkeypatch.setattr(mecab, "TAKEOVER_CHARACTERS", 30)
-    engine = mecab.MecabEngine(dictionaries.find_dictionary("mecab", None), "auto")
+@pytest.mark.parametrize("name", ["mecab", "sudachi"])
+def test_the_lattice_takes_over_with_the_same_tokens(monkeypatch, name):
+    monkeypatch.setattr("janlp.engines.engine.TAKEOVER_CHARACTERS", 30)
+    monkeypatch.setattr("janlp.engines.registry._open", {})
+    monkeypatch.setenv("JANLP_BACKEND", "auto")
+    engine = Tokenizer(name).built.segmenter.engine
     entries, seen = engine.table(), []
     for _ in range(3):
         ids = engine.parse(f"{SENTENCE} Xq 12", entries)
@@ -165,7 +168,9 @@ def test_the_lattice_takes_over_with_the_same_tokens(monkeypatch):
 
 def test_the_backend_setting_is_checked(monkeypatch):
     monkeypatch.setenv("JANLP_BACKEND", "numba")
-    with pytest.raises(ValueError, match="JANLP_BACKEND must be one of 'auto', 'mecab', 'lattice'"):
+    with pytest.raises(
+        ValueError, match="JANLP_BACKEND must be one of 'auto', 'engine', 'lattice'"
+    ):
         Tokenizer()
 
 
@@ -241,12 +246,19 @@ def test_a_notebook_shows_tokens_as_escaped_text():
     assert ">猫</span>" in page
 
 
-@pytest.mark.parametrize("options", [{}, {"dictionary": "ipadic", "user_words": ["Ab", "猫b"]}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"dictionary": "ipadic", "user_words": ["Ab", "猫b"]},
+        {"engine": "sudachi", "user_words": ["Ab", "猫b"]},
+    ],
+)
 @settings(max_examples=300)
 @given(text=st.text("abAB01 .-猫犬アはÐ😊\n", max_size=24))
 def test_both_backends_give_the_same_tokens(monkeypatch, options, text):
     found = []
-    for backend in ("mecab", "lattice"):
+    for backend in ("engine", "lattice"):
         monkeypatch.setenv("JANLP_BACKEND", backend)
         found.append(Tokenizer(**options).tokenize(text))
     assert found[0] == found[1]

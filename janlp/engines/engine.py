@@ -1,13 +1,18 @@
 """What every engine hands over: entry ids that tile the text."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from janlp.engines.table import EntryTable, Ids
+from janlp.engines.table import LOCK, EntryTable, Ids
 from janlp.engines.tags import TagSet
+
+if TYPE_CHECKING:
+    from janlp.engines.lattice.parser import Parser
 
 # Characters in a line. Sudachi takes 65,535 bytes after its own normalizing, which can make
 # 33 bytes of one character.
 MAX_LINE = 1920
+# An engine gets through this many characters in about the time that loading the lattice takes.
+TAKEOVER_CHARACTERS = 500_000
 
 
 class DictionaryInfo(NamedTuple):
@@ -47,3 +52,33 @@ class Engine:
 
     def expect_much_text(self) -> None:
         """Get ready for a job large enough to repay a slow start."""
+
+
+class LatticeEngine(Engine):
+    """An engine that serves small jobs itself, and leaves large ones to the compiled lattice."""
+
+    def __init__(self, tag_set: TagSet, backend: str) -> None:
+        super().__init__(tag_set)
+        self._compiled: Parser | None = None
+        self._may_compile = backend != "engine"
+        self._until_takeover = TAKEOVER_CHARACTERS if backend == "auto" else 0
+
+    def parse(self, text: str, table: EntryTable) -> Ids:
+        if self._may_compile:
+            self._until_takeover -= len(text)
+            if self._until_takeover < 0:
+                self.expect_much_text()
+        return (self._compiled.parse if self._compiled else self._parse)(text, table)
+
+    def expect_much_text(self) -> None:
+        with LOCK:
+            if self._may_compile:
+                self._compiled, self._may_compile = self._compile(), False
+
+    def _parse(self, text: str, table: EntryTable) -> Ids:
+        """Do what `parse` does, with the engine's own search."""
+        raise NotImplementedError
+
+    def _compile(self) -> "Parser | None":
+        """Load the lattice, if it can give the engine's result."""
+        raise NotImplementedError

@@ -11,23 +11,20 @@ import MeCab
 import numpy as np
 
 from janlp.engines.dictionaries import Dictionary
-from janlp.engines.engine import MAX_LINE, DictionaryInfo, Engine
+from janlp.engines.engine import MAX_LINE, DictionaryInfo, LatticeEngine
 from janlp.engines.mecab_features import detect_layout, tags_of
 from janlp.engines.mecab_files import check_dictionary, skipped_characters
-from janlp.engines.table import LOCK, EntryTable, Ids
+from janlp.engines.table import EntryTable, Ids
 from janlp.errors import DictionaryError
 
 if TYPE_CHECKING:
-    from janlp.engines.mecab_compiled import CompiledParser
-
-# MeCab gets through this many characters in about the time that loading Numba takes.
-TAKEOVER_CHARACTERS = 500_000
+    from janlp.engines.lattice.parser import Parser
 
 # Two lines a word: what MeCab skipped before it (mostly nothing), then the word with its features.
 _KNOWN_FORMAT, _UNKNOWN_FORMAT = r"%pS\n%m\tK%H\n", r"%pS\n%m\tU%H\n"
 
 
-class MecabEngine(Engine):
+class MecabEngine(LatticeEngine):
     def __init__(
         self,
         dictionary: Dictionary,
@@ -46,29 +43,19 @@ class MecabEngine(Engine):
         system = _load_model(self._folder, ()) if user_dictionaries else self._model
         probe = system.createTagger().parse("犬が").split("\n")[1]
         self._layout = detect_layout(probe.partition("\t")[2][1:], self._folder)
-        super().__init__(self._layout.tag_set)
-        self._compiled: CompiledParser | None = None
-        self._may_compile = backend != "mecab"
-        self._until_takeover = TAKEOVER_CHARACTERS if backend == "auto" else 0
+        super().__init__(self._layout.tag_set, backend)
 
     def dictionary_info(self) -> DictionaryInfo:
         return self._dictionary.info()
 
-    def expect_much_text(self) -> None:
-        with LOCK:
-            if self._may_compile and self._compiled is None:
-                from janlp.engines.mecab_compiled import CompiledParser
+    def _compile(self) -> "Parser":
+        from janlp.engines.lattice.mecab_parser import MecabParser
 
-                self._compiled = CompiledParser(self._folder, self._user_dictionaries, self._layout)
+        users = self._user_dictionaries
+        return MecabParser(self._folder, users, self._layout, MAX_LINE, self._prepare)
 
-    def parse(self, text: str, table: EntryTable) -> Ids:
+    def _parse(self, text: str, table: EntryTable) -> Ids:
         shown = self._prepare(text) if self._prepare else text
-        if self._compiled is None:
-            self._until_takeover -= len(text)
-            if self._until_takeover < 0:
-                self.expect_much_text()
-        if self._compiled is not None:
-            return self._compiled.parse(shown, text, table)
         keys = self._word_lines(shown)
         if shown != text:
             keys = _with_surfaces_of(text, keys)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 ENGINES = ("mecab", "sudachi", "char")
 MODES = ("A", "B", "C")
-BACKENDS = ("auto", "mecab", "lattice")
+BACKENDS = ("auto", "engine", "lattice")
 _KEPT_OPEN = 8
 _open: dict[Hashable, Engine] = {}
 
@@ -70,11 +70,11 @@ def _create(
         from janlp.engines.sudachi import SudachiEngine
 
         if user_words is None:
-            return SudachiEngine(dictionary, mode)
+            return SudachiEngine(dictionary, mode, backend)
         from janlp.engines.user_words import build_for_sudachi
 
         paths = build_for_sudachi(user_words, dictionary.file, normalize)
-        return SudachiEngine(dictionary, mode, paths)
+        return SudachiEngine(dictionary, mode, backend, paths)
     from janlp.engines.mecab import MecabEngine
 
     if user_words is None:

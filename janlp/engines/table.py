@@ -69,6 +69,10 @@ class EntryTable:
         self._size += _CHARACTERS_PER_ENTRY + length
         return number
 
+    def count_key(self, surface: str) -> None:
+        """Count the room of a key that is kept for this table, though it adds no entry."""
+        self._size += _CHARACTERS_PER_ENTRY + len(surface)
+
     def is_full(self) -> bool:
         return self._size > MAX_ENTRIES * _CHARACTERS_PER_ENTRY
 

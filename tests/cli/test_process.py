@@ -181,7 +181,7 @@ def test_progress_goes_to_a_terminal_and_never_into_the_data(tmp_path, name):
         [sys.executable, "-c", script, name],
         input="猫\n".encode() * 50,
         stderr=terminal,
-        env=os.environ | {"JANLP_BACKEND": "mecab"},
+        env=os.environ | {"JANLP_BACKEND": "engine"},
     )
     os.write(terminal, b"\n")
     assert b" texts" in os.read(screen, 10_000)

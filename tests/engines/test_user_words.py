@@ -217,12 +217,12 @@ def test_any_width_matches_without_a_normalizer(options):
         assert tokenizer.wakati(f"{word}を使う")[0] == word
 
 
-def test_the_lattice_agrees_with_mecab(monkeypatch):
+def test_the_lattice_agrees_with_the_engine(monkeypatch, options):
     text = "ちいかわが東京都でfoo proとMAILとaiをピヨった。PS50とps5"
     results = []
-    for backend in "mecab", "lattice":
+    for backend in "engine", "lattice":
         monkeypatch.setenv("JANLP_BACKEND", backend)
-        results.append(Tokenizer(user_words=WORDS).tokenize(text))
+        results.append(Tokenizer(**options, user_words=WORDS).tokenize(text))
     assert results[0] == results[1]
 
 

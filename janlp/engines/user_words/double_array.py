@@ -129,19 +129,25 @@ def mecab_keys(trie: bytes | memoryview) -> Keys:
     return Keys(_spell_out(parents[leaves], parents, labels), -bases[leaves] - 1)
 
 
+def sudachi_nodes(trie: bytes | memoryview) -> tuple[Integers, Integers, Integers, Integers]:
+    """Return each slot's label (0 for none) and base, the slots that end a key, and its value."""
+    units = np.frombuffer(trie, "<u4")
+    is_node = units < _LEAF
+    offsets = (units >> 10) << ((units & 1 << 9) >> 6)
+    bases = np.arange(len(units), dtype=np.int32) ^ (offsets * is_node).astype(np.int32)
+    ends = np.flatnonzero(is_node & (units & 1 << 8 > 0))
+    return units.astype(np.uint8) * is_node, bases, ends, units[bases[ends]] & _LEAF - 1
+
+
 def sudachi_keys(trie: bytes | memoryview) -> Keys:
     """List Sudachi's trie. A damaged one raises `ValueError` or `IndexError`."""
-    units = np.frombuffer(trie, "<u4")
-    slots = np.arange(len(units), dtype=np.uint32)
-    labels = units.astype(np.uint8)
-    bases = slots ^ ((units >> 10) << ((units & 1 << 9) >> 6))
+    labels, bases, ends, values = sudachi_nodes(trie)
+    slots = np.arange(len(bases), dtype=np.int32)
     # An unused slot looks like a node that is its own base, so any other claim comes first.
-    moved = np.flatnonzero((units < _LEAF) & (bases != slots))
-    node_at_base = np.arange(len(units) + _BLOCK, dtype=np.int32)
+    moved = np.flatnonzero(bases != slots)
+    node_at_base = np.arange(len(bases) + _BLOCK, dtype=np.int32)
     node_at_base[bases[moved]] = moved
-    ends = np.flatnonzero((units < _LEAF) & (units & 1 << 8 > 0))
-    text = _spell_out(ends, node_at_base[slots ^ labels], labels)
-    return Keys(text, units[bases[ends]] & _LEAF - 1)
+    return Keys(_spell_out(ends, node_at_base[slots ^ labels], labels), values)
 
 
 def _spell_out(ends: Integers, parents: Integers, labels: Integers) -> bytes:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from janlp.engines.lattice_lanes import LANES
-from janlp.engines.lattice_matrix import Layout
-from janlp.engines.lattice_words import Integers, Words
+from janlp.engines.lattice.lanes import LANES
+from janlp.engines.lattice.matrix import Layout
+from janlp.engines.lattice.words import Integers, Words
 
 NEXT, COLUMN, LENGTH, COUNT, ENTRIES = range(5)
 
@@ -27,7 +27,7 @@ class Packs(NamedTuple):
     longest_chain: int  # an upper bound, in packs
 
 
-def build_packs(words: Words, layout: Layout, first_word: int, first_number: int) -> Packs:
+def build_packs(words: Words, layout: Layout, first_number: int) -> Packs:
     """Pack `words`, for a place at `first_number` (not 0) of a longer array."""
     column = layout.offset(layout.find_columns(words))
     entry = np.arange(len(column))
@@ -51,7 +51,7 @@ def build_packs(words: Words, layout: Layout, first_word: int, first_number: int
     numbers[start + COUNT] = count
     at = np.repeat(start + ENTRIES, count) + lane
     numbers[at] = words.cost.astype(np.uint32) << 16 | layout.rows[words.right]
-    numbers[at + np.repeat(count, count)] = first_word + words.word
+    numbers[at + np.repeat(count, count)] = words.word
 
     most_packs = np.zeros(words.length.max() + 1, np.int64)
     np.maximum.at(most_packs, words.length, np.bincount(node, minlength=len(chain)))

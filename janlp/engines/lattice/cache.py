@@ -13,10 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from janlp.compiling import source_digest
-from janlp.engines import lattice_lanes, lattice_matrix, lattice_packs, lattice_trie, lattice_words
 from janlp.engines.cache import cache_folder
-from janlp.engines.lattice_matrix import Layout
-from janlp.engines.mecab_files import DictionaryFiles
+from janlp.engines.lattice import lanes, matrix, packs, trie, words
+from janlp.engines.lattice.matrix import Layout
 from janlp.files.atomic import atomic_write
 
 # A file holds a CRC-32 of the rest, the longest chain, the lengths of the five arrays, and them.
@@ -33,42 +32,41 @@ class SystemTables(NamedTuple):
     longest_chain: int
 
 
-def system_tables(files: DictionaryFiles, first_word: int) -> SystemTables:
+def system_tables(source: words.Source) -> SystemTables:
     """Load the tables from the cache folder, after building them if need be."""
-    path = cache_folder() / f"lattice-{_key(files, first_word)}.bin"
-    tables = _load(path) or _build(files, first_word, path)
+    path = cache_folder() / f"lattice-{_key(source)}.bin"
+    tables = _load(path) or _build(source, path)
     with suppress(OSError):
         os.utime(path)
     return tables
 
 
-def _key(files: DictionaryFiles, first_word: int) -> str:
-    builders = [lattice_lanes, lattice_matrix, lattice_packs, lattice_trie, lattice_words]
-    facts: list[object] = [source_digest([*builders, sys.modules[__name__]]), first_word]
-    for path in files.words[0].path, files.matrix:
+def _key(source: words.Source) -> str:
+    builders = [lanes, matrix, packs, trie, words, source.reader, sys.modules[__name__]]
+    facts: list[object] = [source_digest(builders)]
+    for path in source.files:
         status = path.stat()
         facts += [path.resolve(), status.st_size, status.st_mtime_ns]
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
 
 
-def _build(files: DictionaryFiles, first_word: int, path: Path) -> SystemTables:
-    words = lattice_words.read_words(files.words[0], files)
-    unknown = lattice_words.read_words(files.unknown, files)
-    layout = lattice_matrix.choose_layout(words, unknown, files)
-    packs = lattice_packs.build_packs(words, layout, first_word, first_number=1)
-    cells = lattice_trie.build_trie(words, packs.chain, first_cell=0)
-    matrix = lattice_matrix.build_matrix(layout, files)
+def _build(source: words.Source, path: Path) -> SystemTables:
+    system = source.read_system()
+    layout = matrix.choose_layout(system, source)
+    packed = packs.build_packs(system, layout, first_number=1)
+    cells = trie.build_trie(system, packed.chain, first_cell=0)
+    costs = matrix.build_matrix(layout, source.costs)
 
-    arrays = [*layout, cells, packs.numbers, matrix]
+    arrays = [*layout, cells, packed.numbers, costs]
     pieces: list[Any] = [
-        _HEADER.pack(packs.longest_chain, *(array.size for array in arrays)),
+        _HEADER.pack(packed.longest_chain, *(array.size for array in arrays)),
         *arrays,
     ]
     # A full disk, say, costs only the time to build the tables in each process.
     with suppress(OSError), atomic_write(path) as file:
         file.writelines([_checksum(pieces), *pieces])
     _remove_oldest(path.parent)
-    return SystemTables(layout, cells, packs.numbers, matrix, packs.longest_chain)
+    return SystemTables(layout, cells, packed.numbers, costs, packed.longest_chain)
 
 
 def _load(path: Path) -> SystemTables | None:
@@ -81,13 +79,13 @@ def _load(path: Path) -> SystemTables | None:
         longest_chain, *sizes, matrix_size = _HEADER.unpack(header)
         if file.tell() + 4 * sum(sizes) + 2 * matrix_size != path.stat().st_size:
             return None
-        columns, rows, cells, packs = (np.empty(size, np.uint32) for size in sizes)
-        matrix = lattice_matrix.empty_matrix(matrix_size)
-        for array in columns, rows, cells, packs, matrix:
+        columns, rows, cells, numbers = (np.empty(size, np.uint32) for size in sizes)
+        costs = matrix.empty_matrix(matrix_size)
+        for array in columns, rows, cells, numbers, costs:
             file.readinto(array.data)
-        if checksum == _checksum([header, columns, rows, cells, packs, matrix]):
+        if checksum == _checksum([header, columns, rows, cells, numbers, costs]):
             layout = Layout(columns, rows)
-            return SystemTables(layout, cells.reshape(-1, 3), packs, matrix, longest_chain)
+            return SystemTables(layout, cells.reshape(-1, 3), numbers, costs, longest_chain)
     return None
 
 

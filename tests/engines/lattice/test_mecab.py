@@ -19,20 +19,29 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from janlp.engines import lattice_cache, lattice_matrix
-from janlp.engines.lattice import GAP, LINE_BREAK, SPACE, Lattice
+from janlp.engines.lattice import cache as lattice_cache
+from janlp.engines.lattice import matrix as lattice_matrix
+from janlp.engines.lattice.mecab_parser import MecabParser
+from janlp.engines.lattice.paths import GAP, LINE_BREAK, SPACE
+from janlp.engines.mecab_features import Layout
 from janlp.engines.mecab_files import skipped_characters
+from janlp.engines.tags import IPADIC
 from janlp.errors import DictionaryError, LimitError
 
 MAX_LINE = 1920
 SENTENCE = "すもももももももものうち、東京スカイツリーでＡＩとPython3.12を三千二百円で学びました。"
 
 
+def load(folder, users, max_line):
+    layout = Layout(IPADIC, spelling_key=6, lemma=6, reading=7)
+    return MecabParser(folder, users, layout, max_line)
+
+
 class Pair:
     """The lattice and MeCab on one dictionary."""
 
     def __init__(self, folder, users=(), max_line=MAX_LINE):
-        self.lattice = Lattice(folder, users, max_line)
+        self.lattice = load(folder, users, max_line)
         self.skipped = skipped_characters(folder)
         options = ["-r", os.devnull, "-d", str(folder), "-M", str(max_line)]
         if users:
@@ -52,7 +61,7 @@ class Pair:
         return tokens[:-1]
 
     def found(self, text):
-        words, ends = (array.tolist() for array in self.lattice.parse(text))
+        words, ends = (array.tolist() for array in self.lattice.words(text))
         return [
             (text[start:end], self.lattice.features(word), word >= self.lattice.first_unknown)
             if word > GAP
@@ -109,21 +118,15 @@ def test_random_unicode_is_mecabs(pair, text):
 
 
 def test_a_long_line_is_refused(pair):
-    with pytest.raises(ValueError, match="longer than max_line"):
-        pair.lattice.parse("猫\n" + "あ" * (MAX_LINE + 1))
-
-
-def test_only_dictionary_words_have_features(pair):
-    for word in -1, GAP, pair.lattice.size:
-        with pytest.raises(IndexError):
-            pair.lattice.features(word)
+    with pytest.raises(ValueError, match="longer than 1920"):
+        pair.lattice.words("猫\n" + "あ" * (MAX_LINE + 1))
 
 
 def test_threads_share_a_lattice(pair):
     texts = [(SENTENCE[start:] + "\n") * 200 for start in range(40)]
-    expected = [np.array(pair.lattice.parse(text)) for text in texts]
+    expected = [np.array(pair.lattice.words(text)) for text in texts]
     with ThreadPoolExecutor(4) as pool:
-        assert all(map(np.array_equal, pool.map(pair.lattice.parse, texts), expected))
+        assert all(map(np.array_equal, pool.map(pair.lattice.words, texts), expected))
 
 
 # Random dictionaries have what real ones lack: ties at every turn, words with spaces in them,
@@ -216,10 +219,11 @@ def test_random_dictionaries_give_mecabs_result(tmp_path, cache, seed):
 
 
 def test_words_are_numbered_by_their_file(tmp_path, cache):
-    lattice = Lattice(tmp_path, write_dictionary(tmp_path, random.Random(0)), 10)
-    files = [lattice.features(word).split(",")[0] for word in range(GAP + 1, lattice.size)]
+    lattice = load(tmp_path, write_dictionary(tmp_path, random.Random(0)), 10)
+    files = [
+        lattice.features(word).split(",")[0] for word in range(GAP + 1, lattice.first_unknown + 1)
+    ]
     assert [name for name, _ in itertools.groupby(files)] == ["sys", "first", "second", "unk"]
-    assert lattice.first_user == GAP + 1 + files.index("first")
     assert lattice.first_unknown == GAP + 1 + files.index("unk")
 
 
@@ -233,7 +237,7 @@ def test_a_matrix_past_the_limit_is_refused(tmp_path, cache, monkeypatch):
     write_dictionary(tmp_path, random.Random(0))
     monkeypatch.setattr(lattice_matrix, "_MOST_COSTS", 10)
     with pytest.raises(LimitError, match="more than 10 connection costs"):
-        Lattice(tmp_path, [], 10)
+        load(tmp_path, [], 10)
 
 
 def test_the_densest_lattice_fits_its_buffers(tmp_path, cache):
@@ -262,7 +266,7 @@ def test_impossible_words_are_refused(tmp_path, cache, words, message):
     shape = matrix_shape(tmp_path)
     write_words(users[1], 1, shape, words)
     with pytest.raises(DictionaryError, match=f"second.dic .*{message}"):
-        Lattice(tmp_path, users, 10)
+        load(tmp_path, users, 10)
 
 
 @pytest.mark.parametrize("name", ["sys.dic", "first.dic", "unk.dic", "char.bin"])
@@ -286,9 +290,9 @@ def test_a_damaged_file_is_refused_or_harmless(tmp_path, cache, name):
         for file in filter(Path.is_file, tmp_path.iterdir()):
             (folder / file.name).write_bytes(data if file == path else file.read_bytes())
         try:
-            lattice = Lattice(folder, [folder / user.name for user in users], 40)
+            lattice = load(folder, [folder / user.name for user in users], 40)
             for text in (random_text(rng, 40) for _ in range(20)):
-                words, ends = lattice.parse(text)
+                words, ends = lattice.words(text)
                 assert ends[-1] == len(text) and np.all(np.diff(ends, prepend=0) > 0)
                 for word in words[words > GAP].tolist():
                     lattice.features(word)
@@ -299,13 +303,13 @@ def test_a_damaged_file_is_refused_or_harmless(tmp_path, cache, name):
 
 def test_tables_are_built_once_and_again_when_the_dictionary_changes(tmp_path, cache, monkeypatch):
     write_dictionary(tmp_path, random.Random(1))
-    Lattice(tmp_path, [], 10)
+    load(tmp_path, [], 10)
     with monkeypatch.context() as patch:
         patch.setattr(lattice_cache, "_build", None)
         Pair(tmp_path).check(ALPHABET)
     matrix = tmp_path / "matrix.bin"
     os.utime(matrix, ns=(0, matrix.stat().st_mtime_ns + 10**10))
-    Lattice(tmp_path, [], 10)
+    load(tmp_path, [], 10)
     assert len(list(cache.iterdir())) == 2
 
 
@@ -320,7 +324,7 @@ def test_tables_are_built_once_and_again_when_the_dictionary_changes(tmp_path, c
 )
 def test_a_damaged_cache_file_is_built_again(tmp_path, cache, damage):
     write_dictionary(tmp_path, random.Random(1))
-    Lattice(tmp_path, [], 10)
+    load(tmp_path, [], 10)
     [path] = cache.iterdir()
     intact = path.read_bytes()
     path.write_bytes(damage(intact))
@@ -345,7 +349,7 @@ def test_old_tables_make_room(tmp_path, cache, monkeypatch):
         (cache / name).write_bytes(b"old")
         os.utime(cache / name, (1, 1))
     write_dictionary(tmp_path, random.Random(1))
-    Lattice(tmp_path, [], 10)
+    load(tmp_path, [], 10)
     assert sorted(path.read_bytes() == b"old" for path in cache.iterdir()) == [False, True]
     assert (cache / "other.bin").exists()
 
@@ -359,7 +363,7 @@ def run_python(code, folder, **variables):
 KERNEL = """
 import constants
 from janlp.compiling import kernel_using
-from janlp.engines import lattice_lanes as lanes
+from janlp.engines.lattice import lanes
 
 @kernel_using(constants)
 def read(array):

@@ -12,9 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from janlp.engines.lattice_lanes import LANES
-from janlp.engines.lattice_words import Integers, Words
-from janlp.engines.mecab_files import MATRIX_HEADER_BYTES, DictionaryFiles, map_file
+from janlp.engines.lattice.lanes import LANES
+from janlp.engines.lattice.words import Integers, Source, Words
 from janlp.errors import LimitError
 
 TILE_BITS = 5
@@ -52,9 +51,10 @@ class Layout(NamedTuple):
         return columns[run_of, lane]
 
 
-def choose_layout(system: Words, unknown: Words, files: DictionaryFiles) -> Layout:
-    if files.left_ids * files.right_ids > _MOST_COSTS:
-        raise LimitError(f"{files.matrix} has more than {_MOST_COSTS:,} connection costs")
+def choose_layout(system: Words, source: Source) -> Layout:
+    if source.costs.size > _MOST_COSTS:
+        raise LimitError(f"{source.files[0]} has more than {_MOST_COSTS:,} connection costs")
+    unknown, (left_ids, right_ids) = source.unknown, source.costs.shape
     lane, runs, run_of = _runs(system)
     chance = _chance(system)[system.node]
     by_chance = np.argsort(-np.bincount(run_of[lane == 0], chance[lane == 0]), kind="stable")
@@ -70,26 +70,25 @@ def choose_layout(system: Words, unknown: Words, files: DictionaryFiles) -> Layo
             _add_run(tiles, run)
             placed.update(run)
             spelled = _BLANK.join(tiles)
-    for left in map(chr, range(files.left_ids)):
+    for left in map(chr, range(left_ids)):
         if left not in placed:
             _add_run(tiles, left)
     columns = [ord(left) for tile in tiles for left in tile.ljust(_TILE, "\0")]
 
-    weight = np.bincount(system.right, chance, files.right_ids).astype(float)
+    weight = np.bincount(system.right, chance, right_ids).astype(float)
     weight[unknown.right] = weight[0] = np.inf
     rows = np.argsort(np.argsort(-weight, kind="stable"))
     return Layout(np.array(columns, np.uint32), rows.astype(np.uint32))
 
 
-def build_matrix(layout: Layout, files: DictionaryFiles) -> NDArray[np.int16]:
-    source = np.frombuffer(map_file(files.matrix), "<i2", offset=MATRIX_HEADER_BYTES)
-    source = source.reshape(files.left_ids, files.right_ids)
+def build_matrix(layout: Layout, costs: NDArray[np.int16]) -> NDArray[np.int16]:
+    right_ids = costs.shape[1]
     # A vector that is read at the last cost must still lie within the array.
-    matrix = empty_matrix(len(layout.columns) * files.right_ids + LANES)
+    matrix = empty_matrix(len(layout.columns) * right_ids + LANES)
     matrix[-LANES:] = 0
-    tiles = matrix[:-LANES].reshape(-1, files.right_ids, _TILE)
+    tiles = matrix[:-LANES].reshape(-1, right_ids, _TILE)
     for tile, left_ids in zip(tiles, layout.columns.reshape(-1, _TILE), strict=True):
-        tile[layout.rows] = source[left_ids].T
+        tile[layout.rows] = costs[left_ids].T
     return matrix
 
 

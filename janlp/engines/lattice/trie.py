@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from janlp.compiling import kernel
-from janlp.engines.lattice_words import Integers, Words
+from janlp.engines.lattice.words import Integers, Words
 
 CHECK, BASE, PACK = range(3)
 # As a base it leads past the end of any array, and as a check it is no cell's number.

@@ -1,0 +1,12 @@
+"""The best path of MeCab and of Sudachi, found by compiled code over their own dictionary files.
+
+What both share, in the order of its work:
+
+- `words` holds a dictionary as arrays.
+- `matrix`, `packs` and `trie` lay the costs, entries and surfaces out anew.
+- `cache` keeps that on disk, and `tables` adds user words and unknown words.
+- `paths` finds the cheapest path, and `lanes` gives it vector instructions.
+- `parser` turns the path into entry ids.
+
+Each engine adds a reader of its files, its rules for which words may stand where, and a parser.
+"""

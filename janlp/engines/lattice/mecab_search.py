@@ -1,0 +1,108 @@
+"""Which words MeCab lets stand where.
+
+Among paths of equal cost, it prefers the word that starts last, and then the one that it made
+first: system words, user words, unknown words, each in file order. They are listed here so that
+the last one wins.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from janlp.compiling import kernel_part, kernel_using
+from janlp.engines import mecab_files
+from janlp.engines.lattice import parser, paths
+from janlp.engines.lattice.packs import LENGTH, NEXT
+from janlp.engines.lattice.paths import CHAINS, NODE_COUNT, RECORD, RUN_END, WORD_START, add_step
+from janlp.engines.mecab_files import CLASS_BITS, CLASS_MASK
+
+# An unknown word is a whole run of characters, or its first 1 to 15.
+UNKNOWN_LENGTHS = 16
+
+
+@kernel_part
+def _classify(line: Any, characters: Any, positions: Any) -> int:
+    """Note each character's classes and runs. Return the length without trailing white space."""
+    space = characters[32] & CLASS_MASK
+    size = len(line)
+    while size and line[size - 1] <= 0xFFFF and characters[line[size - 1]] & space:
+        size -= 1
+    following = run_end = np.uint32(0)
+    for back in range(size):
+        position = np.uint32(size - 1 - back)
+        # MeCab takes every character above U+FFFF for U+0000.
+        record = characters[line[position] if line[position] <= 0xFFFF else np.uint32(0)]
+        # A run goes on for as long as each character shares a class with the one before it.
+        run_end = run_end if record & following & CLASS_MASK else np.uint32(position + 1)
+        positions[RECORD, position] = following = record
+        positions[RUN_END, position] = run_end
+        positions[WORD_START, position] = run_end if record & space else position
+        positions[NODE_COUNT, position] = 0
+    positions[NODE_COUNT, size] = 0
+    return size
+
+
+@kernel_part
+def _list_steps(size: int, packs: Any, unknown: Any, positions: Any, steps: Any) -> Any:
+    """List the steps from each position that a path reaches, and count the nodes at their ends."""
+    nodes, records = positions[NODE_COUNT], positions[RECORD]
+    nodes[0] = 1
+    count = np.uint32(0)
+    for position in range(size):
+        start = positions[WORD_START, position]
+        if nodes[position] == 0 or start == size:
+            continue
+        known = False
+        for row in range(CHAINS, len(positions)):
+            known |= positions[row, start] != 0
+        record = records[start]
+        always, group, lengths = record >> 31, record >> 30 & 1, record >> 26 & 0xF
+        if always or not known:
+            run_end = np.uint32(positions[RUN_END, start] * group)
+            if not (known or group or lengths):
+                lengths = 1
+            pack = unknown[record >> CLASS_BITS & 0xFF]
+            while pack:
+                if group:
+                    count = add_step(steps, count, pack, position, run_end, packs, nodes)
+                for length in range(lengths):
+                    end = np.uint32(start + length + 1)
+                    if end == run_end:
+                        break
+                    count = add_step(steps, count, pack, position, end, packs, nodes)
+                    if end == size or not records[end] & record & CLASS_MASK:
+                        break
+                pack = packs[pack + NEXT]
+        for row in range(CHAINS, len(positions)):
+            pack = positions[row, start]
+            while pack:
+                end = np.uint32(start + packs[pack + LENGTH])
+                count = add_step(steps, count, pack, position, end, packs, nodes)
+                pack = packs[pack + NEXT]
+    return count
+
+
+@kernel_using(mecab_files, parser, *parser.PARTS)
+def search(
+    given: bytes, text: bytes, work: Any, seen: Any, tables: Any, rules: Any, scratch: Any
+) -> int:
+    """See `parser.Parser`."""
+    shown, codes = np.frombuffer(given, np.uint32)[1:], np.frombuffer(text, np.uint32)[1:]
+    words, ends = work[len(codes) :], work[2 * len(codes) :]
+    (characters, unknown), (positions, steps, _) = rules, scratch
+    count = start = 0
+    while start < len(codes):
+        stop = paths.line_end(shown, start)
+        if stop - start >= positions.shape[1]:
+            return parser.LINE_TOO_LONG
+        line, added = shown[start:stop], 0
+        if stop > start:
+            size = _classify(line, characters, positions)
+            paths.find_words(line[:size], tables, positions)
+            listed = steps[: _list_steps(size, tables[2], unknown, positions, steps)]
+            added = paths.best_path(
+                line, size, listed, paths.LAST_WINS, tables, scratch, words[count:], ends[count:]
+            )
+        count += paths.close_line(start, stop, len(codes), added, words[count:], ends[count:])
+        start = stop + 1
+    return parser.identify(shown, codes, count, work, seen)

@@ -1,0 +1,81 @@
+"""Sudachi's result, entry for entry, from the compiled search and a few questions to Sudachi."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from janlp.engines.engine import MAX_LINE
+from janlp.engines.lattice.parser import RESPELLED, Parser, Seen
+from janlp.engines.lattice.paths import GAP
+from janlp.engines.lattice.sudachi_rules import read_rules
+from janlp.engines.lattice.sudachi_search import search
+from janlp.engines.lattice.sudachi_words import Dictionaries
+from janlp.engines.lattice.tables import load_tables
+from janlp.engines.sudachi_entries import SudachiEntries
+from janlp.engines.table import EntryTable, Ids, splice
+from janlp.engines.tags import UNIDIC
+
+_CONTEXT = 2
+
+
+class SudachiParser(Parser):
+    def __init__(self, files: Sequence[Path], sudachi: SudachiEntries) -> None:
+        self._sudachi = sudachi
+        self._dictionaries = dictionaries = Dictionaries(files)
+        rules = read_rules(sudachi.rewrite, dictionaries.first_unknown)
+        # Numerals have a reading and a value, which only Sudachi knows.
+        self._tags = {word: pos for word, pos in rules.tags.items() if pos != UNIDIC.numeral}
+        tables, most_packs, unknown = load_tables(dictionaries.source(rules.unknown))
+        lengths = int(rules.kinds[:, 1:].sum()) + 1
+        super().__init__(
+            search,
+            tables,
+            (rules.characters, rules.kinds, unknown.chain[1:], rules.joined_katakana),
+            first_unknown=dictionaries.first_unknown,
+            most_packs=most_packs + lengths * unknown.longest_chain,
+            max_line=MAX_LINE,
+        )
+
+    def _listed(self, word: int, surface: str, table: EntryTable, seen: Seen) -> int:
+        word_ids = self._dictionaries.word_ids(word)
+        return _one_id(self._sudachi.listed(word_ids, surface, table), surface, table, seen)
+
+    def _unlisted(self, word: int, text: str, span: slice, table: EntryTable, seen: Seen) -> int:
+        if word == GAP:
+            return 0
+        if word in self._tags:
+            return table.guess(text[span], self._tags[word])
+        start, stop = self._context(word, text, span)
+        ids = self._sudachi.between(text[start:stop], span.start - start, span.stop - start, table)
+        return _one_id(ids, text[span], table, seen)
+
+    def _context(self, word: int, text: str, span: slice) -> tuple[int, int]:
+        """Return a stretch of the line, short if may be, in which the same word stands there."""
+        line_start, line_stop = text.rfind("\n", 0, span.start) + 1, text.find("\n", span.stop)
+        line_stop = len(text) if line_stop < 0 else line_stop
+        start, stop = max(span.start - _CONTEXT, line_start), min(span.stop + _CONTEXT, line_stop)
+        words, ends = (array.tolist() for array in self.words(text[start:stop]))
+        tokens = zip((each & ~RESPELLED for each in words), [0, *ends], ends, strict=False)
+        is_same = (word, span.start - start, span.stop - start) in tokens
+        return (start, stop) if is_same else (line_start, line_stop)
+
+    def _expand(self, text: str, work: Ids, count: int, table: EntryTable, seen: Seen) -> Ids:
+        ids, ends = work[:count], work[2 * len(text) :].data
+        places = np.flatnonzero(ids <= 0)
+        replacements = []
+        for at, number in zip(places.tolist(), ids[places].tolist(), strict=True):
+            if number:
+                series = seen.series[~number]
+            else:
+                series = self._sudachi.line(text[ends[at - 1] if at else 0 : ends[at]], table)
+            replacements.append((at, at + 1, series))
+        return splice(ids, replacements) if replacements else ids
+
+
+def _one_id(ids: list[int], surface: str, table: EntryTable, seen: Seen) -> int:
+    if len(ids) == 1:
+        return ids[0]
+    table.count_key(surface)
+    seen.series.append(ids)
+    return -len(seen.series)

@@ -1,0 +1,109 @@
+"""Sudachi's own answers, as entry ids."""
+
+import re
+import threading
+from collections.abc import Iterable
+from unicodedata import is_normalized
+
+import sudachipy
+
+from janlp.engines.entries import Entry, known_entry, unknown_entry
+from janlp.engines.table import EntryTable
+from janlp.engines.tags import UNIDIC, without_blanks
+from janlp.errors import DictionaryError
+from janlp.text.characters import KATAKANA
+
+_FIELDS = frozenset({"pos", "normalized_form", "dictionary_form", "reading_form"})
+_READING = re.compile(f"[{KATAKANA}ー・ ]+")
+
+
+class SudachiEntries:
+    """Threads can share one."""
+
+    def __init__(self, dictionary: sudachipy.Dictionary, mode: str) -> None:
+        self._dictionary, self._mode = dictionary, mode
+        self._local = threading.local()
+
+    def rewrite(self, text: str) -> str:
+        """Return the text as Sudachi looks it up."""
+        return self._dictionary.text_normalizer().normalize(text)
+
+    def line(self, line: str, table: EntryTable) -> list[int]:
+        known, add, words = table.ids.get, self._add, self._tokenize(line)
+        # In such a line Sudachi changes only letter case, so the id of a word without cased
+        # letters says what its surface is, and no string need be made.
+        if is_normalized("NFKC", line) and line.isprintable():
+            ids = [known(word.word_id()) or add(word, table, True) for word in words]
+        else:
+            ids = [add(word, table, False) for word in words]
+        return _without_empty(ids, table) if 0 in ids else ids
+
+    def between(self, line: str, start: int, stop: int, table: EntryTable) -> list[int]:
+        """Return the words that start in a stretch of a line."""
+        words = (word for word in self._tokenize(line) if start <= word.begin() < stop)
+        return _without_empty((self._add(word, table, False) for word in words), table)
+
+    def listed(self, word_ids: range, surface: str, table: EntryTable) -> list[int]:
+        """Return the word with one of these ids, or its parts in this mode. Needs `LOCK`."""
+        for word in self._dictionary.lookup(surface):
+            if word.word_id() in word_ids:
+                break
+        else:
+            raise DictionaryError(f"Sudachi's dictionary is damaged: it cannot find {surface!r}")
+        if self._mode == "C" or len(parts := word.split(self._mode)) <= 1:
+            return [table.append(self._entry(word, surface))]
+        return [
+            table.intern(self._entry(part, piece))
+            for part in parts
+            if (piece := surface[part.begin() : part.end()])
+        ]
+
+    def _tokenize(self, line: str) -> sudachipy.MorphemeList:
+        if not hasattr(self._local, "tokenize"):
+            self._local.tokenize = self._dictionary.tokenizer(self._mode, set(_FIELDS)).tokenize
+        return self._local.tokenize(line)
+
+    def _add(self, word: sudachipy.Morpheme, table: EntryTable, as_listed: bool) -> int:
+        """Return the word's entry id, or 0 for an empty word."""
+        key = word_id, surface = word.word_id(), word.surface()
+        if as_listed and surface.upper() == surface.lower() and not word.is_oov():
+            return table.add(word_id, self._entry(word, surface))
+        return table.ids.get(key) or (table.add(key, self._entry(word, surface)) if surface else 0)
+
+    def _entry(self, morpheme: sudachipy.Morpheme, surface: str) -> Entry:
+        pos = without_blanks(*morpheme.part_of_speech()[:4])
+        key = morpheme.normalized_form()
+        if morpheme.is_oov():
+            if pos != UNIDIC.numeral:
+                return unknown_entry(UNIDIC, surface, pos)
+            # Sudachi calls every numeral unknown, and reads 12 as イチニ.
+            listed = self._dictionary.lookup(surface)
+            reading = next((m for m in listed if m.part_of_speech()[:2] == pos), None)
+            if reading is None:
+                return unknown_entry(UNIDIC, surface, pos)._replace(spelling_key=key)
+            return known_entry(UNIDIC, surface, pos, surface, key, _reading(reading))
+        lemma = morpheme.dictionary_form()
+        # A user word's lemma keeps the letter case that it was listed in.
+        differs_in_case = lemma != surface and lemma.casefold() == surface.casefold()
+        if differs_in_case and morpheme.dictionary_form_morpheme().dictionary_id() <= 0:
+            lemma = surface
+        return known_entry(UNIDIC, surface, pos, lemma, key, _reading(morpheme))
+
+
+def _reading(morpheme: sudachipy.Morpheme) -> str | None:
+    reading = morpheme.reading_form()
+    return reading if _READING.fullmatch(reading) else None
+
+
+def _without_empty(ids: Iterable[int], table: EntryTable) -> list[int]:
+    """Drop the zeros of empty morphemes, which Sudachi emits where it has expanded a character.
+
+    The morpheme before holds that character, but describes only the first of its pieces.
+    """
+    kept: list[int] = []
+    for number in ids:
+        if number:
+            kept.append(number)
+        elif kept:
+            kept[-1] = table.guess(table.entries[kept[-1]].surface)
+    return kept
