@@ -100,13 +100,11 @@ class Tokenizer(Configurable[TokenMaker]):
 
     def tokenize(self, text: str) -> list[Token]:
         """Return the tokens of `text`, with offsets into it. A missing value has none."""
-        maker, text = self.built, as_text(text)
-        return maker.tokens(text, *maker.one(text))
+        return self.built.tokens(as_text(text))
 
     def wakati(self, text: str) -> list[str]:
         """Return the words of `text` as they are written."""
-        text = as_text(text)
-        return [text[start:end] for _, start, end in self.built.one(text)[1]]
+        return self.built.surfaces(as_text(text))
 
     def tokenize_batch(
         self, texts: Iterable[str], *, n_jobs: int | None = None

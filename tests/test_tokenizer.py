@@ -262,3 +262,13 @@ def test_both_backends_give_the_same_tokens(monkeypatch, options, text):
         monkeypatch.setenv("JANLP_BACKEND", backend)
         found.append(Tokenizer(**options).tokenize(text))
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("engine", ["mecab", "sudachi"])
+def test_a_word_keeps_the_white_space_that_it_was_written_with(engine):
+    tokenizer = Tokenizer(engine, user_words=["foo pro"], normalizer=False)
+    text = "foo\tproとfoo pro"
+    expected = [token.surface for token in tokenizer.tokenize(text)]
+    assert expected[0] == "foo\tpro"
+    assert tokenizer.wakati(text) == expected
+    assert list(tokenizer.wakati_batch([text, "", text])) == [expected, [], expected]

@@ -86,16 +86,7 @@ class EntryTable:
 
     def ends(self, ids: Ids) -> Positions:
         """Return where each entry ends. Entries tile their text, so its length is the last."""
-        return self._length_array.take(ids).cumsum()
-
-    def visible_spans(self, ids: Ids) -> list[tuple[int, int, int]]:
-        """Return the id, start and end of all but white space. For one text."""
-        lengths, kinds, spans, end = self._lengths, self._kinds, [], 0
-        for number in ids.tolist():
-            start, end = end, end + lengths[number]
-            if kinds[number] not in BLANK_KINDS:
-                spans.append((number, start, end))
-        return spans
+        return np.add.accumulate(self._length_array.take(ids))
 
     def kinds(self, ids: Ids) -> bytes:
         """Return one word-class letter for each id."""

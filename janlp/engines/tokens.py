@@ -1,19 +1,20 @@
 """Tokens: what a caller sees of an entry, and of its place in their own text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import filterfalse, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from janlp.engines import tags
-from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
+from janlp.engines.segmenter import Segmenter, text_starts
 from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
+from janlp.text.offsets import Rewrite
 
 Span = tuple[int, int, int]
 """An entry's id, start and end."""
 
-_MANY_WORDS = 200
 _HUES = {"NOUN": 210, "PROPN": 270, "NUM": 180, "VERB": 130, "ADJ": 30, "ADV": 55}
 
 
@@ -59,14 +60,16 @@ class Tokens(list[Token]):
 
 
 class _TokenFields(dict[int, tuple[Any, ...]]):
-    """The fields of a `Token` from `lemma` on, by entry id."""
+    """The fields of a `Token` from `lemma` on, by entry id. White space has none."""
 
     def __init__(self, table: EntryTable, segmenter: Segmenter) -> None:
         self.table = table
         self._unify = segmenter.unify
 
     def __missing__(self, number: int) -> tuple[Any, ...]:
-        _, lemma, key, reading, pos, kind, is_oov = self.table.entries[number]
+        surface, lemma, key, reading, pos, kind, is_oov = self.table.entries[number]
+        if surface.isspace():
+            return self.setdefault(number, ())
         fields = self[number] = lemma, self._unify(key), reading, pos, tags.UPOS[kind], is_oov
         return fields
 
@@ -90,46 +93,78 @@ class TokenMaker:
         self._fields = _TokenFields(segmenter.engine.table(), segmenter)
 
     def words(self, texts: Sequence[str]) -> Words:
-        return _words(self.segmenter.segment(texts), len(texts))
+        segmentation = table, ids, _ = self.segmenter.segment(texts)
+        visible = segmentation.visible()
+        breaks = visible.searchsorted((ids == END_OF_TEXT).nonzero()[0]).tolist()
+        spans = segmentation.spans(visible, visible)
+        return Words(table, ids.take(visible), *spans, [0, *breaks, len(visible)])
 
-    def one(self, text: str) -> tuple[EntryTable, Iterable[Span]]:
-        """Return the words of one text. Most need no mapping back, and so no array work."""
-        segmentation = table, ids, rewrite = self.segmenter.segment([text])
-        if len(ids) < _MANY_WORDS and not rewrite.shifts:
-            return table, table.visible_spans(ids)
-        _, ids, starts, ends, _ = _words(segmentation, 1)
-        return table, zip(ids.tolist(), starts.tolist(), ends.tolist(), strict=True)
+    def tokens(self, text: str) -> list[Token]:
+        table, ids, rewrite = self.segmenter.segment([text])
+        return self._tokens(text, table, _spans(table, ids, rewrite))
 
-    def tokens(self, text: str, table: EntryTable, spans: Iterable[Span]) -> list[Token]:
-        fields = self._fields
-        if fields.table is not table:
-            fields = self._fields = _TokenFields(table, self.segmenter)
-        new = tuple.__new__  # skips the argument handling of Token(...)
-        return Tokens(
-            [
-                new(Token, (text[start:end], start, end) + fields[number])
-                for number, start, end in spans
-            ]
-        )
+    def surfaces(self, text: str) -> list[str]:
+        table, ids, rewrite = self.segmenter.segment([text])
+        entries = table.entries
+        if rewrite.text == text:
+            words = [entries[number][0] for number in ids.tolist()]
+            if "".join(words) == text:
+                return list(filterfalse(str.isspace, words))
+        spans = _spans(table, ids, rewrite)
+        return [text[start:end] for number, start, end in spans if not entries[number][0].isspace()]
 
     def as_tokens(self, texts: Sequence[str], words: Words) -> Iterator[list[Token]]:
         shift = np.repeat(text_starts(texts), np.diff(words.bounds))
         columns = words.ids, words.starts - shift, words.ends - shift
         spans = zip(*(column.tolist() for column in columns), strict=True)
         for text, (first, stop) in zip(texts, pairwise(words.bounds), strict=True):
-            yield self.tokens(text, words.table, islice(spans, stop - first))
+            yield self._tokens(text, words.table, islice(spans, stop - first))
 
     def as_surfaces(self, texts: Sequence[str], words: Words) -> Iterator[list[str]]:
-        joined = "\n".join(texts)
-        spans = zip(words.starts.tolist(), words.ends.tolist(), strict=True)
-        surfaces = [joined[start:end] for start, end in spans]
+        # Most words are written as their entry is, and can share its string.
+        joined, entries = "\n".join(texts), words.table.entries
+        surfaces = [entries[number][0] for number in words.ids.tolist()]
+        places = _written_otherwise(joined, "".join(surfaces), words)
+        starts, ends = words.starts[places].tolist(), words.ends[places].tolist()
+        for at, start, end in zip(places.tolist(), starts, ends, strict=True):
+            surfaces[at] = joined[start:end]
         return (surfaces[first:stop] for first, stop in pairwise(words.bounds))
 
+    def _tokens(self, text: str, table: EntryTable, spans: Iterable[Span]) -> list[Token]:
+        fields = self._fields
+        if fields.table is not table:
+            fields = self._fields = _TokenFields(table, self.segmenter)
+        new = tuple.__new__  # skips the argument handling of Token(...)
+        return Tokens(
+            [
+                new(Token, (text[start:end], start, end) + rest)  # noqa: RUF005 (* is slower)
+                for number, start, end in spans
+                if (rest := fields[number])
+            ]
+        )
 
-def _words(segmentation: Segmentation, text_count: int) -> Words:
-    table, ids, _ = segmentation
-    visible = segmentation.visible()
-    bounds = [0, len(visible)]
-    if text_count > 1:
-        bounds[1:1] = visible.searchsorted((ids == END_OF_TEXT).nonzero()[0]).tolist()
-    return Words(table, ids.take(visible), *segmentation.spans(visible, visible), bounds)
+
+def _spans(table: EntryTable, ids: Ids, rewrite: Rewrite) -> Iterable[Span]:
+    """Return the entries of one text, white space included, with their places in it."""
+    if rewrite.shifts:
+        edges = np.append(0, table.ends(ids))
+        starts, ends = (each.tolist() for each in rewrite.source_spans(edges[:-1], edges[1:]))
+    else:
+        ends = table.ends(ids).tolist()
+        starts = [0, *ends]
+    return zip(ids.tolist(), starts, ends)  # noqa: B905 (a keyword slows a short text down)
+
+
+def _written_otherwise(source: str, surfaces: str, words: Words) -> Positions:
+    """Return the words whose place in `source` differs from theirs in their joined `surfaces`."""
+    ends = words.table.ends(words.ids)
+    lengths = np.diff(ends, prepend=0)
+    places = np.repeat(words.ends - ends, lengths) + np.arange(len(surfaces))
+    written = _code_points(source).take(places, mode="clip")
+    differs = lengths != words.ends - words.starts
+    differs[ends.searchsorted(np.flatnonzero(written != _code_points(surfaces)), "right")] = True
+    return np.flatnonzero(differs)
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
