@@ -1,4 +1,4 @@
-"""Compare the compiled lattice with MeCab itself, token for token, and time both."""
+"""Compare the compiled lattice with MeCab and Sudachi themselves, token for token."""
 
 import os
 import shlex
@@ -14,7 +14,9 @@ from recipe import recipe
 
 import janlp
 from janlp.engines.engine import MAX_LINE
-from janlp.engines.lattice import GAP, Lattice
+from janlp.engines.lattice.mecab_parser import MecabParser
+from janlp.engines.lattice.paths import GAP
+from janlp.engines.mecab_features import detect_layout
 from janlp.engines.mecab_files import skipped_characters
 
 
@@ -37,11 +39,11 @@ def speed(job, texts: list[str]) -> float:
 
 class Comparison:
     def __init__(self, folder: Path) -> None:
-        self.lattice = Lattice(folder, [], MAX_LINE)
-        self.lattice.parse("猫")
         self.skipped = skipped_characters(folder)
         options = ["-r", os.devnull, "-d", str(folder), "-M", str(MAX_LINE), "-O", ""]
         self.tagger = MeCab.Tagger(shlex.join([*options, "-F", r"%m\t%H\n", "-E", ""]))
+        layout = detect_layout(self.tagger.parse("犬が").split("\n")[0].split("\t")[1], folder)
+        self.lattice = MecabParser(folder, [], layout, MAX_LINE)
         self.features: dict[int, str] = {}
 
     def lines(self, text: str) -> list[str]:
@@ -57,7 +59,7 @@ class Comparison:
         differing = tokens = 0
         features = self.features
         for text in texts:
-            words, ends = (array.tolist() for array in self.lattice.parse(text))
+            words, ends = (array.tolist() for array in self.lattice.words(text))
             for word in set(words).difference(features):
                 features[word] = self.lattice.features(word) if word > GAP else ""
             found = [
@@ -82,7 +84,7 @@ def main() -> None:
     for package in unidic_lite, ipadic:
         comparison = Comparison(Path(package.DICDIR))
         for name, texts in sets.items():
-            ours = speed(comparison.lattice.parse, texts)
+            ours = speed(comparison.lattice.words, texts)
             theirs = speed(comparison.mecab_search, texts)
             if (package, name) == (unidic_lite, "livedoor"):
                 usual = speed(recipe, texts[::3])
@@ -91,14 +93,17 @@ def main() -> None:
             differing, tokens = comparison.differences(texts)
             detail = f"{tokens:,} tokens; lattice {ours:.1f} MB/s, MeCab {theirs:.1f} MB/s"
             targets.at_most(f"{name}, {package.__name__}: differing texts", differing, 0, detail)
-    tokenizers = []
-    for backend in ("mecab", "lattice"):
-        os.environ["JANLP_BACKEND"] = backend
-        tokenizers.append(janlp.Tokenizer())
-    for name, texts in sets.items():
-        pairs = zip(*(each.tokenize_batch(texts) for each in tokenizers), strict=True)
-        differing = sum(ours != theirs for ours, theirs in pairs)
-        targets.at_most(f"{name}, through Tokenizer: differing texts", differing, 0)
+    for options in {}, *({"engine": "sudachi", "mode": mode} for mode in "ABC"):
+        tokenizers = []
+        for backend in ("engine", "lattice"):
+            os.environ["JANLP_BACKEND"] = backend
+            tokenizers.append(janlp.Tokenizer(**options))
+        for name, texts in sets.items():
+            differing = tokens = 0
+            for ours, theirs in zip(*(t.tokenize_batch(texts) for t in tokenizers), strict=True):
+                differing, tokens = differing + (ours != theirs), tokens + len(ours)
+            label = f"{name}, {tokenizers[0]!r}: differing texts"
+            targets.at_most(label, differing, 0, f"{tokens:,} tokens")
     targets.finish()
 
 

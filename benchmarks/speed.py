@@ -97,7 +97,7 @@ def compare(options, scratch: Path) -> None:
 
     plain = run("sudachipy").seconds
     for cores, target in ((1, 1), (2, 1.7)):
-        ours = run("janlp_vectorizer", -1, "sudachi", cores=cores).seconds
+        ours = run("janlp_script", "sudachi", cores=cores).seconds
         faster(f"Sudachi C, {cores} core(s): x a plain loop", ours, plain, target)
 
     ours, theirs = (run("grid_search", way, cores=2, repeat=1) for way in ("janlp", "recipe"))

@@ -25,10 +25,10 @@ def loaded(tokenizer):
     return tokenizer
 
 
-def nouns(engine="mecab", **options):
+def nouns():
     import janlp
 
-    return janlp.Analyzer(loaded(janlp.Tokenizer(engine)), pos="nouns", **options)
+    return janlp.Analyzer(loaded(janlp.Tokenizer()), pos="nouns")
 
 
 def recipe():
@@ -69,17 +69,18 @@ def sudachipy():
     )
 
 
-def janlp_vectorizer(n_jobs, engine="mecab"):
+def janlp_vectorizer(n_jobs):
     import janlp
 
-    return janlp.TfidfVectorizer(analyzer=nouns(engine), n_jobs=int(n_jobs)).fit_transform
+    return janlp.TfidfVectorizer(analyzer=nouns(), n_jobs=int(n_jobs)).fit_transform
 
 
-def janlp_script():
+def janlp_script(engine="mecab"):
     """As a user writes it: nothing is loaded ahead."""
     import janlp
 
-    return janlp.TfidfVectorizer(analyzer=janlp.Analyzer(pos="nouns")).fit_transform
+    analyzer = janlp.Analyzer(janlp.Tokenizer(engine), pos="nouns")
+    return janlp.TfidfVectorizer(analyzer=analyzer).fit_transform
 
 
 def janlp_analyzer():
