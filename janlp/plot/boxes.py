@@ -14,11 +14,12 @@ def overlap(
 
 def cut(starts: np.ndarray, ends: np.ndarray, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Tell which line segments pass through which boxes. The arguments broadcast."""
-    half, middle = (ends - starts) / 2, (ends + starts) / 2
-    dx, dy, width, height = half[..., 0], half[..., 1], sizes[..., 0] / 2, sizes[..., 1] / 2
-    x, y = centres[..., 0] - middle[..., 0], centres[..., 1] - middle[..., 1]
-    is_near = (np.abs(x) < width + np.abs(dx)) & (np.abs(y) < height + np.abs(dy))
-    return is_near & (np.abs(dx * y - dy * x) <= np.abs(dx) * height + np.abs(dy) * width)
+    # Axis by axis: NumPy is slow where the last axis has two items.
+    dx, dy = (ends[..., 0] - starts[..., 0]) / 2, (ends[..., 1] - starts[..., 1]) / 2
+    x, y = centres[..., 0] - (starts[..., 0] + dx), centres[..., 1] - (starts[..., 1] + dy)
+    width, height, across, down = sizes[..., 0] / 2, sizes[..., 1] / 2, np.abs(dx), np.abs(dy)
+    is_near = (np.abs(x) < width + across) & (np.abs(y) < height + down)
+    return is_near & (np.abs(dx * y - dy * x) <= across * height + down * width)
 
 
 def spiral(count: int) -> np.ndarray:

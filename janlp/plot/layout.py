@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csgraph
+from scipy.spatial.distance import cdist
 
 from janlp.plot.boxes import cut, overlap, spiral
 from janlp.plot.communities import Network
@@ -62,10 +63,10 @@ def _sketch(distances: np.ndarray, is_upright: bool) -> np.ndarray:
     points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) + spiral(count)
     weights = _weights(distances)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
-    for _ in range(100):
-        actual = np.linalg.norm(points[:, None] - points, axis=2)
-        pulls = weights * distances / np.maximum(actual, 1e-9)
-        points = inverse @ (np.diag(pulls.sum(axis=1)) - pulls) @ points
+    pull = weights * distances
+    for _ in range(100 if count > 2 else 1):  # two points are right after one step
+        pulls = pull / np.maximum(cdist(points, points), 1e-9)
+        points = inverse @ (pulls.sum(axis=1, keepdims=True) * points - pulls @ points)
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T
     return (points[:, ::-1] if is_upright or count <= 3 else points) * _STRETCH
 
@@ -80,25 +81,25 @@ def _settle(
     """Move one label at a time to its best free spot: near its neighbours, and under no edge."""
     points[:, 0] -= (points[:, 0].min() + points[:, 0].max()) / 2
     points[:, 0] *= min(1, room / (np.ptp(points[:, 0]) + sizes[:, 0].mean()))
-    weights, steps = _weights(distances), spiral(90) * _STRETCH
-    is_placed = np.zeros(len(points), bool)
-    order = np.argsort(-np.bincount(edges.ravel()), kind="stable")
+    weights, drop = _weights(distances), sizes[:, 1].max() + 2 * _LABEL_GAP[1]
+    steps = np.vstack([spiral(90) * _STRETCH * _EDGE_LENGTH, (0, 0)])
+    is_placed, padded = np.zeros(len(points), bool), sizes + 6
+    turns = []
+    for label in np.argsort(-np.bincount(edges.ravel()), kind="stable").tolist():
+        is_own = (edges == label).any(axis=1)
+        turns.append((label, edges[~is_own].T, edges[is_own].sum(axis=1) - label))
     for reach in (3, 3, 2, 2, 1, 1, 0.5) if len(points) > 2 else (1,):
-        for label in order:
-            size, is_own = sizes[label], (edges == label).any(axis=1)
-            # The spot below everything is always free.
-            lowest = points[label, 0], points[:, 1].max() + sizes[:, 1].max() + 2 * _LABEL_GAP[1]
-            spots = np.vstack([points[label] + steps * reach * _EDGE_LENGTH, lowest])
-            spots[:, 0] = spots[:, 0].clip((size[0] - room) / 2, (room - size[0]) / 2)
+        for label, other_edges, neighbours in turns:
+            spots, limit = points[label] + steps * reach, (room - sizes[label, 0]) / 2
+            spots[-1, 1] = points[:, 1].max() + drop  # the spot below everything is always free
+            spots[:, 0] = spots[:, 0].clip(-limit, limit)
             is_placed[label] = False
             others = points[is_placed], sizes[is_placed]
-            spots = spots[~overlap(spots, size + 2 * _LABEL_GAP, *others).any(axis=1)]
-            actual = np.linalg.norm((spots[:, None] - points) / _STRETCH, axis=2)
+            spots = spots[~overlap(spots, sizes[label] + 2 * _LABEL_GAP, *others).any(axis=1)]
+            actual = cdist(spots / _STRETCH, points / _STRETCH)
             costs = (actual - distances[label]) ** 2 @ weights[label]
-            starts, ends = points[edges[~is_own].T]
-            cuts = cut(starts, ends, spots[:, None], size + 6).sum(axis=1)
-            neighbours = edges[is_own].sum(axis=1) - label
-            crossed = cut(spots[:, None, None], points[neighbours, None], points, sizes + 6)
+            cuts = cut(*points[other_edges], spots[:, None], padded[label]).sum(axis=1)
+            crossed = cut(spots[:, None, None], points[neighbours, None], points, padded)
             crossed[:, :, label] = crossed[:, np.arange(len(neighbours)), neighbours] = False
             points[label] = spots[(costs + _CUT_COST * (cuts + crossed.sum(axis=(1, 2)))).argmin()]
             is_placed[label] = True
