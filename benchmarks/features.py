@@ -21,34 +21,34 @@ import corpora
 JOBS = Path(__file__).with_name("feature_jobs.py")
 PROGRAMS = Path(sys.executable).parent
 # Each feature, its baseline, and how many short texts make its smallest job.
-FEATURES = [
-    ("normalize", "neologdn", 1),
-    ("clean", "four re.sub calls", 1),
-    ("split_sentences", "fast-bunkai", 1),
-    ("tokenize", "fugashi", 1),
-    ("wakati", "MeCab -Owakati", 1),
-    ("wakati_batch", "MeCab -Owakati", 40),
-    ("nouns", "the recipe", 1),
-    ("analyze_batch", "the recipe", 40),
-    ("analyze_batch, Sudachi", "SudachiPy loop", 40),
-    ("Analyzer in scikit-learn", "the recipe's matrix", 40),
-    ("TfidfVectorizer", "the recipe's matrix", 40),
-    ("Classifier.fit", "character SVM fit", 40),
-    ("Classifier.predict", "character SVM predict", 1),
-    ("TextIndex.fit", "the recipe's matrix", 40),
-    ("TextIndex.search", "the recipe's search", 1),
-    ("Clusterer", "the recipe, k-means", 40),
-    ("Vocabulary, context_windows", "wakati, Python lists", 40),
-    ("SubwordTokenizer.train", "wakati, tokenizers", 40),
-    ("WordVectors.train", "wakati, gensim", 40),
-    ("frequencies", "the recipe's table", 40),
-    ("keywords", "the recipe's matrix", 40),
-    ("group_terms", "the recipe's matrix", 40),
-    ("kwic", "the recipe's table", 40),
-    ("cooccurrence", "the recipe, Counter of pairs", 40),
-    ("suggest_user_words", "the recipe's table", 40),
-    ("report", "the recipe, k-means", 40),
-]
+FEATURES = {
+    "normalize": ("neologdn", 1),
+    "clean": ("four re.sub calls", 1),
+    "split_sentences": ("fast-bunkai", 1),
+    "tokenize": ("fugashi", 1),
+    "wakati": ("MeCab -Owakati", 1),
+    "wakati_batch": ("MeCab -Owakati", 40),
+    "nouns": ("the recipe", 1),
+    "analyze_batch": ("the recipe", 40),
+    "analyze_batch, Sudachi": ("SudachiPy loop", 40),
+    "Analyzer in scikit-learn": ("the recipe's matrix", 40),
+    "TfidfVectorizer": ("the recipe's matrix", 40),
+    "Classifier.fit": ("character SVM fit", 40),
+    "Classifier.predict": ("character SVM predict", 1),
+    "TextIndex.fit": ("the recipe's matrix", 40),
+    "TextIndex.search": ("the recipe's search", 1),
+    "Clusterer": ("the recipe, k-means", 40),
+    "Vocabulary, context_windows": ("wakati, Python lists", 40),
+    "SubwordTokenizer.train": ("wakati, tokenizers", 40),
+    "WordVectors.train": ("wakati, gensim", 40),
+    "frequencies": ("the recipe's table", 40),
+    "keywords": ("the recipe's matrix", 40),
+    "group_terms": ("the recipe's matrix", 40),
+    "kwic": ("the recipe's table", 40),
+    "cooccurrence": ("the recipe, Counter of pairs", 40),
+    "suggest_user_words": ("the recipe's table", 40),
+    "report": ("the recipe, k-means", 40),
+}
 _LINES = "import sys; {0}\nfor line in sys.stdin: print({1})"
 COMMANDS = {
     "janlp normalize": (
@@ -107,36 +107,29 @@ def command(arguments: list, path: Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def compared(short, their_short, medium, their_medium) -> list[str]:
-    return [
-        f"{short[0] * 1000:.3g} ms, {their_short[0] / short[0]:.1f}×",
-        f"{medium[0]:.1f} s, {their_medium[0] / medium[0]:.1f}×",
-        f"{medium[1]:.0f} / {their_medium[1]:.0f}",
-    ]
+def runs(name: str, path: Path, count: int) -> list[tuple[float, float]]:
+    """Return the seconds and peak memory of a feature, and then of its baseline."""
+    if name not in COMMANDS:
+        return [job(who, path, count) for who in (name, FEATURES[name][0])]
+    code = COMMANDS[name][1]
+    theirs = [sys.executable, "-c", code] if code else [PROGRAMS / "mecab-py", "-Owakati"]
+    return [command(who, path) for who in ([PROGRAMS / "janlp", *name.split()[1:]], theirs)]
 
 
-def rows(wanted: tuple[str, ...], one: Path, medium: Path, large: Path | None):
-    """Yield each feature's cells: beside its baseline, or alone on the large text."""
-    for name, baseline, count in FEATURES:
-        if name.startswith(wanted) and large:
-            yield name, "{:.0f} s".format(*(run := job(name, large))), f"{run[1]:.0f}"
-        elif name.startswith(wanted):
-            runs = [job(who, medium, n) for n in (count, 0) for who in (name, baseline)]
-            yield name, baseline, *compared(*runs)
-    for name, (baseline, code) in COMMANDS.items():
-        ours = [PROGRAMS / "janlp", *name.split()[1:]]
-        theirs = [sys.executable, "-c", code] if code else [PROGRAMS / "mecab-py", "-Owakati"]
-        if name.startswith(wanted) and large:
-            yield name, "{:.0f} s".format(*(run := command(ours, large))), f"{run[1]:.0f}"
-        elif name.startswith(wanted):
-            runs = [command(who, path) for path in (one, medium) for who in (ours, theirs)]
-            yield name, baseline, *compared(*runs)
+def short_cell(name: str, one: Path, medium: Path) -> str:
+    ours, theirs = runs(name, one, 0) if name in COMMANDS else runs(name, medium, FEATURES[name][1])
+    return f"{ours[0] * 1000:.3g} ms, {theirs[0] / ours[0]:.1f}×"
+
+
+def long_cells(name: str, path: Path) -> list[str]:
+    ours, theirs = runs(name, path, 0)
+    return [f"{ours[0]:.1f} s, {theirs[0] / ours[0]:.1f}×", f"{ours[1]:.0f} / {theirs[1]:.0f}"]
 
 
 def main() -> None:
     parser = corpora.argument_parser(__doc__)
     parser.add_argument("--only", nargs="+", help="the features whose names start with these")
-    parser.add_argument("--large", action="store_true", help="run janlp alone, on 260 MB")
+    parser.add_argument("--large", action="store_true", help="run 260 MB; it takes an hour")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         one, medium = Path(scratch, "one"), Path(scratch, "medium")
@@ -146,12 +139,13 @@ def main() -> None:
             write_texts(mixed_lines(options.data), one, medium, large)
             os._exit(0)
         os.waitpid(child, 0)
-        columns = (
-            "260 MB | Peak MB" if large else "Baseline | Short | 26 MB | Peak MB, ours / theirs"
-        )
-        print(f"| Feature | {columns} |")
-        for name, *cells in rows(tuple(options.only or [""]), one, medium, large):
-            print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
+        sizes = "260 MB" if large else "Short | 26 MB"
+        print(f"| Feature | Baseline | {sizes} | Peak MB, ours / theirs |")
+        for name, (baseline, _) in (FEATURES | COMMANDS).items():
+            if name.startswith(tuple(options.only or [""])):
+                cells = [] if large else [short_cell(name, one, medium)]
+                cells += long_cells(name, large or medium)
+                print(f"| `{name}` | {baseline} | {' | '.join(cells)} |", flush=True)
 
 
 def write_texts(lines: list[str], one: Path, medium: Path, large: Path | None) -> None:

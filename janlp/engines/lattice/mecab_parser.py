@@ -14,6 +14,7 @@ from janlp.engines.lattice.tables import load_tables
 from janlp.engines.mecab_features import Layout, tags_of
 from janlp.engines.mecab_files import ENTRY_BYTES, damaged, dictionary_files, map_file
 from janlp.engines.table import EntryTable
+from janlp.engines.tags import Tags
 
 _feature_offset = struct.Struct("<8xI").unpack_from
 
@@ -37,6 +38,7 @@ class MecabParser(Parser):
         word_files = [*files.words, files.unknown]
         firsts = list(accumulate((file.entry_count for file in word_files), initial=GAP + 1))
         self._firsts, self._entry = firsts, layout.entry
+        self._tags: dict[int, Tags] = {GAP: ()}
         self._sources = [
             (map_file(file.path, whole=True), file.entries_start - ENTRY_BYTES * first, file)
             for file, first in zip(word_files, firsts, strict=False)
@@ -67,4 +69,6 @@ class MecabParser(Parser):
         return table.append(self._entry(surface, self.features(word)))
 
     def _unlisted(self, word: int, text: str, span: slice, table: EntryTable, seen: Seen) -> int:
-        return table.guess(text[span], () if word == GAP else tags_of(self.features(word)))
+        if word not in self._tags:
+            self._tags[word] = tags_of(self.features(word))
+        return table.guess(text[span], self._tags[word])
