@@ -18,7 +18,7 @@ _OWN_WEIGHT = 0.5
 
 def distinct_points(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows whose points differ by more than rounding, and how often each occurs."""
-    rounded = np.rint(points * 1000).astype(np.int16)
+    rounded = np.rint(points * 1000).astype(np.int16, order="C")
     rows = rounded.view(f"V{rounded.strides[0]}").ravel()
     _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
     order = firsts.argsort()

@@ -38,7 +38,7 @@ _KINDS = {_MEANING: (0.7, 0.5), _CHARACTER: (1.0, 1.0), _PAIR: (0.4, 1.0)} | {
     for (has_groups, has_characters), letter in _WORD.items()
 }
 _WEIGHTS, _POWERS = np.array([_KINDS.get(chr(code), (0, 0)) for code in range(128)]).T
-_REMEMBERED_TERMS = 4096
+_REMEMBERED_TERMS = 20_000
 _NEGATED = "\0"
 _TELLING_CHARACTER = re.compile(r"[^\W\0-\u309f]")
 _KATAKANA_PAIR = re.compile(f"(?=([{KATAKANA}ー]{{2}}))")

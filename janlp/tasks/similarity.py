@@ -23,6 +23,7 @@ from janlp.text.inputs import as_text, as_texts
 MAX_MATRIX_TEXTS = 30_000
 
 _CELLS_AT_ONCE = 4_000_000
+_FOUND = pd.Index(["row", "score", "text"])
 
 
 class TextIndex(BaseEstimator):
@@ -78,8 +79,10 @@ class TextIndex(BaseEstimator):
         scores = self._products(*self._model.query(as_text(query)))
         rows = (scores > 0).nonzero()[0]
         rows = rows[best(scores[rows], k)]
-        columns = {"row": rows, "score": _scores(scores[rows]), "text": self._texts(rows)}
-        return pd.DataFrame(columns, copy=False)
+        columns = rows, _scores(scores[rows]), self._texts(rows)
+        found = pd.DataFrame(dict(enumerate(columns)), copy=False)
+        found.columns = _FOUND.view()  # Making them anew would take a tenth of a search.
+        return found
 
     def pairs(self, a: Iterable[Any], b: Iterable[Any]) -> np.ndarray:
         """Return the similarity of each `a[i]` with `b[i]`. They need not be in the index.

@@ -49,7 +49,7 @@ def train(
     )
     learner.train_from_iterator(_lines(counts, set(alphabet) - {"#"}), trainer)
     # Hugging Face's WordPiece trainer is this one too, without the merges.
-    model = json.loads(learner.to_str())["model"]
+    model = json.loads(hub.Tokenizer(learner.model).to_str())["model"]  # without the seeds again
     merges = list(map(tuple, model["merges"])) if method == "bpe" else None
     return assembled(model["vocab"], merges, alone="#")  # so that no word starts with the prefix
 
