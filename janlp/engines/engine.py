@@ -1,5 +1,7 @@
 """What every engine hands over: entry ids that tile the text."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from janlp.engines.table import LOCK, EntryTable, Ids
@@ -57,8 +59,9 @@ class Engine:
 class LatticeEngine(Engine):
     """An engine that serves small jobs itself, and leaves large ones to the compiled lattice."""
 
-    def __init__(self, tag_set: TagSet, backend: str) -> None:
+    def __init__(self, tag_set: TagSet, backend: str, user_dictionaries: Sequence[Path]) -> None:
         super().__init__(tag_set)
+        self._user_dictionaries = user_dictionaries
         self._compiled: Parser | None = None
         self._may_compile = backend != "engine"
         self._until_takeover = TAKEOVER_CHARACTERS if backend == "auto" else 0
@@ -73,7 +76,10 @@ class LatticeEngine(Engine):
     def expect_much_text(self) -> None:
         with LOCK:
             if self._may_compile:
-                self._compiled, self._may_compile = self._compile(), False
+                # The engine still has a file that was cleared from the cache since it opened it.
+                if all(path.exists() for path in self._user_dictionaries):
+                    self._compiled = self._compile()
+                self._may_compile = False
 
     def _parse(self, text: str, table: EntryTable) -> Ids:
         """Do what `parse` does, with the engine's own search."""

@@ -34,7 +34,6 @@ class MecabEngine(LatticeEngine):
     ) -> None:
         self._dictionary = dictionary
         self._folder = dictionary.file.parent
-        self._user_dictionaries = user_dictionaries
         self._prepare = prepare
         check_dictionary(self._folder, user_dictionaries)
         self._skipped = skipped_characters(self._folder)
@@ -43,7 +42,7 @@ class MecabEngine(LatticeEngine):
         system = _load_model(self._folder, ()) if user_dictionaries else self._model
         probe = system.createTagger().parse("犬が").split("\n")[1]
         self._layout = detect_layout(probe.partition("\t")[2][1:], self._folder)
-        super().__init__(self._layout.tag_set, backend)
+        super().__init__(self._layout.tag_set, backend, user_dictionaries)
 
     def dictionary_info(self) -> DictionaryInfo:
         return self._dictionary.info()

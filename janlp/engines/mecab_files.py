@@ -1,6 +1,6 @@
 """The layout of MeCab's compiled dictionary files, and a quick check that they fit together.
 
-MeCab trusts these files, and ends the process on some kinds of damage. Nothing here imports NumPy.
+MeCab trusts these files, and ends the process on some kinds of damage.
 """
 
 import mmap
@@ -75,9 +75,10 @@ def dictionary_files(folder: Path, user_dictionaries: Sequence[Path]) -> Diction
 
 def skipped_characters(folder: Path) -> str:
     """Return the characters that MeCab skips as white space: those in a class with U+0020."""
-    records = memoryview(read_characters(folder / "char.bin")[1]).cast("I")
-    classes = records[ord(" ")] & CLASS_MASK
-    return "".join([chr(code) for code, record in enumerate(records) if record & classes])
+    import numpy as np
+
+    records = np.frombuffer(read_characters(folder / "char.bin")[1], "<u4")
+    return "".join(map(chr, np.flatnonzero(records & records[ord(" ")] & CLASS_MASK)))
 
 
 def read_characters(path: Path) -> tuple[list[bytes], bytes]:

@@ -36,7 +36,7 @@ class SudachiEngine(LatticeEngine):
     ) -> None:
         if backend == "auto" and sudachipy.__version__ not in _MATCHED_VERSIONS:
             backend = "engine"
-        super().__init__(UNIDIC, backend)
+        super().__init__(UNIDIC, backend, user_dictionaries)
         self._dictionary = dictionary
         self._files = [dictionary.file, *user_dictionaries]
         self.may_cut_numbers = bool(user_dictionaries)

@@ -2,6 +2,8 @@
 
 import copy
 import pickle
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -224,6 +226,16 @@ def test_the_lattice_agrees_with_the_engine(monkeypatch, options):
         monkeypatch.setenv("JANLP_BACKEND", backend)
         results.append(Tokenizer(**options, user_words=WORDS).tokenize(text))
     assert results[0] == results[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be deleted")
+def test_words_outlast_the_clearing_of_the_cache(options, tmp_path, monkeypatch):
+    monkeypatch.setenv("JANLP_CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("JANLP_BACKEND", "lattice")
+    monkeypatch.setattr("janlp.engines.registry._open", {})
+    tokenizer = Tokenizer(**options, user_words=["ほげ商店"])
+    shutil.rmtree(tmp_path)
+    assert tokenizer.wakati("ほげ商店の") == ["ほげ商店", "の"]
 
 
 def test_words_travel_without_their_file(options, tmp_path):
