@@ -1,6 +1,7 @@
 """Counting numbered terms into a sparse matrix."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,8 @@ from janlp.engines.table import Ids, Positions
 
 Counts = tuple[Ids, Ids, Positions]
 """The data, indices and row pointers of a CSR matrix."""
+
+_IDS_AT_ONCE = 200_000
 
 
 def count_rows(parts: Iterable[tuple[Ids, Positions]]) -> Counts:
@@ -37,4 +40,7 @@ def count_rows(parts: Iterable[tuple[Ids, Positions]]) -> Counts:
 
 def count_matrix(ids: Ids, bounds: Positions, columns: int) -> sparse.csr_matrix:
     """Return the text-by-term counts of a `Corpus`."""
-    return sparse.csr_matrix(count_rows([(ids, bounds)]), shape=(len(bounds) - 1, columns))
+    rows = len(bounds) - 1
+    cuts = [0, *bounds.searchsorted(range(_IDS_AT_ONCE, len(ids), _IDS_AT_ONCE)), rows]
+    parts = ((ids[bounds[a] : bounds[b]], bounds[a : b + 1]) for a, b in pairwise(cuts))
+    return sparse.csr_matrix(count_rows(parts), shape=(rows, columns))

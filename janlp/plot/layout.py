@@ -98,7 +98,8 @@ def _settle(
             spots = spots[~overlap(spots, sizes[label] + 2 * _LABEL_GAP, *others).any(axis=1)]
             actual = cdist(spots / _STRETCH, points / _STRETCH)
             costs = (actual - distances[label]) ** 2 @ weights[label]
-            cuts = cut(*points[other_edges], spots[:, None], padded[label]).sum(axis=1)
+            starts, ends = points[other_edges]
+            cuts = cut(starts, ends, spots[:, None], padded[label]).sum(axis=1)
             crossed = cut(spots[:, None, None], points[neighbours, None], points, padded)
             crossed[:, :, label] = crossed[:, np.arange(len(neighbours)), neighbours] = False
             points[label] = spots[(costs + _CUT_COST * (cuts + crossed.sum(axis=(1, 2)))).argmin()]

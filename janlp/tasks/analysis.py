@@ -24,6 +24,10 @@ from janlp.terms.pipeline import Pipeline
 from janlp.text.inputs import as_texts
 from janlp.text.sentences import sentence_spans
 
+_UPOS = np.array(sorted(set(tags.UPOS.values())), object)
+_UPOS_OF_KIND = _UPOS.searchsorted([tags.UPOS.get(chr(code), "") for code in range(128)]).astype(
+    np.uint8
+)
 _VARIANTS: WeakKeyDictionary[Pipeline, dict[str, Analyzer]] = WeakKeyDictionary()
 
 
@@ -54,7 +58,7 @@ class Analysis:
     @cached_property
     def rows(self) -> np.ndarray:
         """The position of each use's text."""
-        return np.arange(len(self)).repeat(np.diff(self.bounds))
+        return np.arange(len(self), dtype=np.int32).repeat(np.diff(self.bounds))
 
     @cached_property
     def counts(self) -> sparse.csr_matrix:
@@ -73,17 +77,9 @@ class Analysis:
     @cached_property
     def pos(self) -> np.ndarray:
         """Each term's commonest UPOS tag."""
-        names, of_kinds = np.unique(list(tags.UPOS.values()), return_inverse=True)
-        lookup = np.zeros(256, np.int64)
-        lookup[list(map(ord, tags.UPOS))] = of_kinds
-        cells = self.ids.astype(np.int64) * len(names) + lookup[self.kinds]
-        votes = np.bincount(cells, minlength=len(self.terms) * len(names))
-        return names.astype(object)[votes.reshape(-1, len(names)).argmax(axis=1)]
-
-    @cached_property
-    def offsets(self) -> np.ndarray:
-        """Where each text would start if all were joined by one character."""
-        return np.cumsum([0, *(len(text) + 1 for text in self.texts)])
+        votes = np.zeros((len(self.terms), len(_UPOS)), np.int32)
+        np.add.at(votes.ravel(), self.ids * len(_UPOS) + _UPOS_OF_KIND[self.kinds], np.int32(1))
+        return _UPOS[votes.argmax(axis=1)]
 
     @cached_property
     def sentences(self) -> np.ndarray:
@@ -96,8 +92,10 @@ class Analysis:
     @cached_property
     def sentence_numbers(self) -> np.ndarray:
         """The sentence in which each use starts."""
-        openings = self.offsets[self.sentences[:, 0]] + self.sentences[:, 1]
-        return openings.searchsorted(self.offsets[self.rows] + self.starts, "right") - 1
+        lengths = np.fromiter(map(len, self.texts), np.int64, len(self)) + 1
+        offsets = lengths.cumsum() - lengths
+        openings = offsets[self.sentences[:, 0]] + self.sentences[:, 1]
+        return openings[1:].searchsorted(offsets[self.rows] + self.starts, "right")
 
 
 def analyze(
@@ -137,14 +135,11 @@ def variant(analyzer: Analyzer, **options: Any) -> Analyzer:
 
 
 def _renumbered(terms: list[str], ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`terms` are in the order of their first use."""
     keys: dict[str, int] = {}
     merged = np.array([keys.setdefault(term.lower(), len(keys)) for term in terms], np.int64)
     counts = np.bincount(ids, minlength=len(terms))
     by_count = np.argsort(-counts, kind="stable")
     commonest = by_count[np.unique(merged[by_count], return_index=True)[1]]
-    totals, merged_ids = np.bincount(merged, counts), merged[ids]
-    first_uses = np.full(len(totals), len(ids))
-    np.minimum.at(first_uses, merged_ids, np.arange(len(ids)))
-    order = np.lexsort((first_uses, -totals))
-    used = order[: np.count_nonzero(totals)]
-    return np.array(terms, object)[commonest[used]], order.argsort().astype(np.int32)[merged_ids]
+    order = np.argsort(-np.bincount(merged, counts), kind="stable")
+    return np.array(terms, object)[commonest[order]], order.argsort().astype(np.int32)[merged][ids]

@@ -62,14 +62,15 @@ def analyze_corpus(
 ) -> Corpus:
     """Analyze all texts into arrays, making no string for each use of a term."""
     numbers = TermNumbers()
-    none = np.zeros(0, np.int64)
-    ids, sizes = [none.astype(np.int32)], [np.zeros(1, np.int64)]
-    found = [Places(none, none, none.astype(np.uint8))]
+    none = np.zeros(0, np.int32)
+    ids, sizes = [none], [np.zeros(1, np.int64)]
+    found: list[tuple[Any, ...]] = [(none, none, none.astype(np.uint8))]
     for block in analyzer.built.blocks(texts, n_jobs=n_jobs, places=places):
         ids.append(numbers(block))
         sizes.append(np.diff(block.bounds))
         if block.places is not None:
-            found.append(block.places)
+            starts, ends, kinds = block.places  # any place in one text fits 32 bits
+            found.append((starts.astype(np.int32), ends.astype(np.int32), kinds))
     return Corpus(
         list(numbers.vocabulary),
         np.concatenate(ids),

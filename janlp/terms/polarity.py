@@ -16,6 +16,7 @@ _SUFFIXES = (tags.NOUN_SUFFIX + tags.ADJECTIVAL_SUFFIX).encode()
 _STEMS = (tags.NOUN + tags.PROPER_NOUN + tags.ADJECTIVAL_NOUN + tags.ADJECTIVE).encode()
 
 # Word classes, and beside them - for a negating prefix and e for a suffix of ease.
+_AFFIX = re.compile(rb"[-e]")
 _WORD = re.compile(rb"-[NK]|[VN]e")  # IPADIC may take the 使い of 使いにくい for a noun
 
 
@@ -32,9 +33,16 @@ class PolarityJoiner:
         return splice(ids, self._negated_words(ids))
 
     def _reversed_words(self, ids: Ids) -> Iterator[Replacement]:
-        for match in _WORD.finditer(self._roles(ids)):
-            kind = tags.ADJECTIVE if match[0].endswith(b"e") else chr(match[0][1])
-            yield self._joined(ids, *match.span(), kind)
+        roles, covered = self._roles(ids), 0
+        for affix in _AFFIX.finditer(roles):  # far quicker than a search from every noun
+            is_ease = affix[0] == b"e"
+            if word := _WORD.match(
+                roles, max(covered, affix.start() - is_ease), affix.end() + 1 - is_ease
+            ):
+                covered = word.end()
+                yield self._joined(
+                    ids, *word.span(), tags.ADJECTIVE if is_ease else chr(word[0][1])
+                )
 
     def _negated_words(self, ids: Ids) -> Iterator[Replacement]:
         kinds = self._table.kinds(ids)
