@@ -2,6 +2,7 @@
 
 import re
 import threading
+from bisect import bisect_left
 from collections.abc import Iterable
 from unicodedata import is_normalized
 
@@ -39,9 +40,13 @@ class SudachiEntries:
         return _without_empty(ids, table) if 0 in ids else ids
 
     def between(self, line: str, start: int, stop: int, table: EntryTable) -> list[int]:
-        """Return the words that start in a stretch of a line."""
-        words = (word for word in self._tokenize(line) if start <= word.begin() < stop)
-        return _without_empty((self._add(word, table, False) for word in words), table)
+        """Return the words that start in a stretch of a line. The last line's are kept."""
+        if getattr(self._local, "last", ("",))[0] != line:
+            words = list(self._tokenize(line))
+            self._local.last = line, words, [word.begin() for word in words]
+        _, words, starts = self._local.last
+        inside = words[bisect_left(starts, start) : bisect_left(starts, stop)]
+        return _without_empty([self._add(word, table, False) for word in inside], table)
 
     def listed(self, word_ids: range, surface: str, table: EntryTable) -> list[int]:
         """Return the word with one of these ids, or its parts in this mode. Needs `LOCK`."""

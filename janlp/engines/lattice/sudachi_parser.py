@@ -16,12 +16,15 @@ from janlp.engines.sudachi_entries import SudachiEntries
 from janlp.engines.table import EntryTable, Ids, splice
 from janlp.engines.tags import UNIDIC
 
-_CONTEXT = 2
+_CONTEXT = 2  # characters on each side of a word that Sudachi is asked about
+# Sudachi gets through about this many characters in the time of one such question.
+_QUESTION_CHARACTERS = 64
 
 
 class SudachiParser(Parser):
     def __init__(self, files: Sequence[Path], sudachi: SudachiEntries) -> None:
         self._sudachi = sudachi
+        self._line, self._questions_left = "", 0  # of the last question, under `LOCK`
         self._dictionaries = dictionaries = Dictionaries(files)
         rules = read_rules(sudachi.rewrite, dictionaries.first_unknown)
         # Numerals have a reading and a value, which only Sudachi knows.
@@ -51,14 +54,27 @@ class SudachiParser(Parser):
         return _one_id(ids, text[span], table, seen)
 
     def _context(self, word: int, text: str, span: slice) -> tuple[int, int]:
-        """Return a stretch of the line, short if may be, in which the same word stands there."""
+        """Return what to show Sudachi: the word with its neighbours, or else the whole line.
+
+        The neighbours must give the same word. One answer for the line serves all of its words,
+        and so is quicker where many are new, as in a row of figures.
+        """
         line_start, line_stop = text.rfind("\n", 0, span.start) + 1, text.find("\n", span.stop)
         line_stop = len(text) if line_stop < 0 else line_stop
+        if (line := text[line_start:line_stop]) != self._line:
+            self._line, self._questions_left = line, 1 + len(line) // _QUESTION_CHARACTERS
         start, stop = max(span.start - _CONTEXT, line_start), min(span.stop + _CONTEXT, line_stop)
-        words, ends = (array.tolist() for array in self.words(text[start:stop]))
+        if self._questions_left and self._has(text[start:stop], word, span, start):
+            self._questions_left -= 1
+            return start, stop
+        self._questions_left = 0
+        return line_start, line_stop
+
+    def _has(self, stretch: str, word: int, span: slice, offset: int) -> bool:
+        """Tell whether a stretch that starts at `offset` has, by itself, `word` at `span`."""
+        words, ends = (array.tolist() for array in self.words(stretch))
         tokens = zip((each & ~RESPELLED for each in words), [0, *ends], ends, strict=False)
-        is_same = (word, span.start - start, span.stop - start) in tokens
-        return (start, stop) if is_same else (line_start, line_stop)
+        return (word, span.start - offset, span.stop - offset) in tokens
 
     def _expand(self, text: str, work: Ids, count: int, table: EntryTable, seen: Seen) -> Ids:
         ids, ends = work[:count], work[2 * len(text) :].data

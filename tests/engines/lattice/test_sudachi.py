@@ -97,6 +97,19 @@ def test_ordinary_lines_are_not_left_to_sudachi():
     assert ends[-2] == len(SENTENCE) + 1
 
 
+@pytest.mark.parametrize("form", ["{} ", "{:,}円と", "第{}、", "{}.5万人"])
+def test_a_line_of_new_numbers_is_shown_to_sudachi_once(monkeypatch, form):
+    pair, rng, shown = real_pair("B"), random.Random(form), []
+    tokenize = pair.lattice._entries._tokenize
+    monkeypatch.setattr(
+        pair.lattice._entries, "_tokenize", lambda line: shown.append(line) or tokenize(line)
+    )
+    line = "".join(form.format(rng.randrange(10**7)) for _ in range(120))
+    pair.check(f"{SENTENCE}\n{line}\n{line[::-1]}")
+    assert shown.count(line) == 1
+    assert len(shown) < 60
+
+
 def test_threads_share_a_lattice():
     pair = Pair("A", "small")
     texts = [f"{SENTENCE[start:]}{start},000\nえ…\n" * 100 for start in range(40)]
