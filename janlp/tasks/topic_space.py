@@ -117,8 +117,7 @@ def _main_axes(vectors: sparse.csr_matrix, count: int, random: np.random.RandomS
         return np.zeros((vectors.shape[1], 0), np.float32)
     if texts > 2 * _TEXTS_FOR_AN_AXIS * width:
         # A sample shows the axes nearly, and one step on all texts brings in their other features.
-        sample = np.sort(random.permutation(texts)[: _TEXTS_FOR_AN_AXIS * width])
-        rough = _main_axes(vectors[sample], width, random)
+        rough = _main_axes(_sample(vectors, _TEXTS_FOR_AN_AXIS * width, random), width, random)
         if rough.shape[1] == width:
             return _leading(vectors.T @ (vectors @ rough), count)
     mixes = random.standard_normal((texts, width)).astype(np.float32)
@@ -126,6 +125,23 @@ def _main_axes(vectors: sparse.csr_matrix, count: int, random: np.random.RandomS
     for _ in range(_ITERATIONS if width < texts else 0):
         mixes = vectors @ (vectors.T @ _orthonormal(mixes))
     return _leading(vectors.T @ _orthonormal(mixes), count)
+
+
+def _sample(
+    vectors: sparse.csr_matrix, size: int, random: np.random.RandomState
+) -> sparse.csr_matrix:
+    """Return up to `size` different rows, scaled to stand for all (priority sampling).
+
+    A survey's blanks and stock answers would crowd the other texts out of a plain sample.
+    """
+    fingerprints = vectors @ random.random((vectors.shape[1], 2)).astype(np.float32)
+    _, rows, copies = np.unique(fingerprints.view(np.int64), return_index=True, return_counts=True)
+    priorities = copies / (1 - random.random(len(rows)))
+    chosen = best(priorities, size)
+    sample = vectors[rows[chosen]]
+    weights = np.maximum(copies[chosen] / priorities[chosen].min(), 1)
+    sample.data *= np.sqrt(weights).repeat(np.diff(sample.indptr))
+    return sample
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:

@@ -136,3 +136,14 @@ def test_the_axes_of_many_texts_are_the_singular_vectors_too(copies):
     axes = _main_axes(sparse.csr_matrix(matrix / 10, dtype=np.float32), 3, chance)
     exact = np.linalg.svd(matrix, full_matrices=False)[2][:3]
     assert np.abs(exact @ axes) == pytest.approx(np.eye(3), abs=1e-2)
+
+
+@pytest.mark.parametrize("stock", [0, 1], ids=["blanks", "a stock answer"])
+def test_many_equal_texts_do_not_crowd_the_rest_out_of_the_sample(stock):
+    chance = np.random.RandomState(0)
+    varied = chance.randn(600, 60) * np.append([2, 1.7, 1.4], np.full(57, 0.6)) / 10
+    equal = sparse.csr_matrix(np.eye(60)[[-1]] * stock)[np.zeros(40_000, int)]
+    matrix = sparse.vstack([sparse.csr_matrix(varied), equal], "csr", np.float32)
+    axes = _main_axes(matrix, 3, chance)
+    exact = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, :-4:-1]
+    assert np.abs(exact.T @ axes) == pytest.approx(np.eye(3), abs=2e-3)
