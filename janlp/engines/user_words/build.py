@@ -152,7 +152,7 @@ def _cached(path: Path, make: Callable[[], bytes]) -> list[Path]:
     checksum_path = path.with_suffix(".crc")
     if (found := _read(path)) and _read(checksum_path) == _checksum(found):
         with suppress(OSError):
-            checksum_path.touch()  # Not the dictionary: the lattice's cache goes by its time.
+            checksum_path.touch()  # Its time tells `_remove_unused` of the last use.
         return [path]
     _remove_unused(path.parent)
     data = make()
