@@ -12,7 +12,7 @@ from janlp.errors import check_choice
 from janlp.terms.negation import SUFFIX
 
 LANGUAGES = ("ja", "en")
-INK, MUTED, FAINT = "#1c2430", "#5b6675", "#aab2bd"
+INK, FAINT = "#1c2430", "#aab2bd"
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _COLOURS = (
     *("#2a72c8", "#e07b1a", "#1f9d6b", "#d1495b", "#8557c9", "#12a0b5"),

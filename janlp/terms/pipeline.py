@@ -9,7 +9,7 @@ import numpy as np
 from janlp.engines import tags
 from janlp.engines.batching import map_blocks
 from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
-from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Lookup, Positions
+from janlp.engines.table import END_OF_TEXT, LOCK, EntryTable, Ids, Lookup, Positions
 from janlp.terms.blocks import Places, TermBlock
 from janlp.terms.memo import MEMO
 from janlp.terms.naming import Namer
@@ -167,10 +167,12 @@ class Pipeline:
         return self.segmenter.segment(texts, table).ids
 
     def _terms_of(self, table: EntryTable) -> _Terms:
-        terms = self._terms
-        if terms.table is not table:
-            terms = self._terms = _Terms(self, table)
-        return terms
+        if (terms := self._terms).table is table:
+            return terms
+        with LOCK:  # or each thread that meets a new table would work all its entries out
+            if self._terms.table is not table:
+                self._terms = _Terms(self, table)
+            return self._terms
 
 
 def _joined(terms: _Terms, ids: Ids) -> Ids:

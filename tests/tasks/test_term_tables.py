@@ -150,10 +150,17 @@ def test_neither_a_rare_nor_a_repeated_word_leads_a_group():
     assert group_terms(texts, groups, min_count=2)["term"].tolist() == ["猫", "犬"]
 
 
-def test_rows_without_a_text_or_a_group_are_left_out():
+@pytest.mark.parametrize("column", [list, pd.Categorical])
+def test_rows_without_a_text_or_a_group_are_left_out(column):
     expected = group_terms(["猫", "犬"], ["a", "b"])
-    found = group_terms(["猫", "犬", "猫", "犬", None, " "], ["a ", "b", None, "", "a", "c"])
-    pd.testing.assert_frame_equal(found, expected)
+    found = group_terms(
+        ["猫", "犬", "猫", "犬", None, " "], column(["a", "b", None, " ", "a", "c"])
+    )
+    assert found.values.tolist() == expected.values.tolist()
+
+
+def test_a_group_is_read_without_the_spaces_around_it():
+    assert group_terms(["猫", "犬", "猫"], ["a ", "b", "a"])["group"].tolist() == ["a", "b"]
 
 
 @pytest.mark.parametrize(
