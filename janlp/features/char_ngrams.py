@@ -82,19 +82,24 @@ class CharNgrams:
 
     def spans(self, text: str) -> tuple[Positions, Positions, Positions]:
         """Return the column, start and end in `text` of each use of a known n-gram."""
-        rewrite = self._normalizer.rewrite(text)
-        folded = self._normalizer.fold(rewrite.text)
-        padded = _pad(folded, self._pad)
-        levels = list(self.trie.find(_code_points(padded + "\0", ends=-1)))[self._shortest - 1 :]
+        levels = list(self.trie.find(self.text_symbols(text)))[self._shortest - 1 :]
         if not levels:
             none = np.zeros(0, np.int64)
             return none, none, none
         starts, indices = map(np.concatenate, zip(*levels, strict=True))
         ends = np.concatenate([at + n for n, (at, _) in enumerate(levels, self._shortest)])
+        return indices - self._skipped, *self.source_spans(text, starts, ends)
+
+    def source_spans(
+        self, text: str, starts: Positions, ends: Positions
+    ) -> tuple[Positions, Positions]:
+        """Return where spans of `text_symbols(text)` stand in `text`."""
+        rewrite = self._normalizer.rewrite(text)
+        folded = self._normalizer.fold(rewrite.text)
         lead = len(folded) - len(folded.lstrip()) - len(self._pad)
         edges = _edges_before_folding(folded, rewrite.text)
         starts, ends = (edges.take(at + lead, mode="clip") for at in (starts, ends))
-        return indices - self._skipped, *rewrite.source_spans(starts, ends)
+        return rewrite.source_spans(starts, ends)
 
     def names(self, columns: Iterable[int] | None = None) -> list[str]:
         """Return the n-grams of some columns, or of all."""

@@ -14,6 +14,9 @@ from janlp.features.counting import count_rows
 GAP = -1
 """A symbol that no n-gram holds. Each text ends with one."""
 
+Symbols = tuple[Ids, Positions]
+"""Some texts' symbols, and the texts' bounds."""
+
 _BLOCK_SYMBOLS = 1 << 16
 _HASHED_SEARCH = 10_000  # a search for more keys than this repays making a hash table
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
@@ -56,8 +59,9 @@ class NgramTrie:
             known = (self.keys.take(indices, mode="clip") == wanted).nonzero()[0]
             starts, indices = starts.take(known), indices.take(known)
             yield starts, indices
-            # A gap sets every bit, and no key is negative.
-            wanted = (indices + 1) << 32 | symbols.take(starts + size)
+            if size < self.longest:
+                # A gap sets every bit, and no key is negative.
+                wanted = (indices + 1) << 32 | symbols.take(starts + size)
 
     def _search(self, wanted: Positions) -> Positions:
         """Return the index of each key, or any number where there is no such key."""
@@ -92,7 +96,7 @@ class NgramTrie:
 
     def count(self, symbols: Ids, bounds: Positions) -> sparse.csr_matrix:
         """Return the text-by-n-gram counts. Text i is `symbols[bounds[i]:bounds[i + 1]]`."""
-        counts = count_rows(starmap(self._found, _blocks(symbols, bounds, _BLOCK_SYMBOLS)))
+        counts = count_rows(starmap(self._found, _blocks([(symbols, bounds)], _BLOCK_SYMBOLS)))
         return sparse.csr_matrix(counts, shape=(len(bounds) - 1, len(self.keys)))
 
     def _found(self, symbols: Ids, bounds: Positions) -> tuple[Ids, Positions]:
@@ -116,40 +120,40 @@ def fit_trie(
     symbols: Ids, bounds: Positions, longest: int, min_df: int | Sequence[int] = 1
 ) -> tuple[NgramTrie, sparse.csr_matrix]:
     """Return the trie that `learn_trie` does, and the text-by-n-gram counts."""
-    trie, _ = learn_trie(symbols, bounds, longest, min_df)
+    trie, _ = learn_trie([(symbols, bounds)], longest, min_df)
     return trie, trie.count(symbols, bounds)
 
 
 def learn_trie(
-    symbols: Ids, bounds: Positions, longest: int, min_df: int | Sequence[int] = 1
+    texts: Sequence[Symbols], longest: int, min_df: int | Sequence[int] = 1
 ) -> tuple[NgramTrie, Positions]:
     """Return the n-grams that `min_df` texts or more hold, and how many texts hold each.
 
     `min_df` may be a rising sequence, with one limit for each n. Each text must end with `GAP`.
     """
     trie, frequencies = NgramTrie(np.zeros(0, np.int64), 0), np.zeros(0, np.int64)
-    symbol_bits = int(symbols.max(initial=0)).bit_length()
+    symbol_bits = max(int(symbols.max(initial=0)) for symbols, _ in texts).bit_length()
     for size in range(1, longest + 1):
-        grams = _longer_grams(trie, symbols, bounds, symbol_bits)
+        grams = _longer_grams(trie, texts, symbol_bits)
         grams.sort()
         firsts = _run_starts(grams)
-        texts = np.diff(firsts, append=len(grams))
-        kept = texts >= (min_df[size - 1] if isinstance(min_df, Sequence) else min_df)
+        holders = np.diff(firsts, append=len(grams))
+        kept = holders >= (min_df[size - 1] if isinstance(min_df, Sequence) else min_df)
         prefixes, lasts = np.divmod(grams.take(firsts[kept]), 1 << symbol_bits)
         trie = NgramTrie(np.append(trie.keys, prefixes << 32 | lasts), size)
-        frequencies = np.append(frequencies, texts[kept])
+        frequencies = np.append(frequencies, holders[kept])
         del grams
     return trie, frequencies
 
 
-def _longer_grams(trie: NgramTrie, symbols: Ids, bounds: Positions, symbol_bits: int) -> Positions:
+def _longer_grams(trie: NgramTrie, texts: Sequence[Symbols], symbol_bits: int) -> Positions:
     """Return the n-grams that are one symbol past the trie's longest, once for each text.
 
     They are keys with a low half of `symbol_bits`, which leaves room for a text's number.
     """
     gram_bits = len(trie.keys).bit_length() + symbol_bits
-    found, filled = np.empty(len(symbols), np.int64), 0
-    for block, edges in _blocks(symbols, bounds, min(_BLOCK_SYMBOLS, 1 << (63 - gram_bits))):
+    found, filled = np.empty(sum(len(symbols) for symbols, _ in texts), np.int64), 0
+    for block, edges in _blocks(texts, min(_BLOCK_SYMBOLS, 1 << (63 - gram_bits))):
         grams = (np.arange(len(edges) - 1) << gram_bits).repeat(np.diff(edges))
         if trie.longest:
             levels = list(trie.find(block))
@@ -167,21 +171,14 @@ def _longer_grams(trie: NgramTrie, symbols: Ids, bounds: Positions, symbol_bits:
     return found[:filled]
 
 
-def text_ranges(bounds: Positions, size: int) -> Iterator[tuple[int, int]]:
-    """Yield the first text and the stop of consecutive blocks of about `size` symbols."""
-    first = 0
-    while first < len(bounds) - 1:
-        stop = min(int(bounds.searchsorted(bounds[first] + size)), len(bounds) - 1)
-        yield first, stop
-        first = stop
-
-
-def some_texts(symbols: Ids, bounds: Positions, first: int, stop: int) -> tuple[Ids, Positions]:
-    return symbols[bounds[first] : bounds[stop]], bounds[first : stop + 1] - bounds[first]
-
-
-def _blocks(symbols: Ids, bounds: Positions, size: int) -> Iterator[tuple[Ids, Positions]]:
-    return (some_texts(symbols, bounds, *texts) for texts in text_ranges(bounds, size))
+def _blocks(texts: Sequence[Symbols], size: int) -> Iterator[Symbols]:
+    """Yield the texts in blocks of about `size` symbols, which fit the processor's cache."""
+    for symbols, bounds in texts:
+        first = 0
+        while first < len(bounds) - 1:
+            stop = min(int(bounds.searchsorted(bounds[first] + size)), len(bounds) - 1)
+            yield symbols[bounds[first] : bounds[stop]], bounds[first : stop + 1] - bounds[first]
+            first = stop
 
 
 def _run_starts(ordered: Positions) -> Positions:

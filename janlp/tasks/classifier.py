@@ -8,6 +8,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from numbers import Integral
 from typing import Any, Self
 
@@ -43,8 +44,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     analyzer : Analyzer, optional
         Makes the terms. The default is `Analyzer(negation=True)`.
     characters : bool
-        Also use character n-grams. They see the analyzer's cleaning and normalizing, but not its
-        filters, so turn them off to hide stop words from the model.
+        Also use character n-grams and pairs of nearby kanji. They see the analyzer's cleaning and
+        normalizing, but not its filters, so turn them off to hide stop words from the model.
     n_jobs : int, optional
         The number of threads. By default a large job uses every core.
     random_state : int, optional
@@ -91,7 +92,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             texts,
             numbers,
             model=self.model,
-            analyzer=clone(self.analyzer or default_analyzer()),
+            analyzer=clone(self.analyzer) if self.analyzer else _shared_analyzer(),
             characters=self.characters,
             n_jobs=self.n_jobs,
             seed=self._seed(),
@@ -243,6 +244,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
 def default_analyzer() -> Analyzer:
     return Analyzer(negation=True)
+
+
+@cache
+def _shared_analyzer() -> Analyzer:
+    """No caller can reach it to change it, so all fits may use the terms that it has worked out."""
+    return default_analyzer()
 
 
 def _is_classifier(model: Any) -> bool:

@@ -10,13 +10,15 @@ from janlp.errors import ArgumentTypeError
 from janlp.features.char_ngrams import CODE_POINTS
 from janlp.features.ngram_trie import NgramTrie, check_keys
 from janlp.files.archive import Archive, read_archive, write_archive
-from janlp.tasks.classifier_features import CHARACTER_WEIGHTS, Part, TextFeatures, term_weights
+from janlp.tasks.classifier_features import Part, TextFeatures, part_weights
 from janlp.tasks.classifier_fitted import Fitted
 from janlp.tasks.classifier_models import LinearModel
+from janlp.tasks.classifier_pairs import PAIR_SYMBOLS
 from janlp.tasks.labels import Label, checked_labels
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 
 KIND, VERSION = "classifier", 1
+_PARTS = ("term", "character", "pair")
 
 
 class Saved(NamedTuple):
@@ -38,7 +40,7 @@ def write_classifier(path: str | os.PathLike[str], saved: Saved) -> None:
         **saved.settings,
         "analyzer": analyzer_to_config(features.analyzer),
         "classes": saved.classes,
-        "texts": features.words.texts,
+        "texts": features.texts,
     }
     top = [pair for pairs in fitted.top_terms for pair in pairs]
     arrays = {
@@ -49,9 +51,8 @@ def write_classifier(path: str | os.PathLike[str], saved: Saved) -> None:
         "top_counts": np.array(list(map(len, fitted.top_terms)), np.int64),
         "top_weights": np.array([weight for _, weight in top], np.float64),
     }
-    for name, part in ("term", features.words), ("character", features.characters):
-        if part:
-            arrays |= {f"{name}_keys": part.trie.keys, f"{name}_idf": part.weights}
+    for name, part in zip(_PARTS, features.parts, strict=False):
+        arrays |= {f"{name}_keys": part.trie.keys, f"{name}_idf": part.weights}
     strings = {"terms": features.terms, "top_terms": [term for term, _ in top]}
     write_archive(path, KIND, VERSION, metadata, arrays, strings)
 
@@ -93,7 +94,6 @@ def _features(archive: Archive, dictionary: str | os.PathLike[str] | None) -> Te
         weights = archive.array(f"{name}_idf", np.float32, [len(keys)])
         return Part(NgramTrie(keys, len(by_size)), by_size, weights, texts)
 
-    words = part("term", term_weights(analyzer), len(terms))
-    has_characters = "character_keys" in archive
-    characters = part("character", CHARACTER_WEIGHTS, CODE_POINTS) if has_characters else None
-    return TextFeatures(analyzer, terms, words, characters)
+    names = _PARTS if "character_keys" in archive else _PARTS[:1]
+    parts = map(part, names, part_weights(analyzer), (len(terms), CODE_POINTS, PAIR_SYMBOLS))
+    return TextFeatures(analyzer, terms, list(parts))

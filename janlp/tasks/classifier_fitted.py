@@ -44,5 +44,5 @@ class Fitted:
             (scores - scores.max(1, keepdims=True)) * self.factors[scores.argmax(1), None]
         )
         # Laplace's rule: n texts cannot show that mistakes are rarer than about one in n.
-        doubt = 1 / (self.features.words.texts + 2)
+        doubt = 1 / (self.features.texts + 2)
         return odds * ((1 - doubt) / odds.sum(1, keepdims=True)) + doubt / len(self.factors)

@@ -14,7 +14,7 @@ from janlp.tasks.classifier_features import Floats
 from janlp.tasks.classifier_models import LinearModel
 from janlp.tasks.classifier_solver import column_sums, solve
 
-COSTS = (0.25, 4.0)
+COSTS = (0.7, 4.0)
 """The values of C to choose from: for labels that overlap, and for those that texts give away."""
 
 _SMOOTHING = 0.05

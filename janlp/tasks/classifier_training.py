@@ -11,8 +11,9 @@ from janlp.engines.batching import thread_count
 from janlp.engines.table import Positions
 from janlp.errors import ArgumentError, LimitError
 from janlp.tasks.calibration import calibrated_losses, first_guess, fit_factors, fit_offsets
-from janlp.tasks.classifier_features import Floats, fit_features
+from janlp.tasks.classifier_features import Floats
 from janlp.tasks.classifier_fitted import Fitted
+from janlp.tasks.classifier_matrix import fit_features
 from janlp.tasks.classifier_models import MAX_CELLS, Model, fit_model
 from janlp.tasks.classifier_terms import rank_terms
 from janlp.terms.analyzer import Analyzer

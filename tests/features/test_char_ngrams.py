@@ -78,7 +78,7 @@ def test_texts_are_counted_apart_when_keys_leave_few_bits_for_their_numbers():
     symbols = np.append(np.arange(2**31 - 70_000, 2**31), [5, 6, -1] * 40_000).astype(np.int32)
     symbols[69_999] = ngram_trie.GAP
     bounds = np.append(0, np.flatnonzero(symbols < 0) + 1)
-    trie, frequencies = ngram_trie.learn_trie(symbols, bounds, 2, [1, 2])
+    trie, frequencies = ngram_trie.learn_trie([(symbols, bounds)], 2, [1, 2])
     assert (trie.symbols(len(trie.keys) - 1), frequencies[-1]) == ([5, 6], 40_000)
 
 
