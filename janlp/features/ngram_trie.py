@@ -125,11 +125,15 @@ def fit_trie(
 
 
 def learn_trie(
-    texts: Sequence[Symbols], longest: int, min_df: int | Sequence[int] = 1
+    texts: Sequence[Symbols],
+    longest: int,
+    min_df: int | Sequence[int] = 1,
+    most: int | None = None,
 ) -> tuple[NgramTrie, Positions]:
     """Return the n-grams that `min_df` texts or more hold, and how many texts hold each.
 
-    `min_df` may be a rising sequence, with one limit for each n. Each text must end with `GAP`.
+    `min_df` may be a rising sequence, with one limit for each n. A limit above 1 is raised
+    until no more than `most` n-grams of its length are left. Each text must end with `GAP`.
     """
     trie, frequencies = NgramTrie(np.zeros(0, np.int64), 0), np.zeros(0, np.int64)
     symbol_bits = max(int(symbols.max(initial=0)) for symbols, _ in texts).bit_length()
@@ -138,7 +142,10 @@ def learn_trie(
         grams.sort()
         firsts = _run_starts(grams)
         holders = np.diff(firsts, append=len(grams))
-        kept = holders >= (min_df[size - 1] if isinstance(min_df, Sequence) else min_df)
+        least = min_df[size - 1] if isinstance(min_df, Sequence) else min_df
+        if most and least > 1 and len(holders) > most:
+            least = max(least, np.partition(holders, -most - 1)[-most - 1] + 1)
+        kept = holders >= least
         prefixes, lasts = np.divmod(grams.take(firsts[kept]), 1 << symbol_bits)
         trie = NgramTrie(np.append(trie.keys, prefixes << 32 | lasts), size)
         frequencies = np.append(frequencies, holders[kept])

@@ -24,6 +24,8 @@ from janlp.terms.corpus import TermNumbers
 _KANJI_WEIGHT = 1.5  # unlike a kana or a letter, one kanji has a meaning
 # Past each of these sizes an n-gram must occur in one more text: rare ones add little but bulk.
 _SMALL_CORPUS_CHARACTERS, _LARGE_CORPUS_CHARACTERS = 20_000, 2_000_000
+# Of each kind and length. With more, weights outgrow the cache, and time grows faster than texts.
+_MOST_NGRAMS = 500_000
 
 
 def fit_features(
@@ -38,7 +40,8 @@ def fit_features(
     def learn(part: int) -> tuple[Part, int]:
         is_of_pairs = part == 2
         least = min_df if is_of_pairs else [1, min_df, min_df]
-        trie, frequencies = learn_trie([block[part] for block in blocks], len(by_size[part]), least)
+        symbols = [block[part] for block in blocks]
+        trie, frequencies = learn_trie(symbols, len(by_size[part]), least, _MOST_NGRAMS)
         weights = idf(frequencies, len(texts)) * np.take(by_size[part], trie.sizes() - 1)
         return Part(trie, by_size[part], weights.astype(np.float32), len(texts)), frequencies.sum()
 

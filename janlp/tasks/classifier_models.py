@@ -24,7 +24,8 @@ class LinearModel(NamedTuple):
     @classmethod
     def centred(cls, weights: Floats, bias: Floats) -> Self:
         """Take over feature-by-class weights, which may be changed in place."""
-        weights -= weights.mean(1, keepdims=True)
+        # On short rows, `mean` takes several times as long.
+        weights -= np.einsum("ij->i", weights)[:, None] / weights.shape[1]
         weights = np.ascontiguousarray(weights, np.float32)
         return cls(weights, (bias - bias.mean()).astype(np.float64))
 

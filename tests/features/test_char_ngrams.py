@@ -82,6 +82,13 @@ def test_texts_are_counted_apart_when_keys_leave_few_bits_for_their_numbers():
     assert (trie.symbols(len(trie.keys) - 1), frequencies[-1]) == ([5, 6], 40_000)
 
 
+@pytest.mark.parametrize(("most", "expected"), [(3, "ab cd ef"), (2, "ab"), (1, "ab")])
+def test_the_rarest_ngrams_go_when_there_are_too_many(most, expected):
+    texts = CharNgrams().symbols(["ab"] * 3 + ["cd", "ef"] * 2 + ["gh"])
+    trie, _ = ngram_trie.learn_trie([texts], 2, [1, 2], most)
+    assert CharNgrams(keys=trie.keys).names() == [*"abcdefgh", *expected.split()]
+
+
 @pytest.mark.parametrize("keys", [[2, 1], [-1], [1 << 32 | 65], [0x110000]])
 def test_keys_that_are_no_trie_are_refused(keys):
     with pytest.raises(ArgumentError, match="keys"):
