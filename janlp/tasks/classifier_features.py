@@ -14,7 +14,7 @@ from scipy import sparse
 
 from janlp.engines.batching import map_blocks
 from janlp.engines.table import Ids, Positions
-from janlp.features.char_ngrams import CharNgrams
+from janlp.features.character_symbols import CharacterSymbols
 from janlp.features.ngram_trie import GAP, NgramTrie, Symbols
 from janlp.tasks.classifier_pairs import FIRST_KANJI, kanji_pairs
 from janlp.terms.analyzer import Analyzer
@@ -87,15 +87,15 @@ class Characters:
 
     def __init__(self, analyzer: Analyzer) -> None:
         self._cleaner = Cleaner() if analyzer.clean is True else analyzer.clean or None
-        self._ngrams = CharNgrams(normalizer=analyzer.built.segmenter.normalizer, pad=True)
+        self._reader = CharacterSymbols(analyzer.built.segmenter.normalizer)
 
     def symbols(self, texts: Sequence[str]) -> list[Symbols]:
-        codes, bounds = self._ngrams.symbols(map(self._cleaner, texts) if self._cleaner else texts)
+        codes, bounds = self._reader.symbols(map(self._cleaner, texts) if self._cleaner else texts)
         pairs, firsts, _ = kanji_pairs(codes, bounds)
         return [(codes, bounds), with_gaps(pairs, firsts.searchsorted(bounds))]
 
     def text_symbols(self, text: str) -> list[Ids]:
-        codes = self._ngrams.text_symbols(self._cleaner(text) if self._cleaner else text)
+        codes = self._reader.text_symbols(self._cleaner(text) if self._cleaner else text)
         return [codes, np.append(kanji_pairs(codes, np.array([0, len(codes)]))[0], GAP)]
 
     def source_spans(
@@ -103,7 +103,7 @@ class Characters:
     ) -> tuple[Positions, Positions]:
         """Return where spans of a text's character symbols stand in the text as written."""
         steps = [Rewrite(text), *(self._cleaner.rewrites(text) if self._cleaner else [])]
-        starts, ends = self._ngrams.source_spans(steps[-1].text, starts, ends)
+        starts, ends = self._reader.source_spans(steps[-1].text, starts, ends)
         for step in reversed(steps):
             starts, ends = step.source_spans(starts, ends)
         return starts, ends

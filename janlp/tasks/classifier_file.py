@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from janlp.errors import ArgumentTypeError
-from janlp.features.char_ngrams import CODE_POINTS
+from janlp.features.character_symbols import CODE_POINTS
 from janlp.features.ngram_trie import NgramTrie, check_keys
 from janlp.files.archive import Archive, read_archive, write_archive
 from janlp.tasks.classifier_features import Part, TextFeatures, part_weights

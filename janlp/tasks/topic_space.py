@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
-from janlp.features.char_ngrams import GAP, fit_trie
+from janlp.features.ngram_trie import GAP, fit_trie
 from janlp.tasks.analysis import Analysis
 from janlp.tasks.ranking import best
 from janlp.tasks.spellings import kanji

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from janlp import Classifier
-from janlp.features.char_ngrams import CharNgrams
+from janlp.features.character_symbols import CharacterSymbols
 from janlp.tasks.classifier_pairs import PAST_KANJI, kanji_pairs
 
 TEXT = st.text("猫犬万の3、。 a𠮷\0", max_size=12)
 
 
 def pairs(*texts):
-    symbols = kanji_pairs(*CharNgrams().symbols(texts))[0].tolist()
+    symbols = kanji_pairs(*CharacterSymbols().symbols(texts))[0].tolist()
     return ["".join(map(chr, divmod(symbol, PAST_KANJI))) for symbol in symbols]
 
 
