@@ -41,7 +41,9 @@ class Rewrite(NamedTuple):
         at = start.searchsorted(starts, "right") - 1
         starts = np.where(starts < end[at], source_start[at], starts + drift[at])
         at = start[1:].searchsorted(ends, "left")
-        return starts, np.maximum(ends, end[at]) + drift[at]
+        ends = np.maximum(ends, end[at]) + drift[at]
+        # An empty span at a deletion would start after it and end before it.
+        return np.minimum(starts, ends), ends
 
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> Rewrite:
