@@ -5,15 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from janlp import Classifier
-from janlp.features.character_symbols import CharacterSymbols
+from janlp import Classifier, normalize
+from janlp.features.ngram_trie import GAP
 from janlp.tasks.classifier_pairs import PAST_KANJI, kanji_pairs
 
 TEXT = st.text("猫犬万の3、。 a𠮷\0", max_size=12)
 
 
 def pairs(*texts):
-    symbols = kanji_pairs(*CharacterSymbols().symbols(texts))[0].tolist()
+    rows = [[*map(ord, normalize(text)), GAP] for text in texts]
+    codes = np.array([code for row in rows for code in row], np.int32)
+    symbols = kanji_pairs(codes, np.cumsum([0, *map(len, rows)]))[0].tolist()
     return ["".join(map(chr, divmod(symbol, PAST_KANJI))) for symbol in symbols]
 
 
