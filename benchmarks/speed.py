@@ -62,6 +62,12 @@ def compare(options, scratch: Path) -> None:
         columns = zip(*([*json.loads(output), whole] for output, whole in runs), strict=True)
         return Run(*map(min, columns))
 
+    def in_turns(turns: int, **settings) -> list[float]:
+        """Alternate `Analyzer` and the recipe, where the machine drifts by more than the margin."""
+        jobs = "janlp_analyzer", "recipe"
+        times = [[run(job, repeat=1, **settings).seconds for job in jobs] for _ in range(turns)]
+        return list(map(min, zip(*times, strict=True)))
+
     def faster(name: str, ours: float, theirs: float, target: float) -> None:
         targets.at_least(name, theirs / ours, target, f"{ours:.2f} s against {theirs:.2f} s")
 
@@ -87,10 +93,10 @@ def compare(options, scratch: Path) -> None:
 
     inside = "in scikit-learn's vectorizer"
     faster(f"{inside}: x the recipe", run("janlp_analyzer").seconds, recipe.seconds, 3)
-    ours, theirs = (run(job, corpus=questions).seconds for job in ("janlp_analyzer", "recipe"))
-    faster(f"{inside}, questions: x the recipe", ours, theirs, 1.5)
-    pinned = run("janlp_analyzer", JANLP_BACKEND="engine")
-    faster(f"{inside}, MeCab pinned: x the recipe", pinned.seconds, recipe.seconds, 1)
+    short = in_turns(3 * options.repeat, corpus=questions)
+    faster(f"{inside}, questions: x the recipe", *short, 1.5)
+    pinned = in_turns(options.repeat, JANLP_BACKEND="engine")
+    faster(f"{inside}, MeCab pinned: x the recipe", *pinned, 1)
     every = run("janlp_every_option")
     faster(f"{inside}, every option: x the recipe", every.seconds, recipe.seconds, 0.5)
     faster("tokenize: x fugashi", run("janlp_tokens").seconds, run("fugashi_tokens").seconds, 2)

@@ -67,11 +67,13 @@ class LatticeEngine(Engine):
         self._until_takeover = TAKEOVER_CHARACTERS if backend == "auto" else 0
 
     def parse(self, text: str, table: EntryTable) -> Ids:
-        if self._may_compile:
+        if self._compiled is None:
             self._until_takeover -= len(text)
-            if self._until_takeover < 0:
+            if self._until_takeover < 0 and self._may_compile:
                 self.expect_much_text()
-        return (self._compiled.parse if self._compiled else self._parse)(text, table)
+            if self._compiled is None:
+                return self._parse(text, table)
+        return self._compiled.parse(text, table)
 
     def expect_much_text(self) -> None:
         with LOCK:

@@ -52,10 +52,11 @@ class _Terms:
             names += [_NOT_YET] * (len(entries) + 1000 - len(names))
         terms = []
         for number in ids:
-            name = names[number]
-            if name is _NOT_YET:
-                name = names[number] = self._name(entries[number])
-            if name:
+            if name := names[number]:
+                if name is _NOT_YET:
+                    name = names[number] = self._name(entries[number])
+                    if not name:
+                        continue
                 terms.append(name)
         return terms
 
