@@ -1,7 +1,7 @@
 """Time every public feature on a short text, on 26 MB and on ten times that, beside a baseline.
 
-The text is what janlp's speed was not tuned on: novels, questions, Wikipedia, heavy ASCII (Python's
-own source, with Japanese between the lines) and emoji. Linux and macOS only.
+The text is unlike the news that the lattice was tuned on: novels, questions, Wikipedia, heavy ASCII
+(Python's own source, with Japanese between the lines) and emoji. Linux and macOS only.
 """
 
 import json
