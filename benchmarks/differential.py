@@ -15,7 +15,7 @@ from recipe import recipe
 import janlp
 from janlp.engines.engine import MAX_LINE
 from janlp.engines.lattice.mecab_parser import MecabParser
-from janlp.engines.lattice.paths import GAP
+from janlp.engines.lattice.work import GAP
 from janlp.engines.mecab_features import detect_layout
 from janlp.engines.mecab_files import skipped_characters
 

@@ -3,7 +3,7 @@
     python benchmarks/feature_jobs.py NAME TEXT_FILE COUNT
 
 It prints the seconds and the peak memory of one job. A COUNT of 1 or 40 texts is timed warm, as the
-best of several calls; 0 is the whole file, timed once, with the loading of Numba included.
+best of several calls; 0 is the whole file, timed once, with the loading of the lattice included.
 """
 
 import gc

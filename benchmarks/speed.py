@@ -71,7 +71,7 @@ def compare(options, scratch: Path) -> None:
     def faster(name: str, ours: float, theirs: float, target: float) -> None:
         targets.at_least(name, theirs / ours, target, f"{ours:.2f} s against {theirs:.2f} s")
 
-    cold = {"NUMBA_CACHE_DIR": str(scratch / "numba"), "JANLP_CACHE_DIR": str(scratch / "janlp")}
+    cold = {"JANLP_CACHE_DIR": str(scratch / "janlp")}
     first = run("janlp_script", cores=2, repeat=1, **cold)
     print(f"the very first run, which compiles the lattice: {first.process_seconds:.1f} s")
     first_tokens = "import janlp; janlp.Tokenizer().tokenize('猫が走る')"

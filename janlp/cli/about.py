@@ -16,8 +16,8 @@ _ENGINES = {"mecab": "mecab-python3", "sudachi": "sudachipy"}
 def info() -> None:
     """Show the engines, dictionaries and versions in use."""
     from janlp.engines.batching import thread_count
-    from janlp.engines.cache import cache_folder
     from janlp.engines.dictionaries import PACKAGES
+    from janlp.files.cache import cache_folder
 
     sections = {
         f"janlp {janlp.__version__}": [

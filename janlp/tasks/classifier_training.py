@@ -84,7 +84,7 @@ def _train(
 def _train_svm(
     matrix: sparse.csr_matrix, labels: Positions, threads: int, seed: int
 ) -> tuple[Model, Floats]:
-    from janlp.tasks.classifier_svm import COSTS, SvmTrainer  # imports Numba
+    from janlp.tasks.classifier_svm import COSTS, SvmTrainer  # imports llvmlite
 
     trainer = SvmTrainer(matrix, labels, threads=threads, seed=seed)
     held, scores = _held_out(lambda rows: trainer(rows, COSTS), matrix, labels, seed)

@@ -1,6 +1,5 @@
 """The system dictionary's tables, which take seconds to build and so are kept on disk."""
 
-import hashlib
 import os
 import struct
 import sys
@@ -12,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from janlp.compiling import source_digest
-from janlp.engines.cache import cache_folder
-from janlp.engines.lattice import lanes, matrix, packs, trie, words
+from janlp.engines.lattice import matrix, packs, trie, words, work
 from janlp.engines.lattice.matrix import Layout
 from janlp.files.atomic import atomic_write
+from janlp.files.cache import cache_folder, source_digest
 
-# A file holds a CRC-32 of the rest, the longest chain, the lengths of the five arrays, and them.
+# A file holds a checksum of the rest, the longest chain, the lengths of the five arrays, and them.
 _CRC = struct.Struct("<I")
 _HEADER = struct.Struct("<6Q")
+_SUMMED_NUMBERS = 1024
 _BYTES_KEPT = 1 << 30
 
 
@@ -42,12 +41,10 @@ def system_tables(source: words.Source) -> SystemTables:
 
 
 def _key(source: words.Source) -> str:
-    builders = [lanes, matrix, packs, trie, words, source.reader, sys.modules[__name__]]
-    facts: list[object] = [source_digest(builders)]
-    for path in source.files:
-        status = path.stat()
-        facts += [path.resolve(), status.st_size, status.st_mtime_ns]
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
+    builders = [matrix, packs, trie, words, work, source.reader, sys.modules[__name__]]
+    statuses = [(path.resolve(), path.stat()) for path in source.files]
+    facts = [(path, status.st_size, status.st_mtime_ns) for path, status in statuses]
+    return source_digest([Path(module.__file__ or "") for module in builders], facts)
 
 
 def _build(source: words.Source, path: Path) -> SystemTables:
@@ -90,9 +87,12 @@ def _load(path: Path) -> SystemTables | None:
 
 
 def _checksum(pieces: list[Any]) -> bytes:
+    """Return a CRC-32 of the sums of short stretches, which is much quicker than one of all."""
     crc = 0
     for piece in pieces:
-        crc = zlib.crc32(piece, crc)
+        numbers = np.frombuffer(piece, np.uint32)
+        starts = np.arange(0, len(numbers), _SUMMED_NUMBERS)
+        crc = zlib.crc32(np.add.reduceat(numbers, starts, dtype=np.uint32).data, crc)
     return _CRC.pack(crc)
 
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from janlp.engines.lattice.mecab_search import UNKNOWN_LENGTHS, search
 from janlp.engines.lattice.mecab_words import read_classes, read_source
 from janlp.engines.lattice.parser import Parser, Seen
-from janlp.engines.lattice.paths import GAP
 from janlp.engines.lattice.tables import load_tables
+from janlp.engines.lattice.work import GAP, UNKNOWN_LENGTHS, kernel
 from janlp.engines.mecab_features import Layout, tags_of
 from janlp.engines.mecab_files import ENTRY_BYTES, damaged, dictionary_files, map_file
 from janlp.engines.table import EntryTable
@@ -47,7 +46,7 @@ class MecabParser(Parser):
         characters, class_nodes = read_classes(files, source.unknown)
         tables, most_packs, unknown = load_tables(source)
         super().__init__(
-            search,
+            kernel("mecab", "search"),
             tables,
             (characters, unknown.chain[class_nodes]),
             first_unknown=firsts[-2],

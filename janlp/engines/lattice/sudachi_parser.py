@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from janlp.engines.engine import MAX_LINE
-from janlp.engines.lattice.parser import RESPELLED, Parser, Seen
-from janlp.engines.lattice.paths import GAP
+from janlp.engines.lattice.parser import Parser, Seen
 from janlp.engines.lattice.sudachi_rules import read_rules
-from janlp.engines.lattice.sudachi_search import search
 from janlp.engines.lattice.sudachi_words import Dictionaries
 from janlp.engines.lattice.tables import load_tables
+from janlp.engines.lattice.work import ENDS, GAP, RESPELLED, kernel, part_of
 from janlp.engines.sudachi_entries import SudachiEntries
 from janlp.engines.table import EntryTable, Ids, splice
 from janlp.engines.tags import UNIDIC
@@ -26,16 +25,23 @@ class SudachiParser(Parser):
         self._sudachi = sudachi
         self._line, self._questions_left = "", 0  # of the last question, under `LOCK`
         self._dictionaries = dictionaries = Dictionaries(files)
-        rules = read_rules(sudachi.rewrite, dictionaries.first_unknown)
+        first_unknown = dictionaries.first_unknown
+        rules = read_rules(sudachi.rewrite, first_unknown)
         # Numerals have a reading and a value, which only Sudachi knows.
         self._tags = {word: pos for word, pos in rules.tags.items() if pos != UNIDIC.numeral}
         tables, most_packs, unknown = load_tables(dictionaries.source(rules.unknown))
         lengths = int(rules.kinds[:, 1:].sum()) + 1
         super().__init__(
-            search,
+            kernel("sudachi", "search"),
             tables,
-            (rules.characters, rules.kinds, unknown.chain[1:], rules.joined_katakana),
-            first_unknown=dictionaries.first_unknown,
+            (
+                rules.characters,
+                rules.kinds,
+                unknown.chain[1:],
+                first_unknown,
+                rules.joined_katakana,
+            ),
+            first_unknown=first_unknown,
             most_packs=most_packs + lengths * unknown.longest_chain,
             max_line=MAX_LINE,
         )
@@ -76,8 +82,8 @@ class SudachiParser(Parser):
         tokens = zip((each & ~RESPELLED for each in words), [0, *ends], ends, strict=False)
         return (word, span.start - offset, span.stop - offset) in tokens
 
-    def _expand(self, text: str, work: Ids, count: int, table: EntryTable, seen: Seen) -> Ids:
-        ids, ends = work[:count], work[2 * len(text) :].data
+    def _expand(self, text: str, ids: Ids, work: bytearray, table: EntryTable, seen: Seen) -> Ids:
+        ends = part_of(work, ENDS)
         places = np.flatnonzero(ids <= 0)
         replacements = []
         for at, number in zip(places.tolist(), ids[places].tolist(), strict=True):

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from janlp.engines.lattice.cache import system_tables
-from janlp.engines.lattice.lanes import LANES
 from janlp.engines.lattice.packs import Packs, build_packs
 from janlp.engines.lattice.trie import build_trie
 from janlp.engines.lattice.words import Source
+from janlp.engines.lattice.work import LANES
 
 
 class Tables(NamedTuple):

@@ -4,17 +4,16 @@ From the node in cell ``n``, the code point ``c`` leads to cell ``cells[n, BASE]
 cell's CHECK is ``n``. The sum wraps around at 32 bits. Cell 0 is the root.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from janlp.compiling import kernel
 from janlp.engines.lattice.words import Integers, Words
+from janlp.engines.lattice.work import kernel
 
 CHECK, BASE, PACK = range(3)
 # As a base it leads past the end of any array, and as a check it is no cell's number.
 _NOWHERE = 1 << 31
+_place = kernel("placing", "place")
 
 
 def build_trie(words: Words, packs: Integers, first_cell: int) -> NDArray[np.uint32]:
@@ -24,7 +23,7 @@ def build_trie(words: Words, packs: Integers, first_cell: int) -> NDArray[np.uin
     first_child = np.cumsum(child_count, dtype=np.int32) - child_count
     # The nodes with most children are the hardest to fit, so they go first.
     order = np.argsort(-child_count, kind="stable")[: np.count_nonzero(child_count)]
-    labels = code[np.lexsort((code, parent))]
+    labels = code[np.lexsort((code, parent))].astype(np.int32)
     base = np.zeros(len(child_count), np.int64)
     room = 2 * len(base) + 0x10000
     while not _place(order, first_child, child_count, labels, np.zeros(room, np.bool_), base):
@@ -37,28 +36,3 @@ def build_trie(words: Words, packs: Integers, first_cell: int) -> NDArray[np.uin
     cells[cell[order], BASE] = (base[order] + first_cell).astype(np.uint32)
     cells[cell, PACK] = packs
     return cells
-
-
-@kernel
-def _place(order: Any, first: Any, count: Any, labels: Any, taken: Any, base: Any) -> bool:
-    """Give each node a base at which its children's cells are free; False if room runs out."""
-    cell = 1
-    restart_below = len(taken)
-    for node in order:
-        start, stop = first[node], first[node] + count[node]
-        # Going back over the holes only when nodes have got much smaller keeps this linear.
-        if count[node] < restart_below:
-            cell, restart_below = 1, count[node] // 2 + 1
-        child = start
-        while child < stop:
-            at = cell + labels[child] - labels[start]
-            if at >= len(taken):
-                return False
-            if taken[at]:
-                cell, child = cell + 1, start
-            else:
-                child += 1
-        base[node] = cell - labels[start]
-        for child in range(start, stop):
-            taken[base[node] + labels[child]] = True
-    return True

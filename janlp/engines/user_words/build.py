@@ -10,12 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from janlp.engines.cache import cache_folder
 from janlp.engines.user_words.letter_case import Respeller, fold, has_letters, respell
 from janlp.engines.user_words.loading import SUDACHI_MAGIC, UserWords
 from janlp.engines.user_words.rows import MAX_CHARACTERS, Word
 from janlp.errors import DictionaryError, LimitError
 from janlp.files.atomic import atomic_write
+from janlp.files.cache import cache_folder
 from janlp.text.long_vowels import with_optional_marks
 
 if TYPE_CHECKING:

@@ -8,8 +8,6 @@ import os
 import random
 import shlex
 import struct
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,7 +20,7 @@ from hypothesis import strategies as st
 from janlp.engines.lattice import cache as lattice_cache
 from janlp.engines.lattice import matrix as lattice_matrix
 from janlp.engines.lattice.mecab_parser import MecabParser
-from janlp.engines.lattice.paths import GAP, LINE_BREAK, SPACE
+from janlp.engines.lattice.work import GAP, LINE_BREAK, SPACE
 from janlp.engines.mecab_features import Layout
 from janlp.engines.mecab_files import skipped_characters
 from janlp.engines.tags import IPADIC
@@ -310,7 +308,7 @@ def test_tables_are_built_once_and_again_when_the_dictionary_changes(tmp_path, c
     matrix = tmp_path / "matrix.bin"
     os.utime(matrix, ns=(0, matrix.stat().st_mtime_ns + 10**10))
     load(tmp_path, [], 10)
-    assert len(list(cache.iterdir())) == 2
+    assert len(list(cache.glob("lattice-*"))) == 2
 
 
 @pytest.mark.parametrize(
@@ -325,7 +323,7 @@ def test_tables_are_built_once_and_again_when_the_dictionary_changes(tmp_path, c
 def test_a_damaged_cache_file_is_built_again(tmp_path, cache, damage):
     write_dictionary(tmp_path, random.Random(1))
     load(tmp_path, [], 10)
-    [path] = cache.iterdir()
+    [path] = cache.glob("lattice-*")
     intact = path.read_bytes()
     path.write_bytes(damage(intact))
     Pair(tmp_path).check(ALPHABET)
@@ -350,52 +348,5 @@ def test_old_tables_make_room(tmp_path, cache, monkeypatch):
         os.utime(cache / name, (1, 1))
     write_dictionary(tmp_path, random.Random(1))
     load(tmp_path, [], 10)
-    assert sorted(path.read_bytes() == b"old" for path in cache.iterdir()) == [False, True]
+    assert [path.read_bytes() == b"old" for path in cache.glob("lattice-*")] == [False]
     assert (cache / "other.bin").exists()
-
-
-def run_python(code, folder, **variables):
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "0", "NUMBA_CACHE_DIR": ""} | variables
-    command = [sys.executable, "-B", "-c", code]
-    return subprocess.check_output(command, cwd=folder, env=environment, text=True).strip()
-
-
-KERNEL = """
-import constants
-from janlp.compiling import kernel_using
-from janlp.engines.lattice import lanes
-
-@kernel_using(constants)
-def read(array):
-    return lanes.first(lanes.load(array, constants.INDEX))
-"""
-CALL = """
-import module, numpy
-try:
-    print(module.read(numpy.arange(20, dtype="int32")[:10]), len(module.read.stats.cache_hits))
-except IndexError:
-    print("out of bounds")
-"""
-
-
-def test_cached_code_follows_its_modules_and_the_bounds_setting(tmp_path):
-    (tmp_path / "module.py").write_text(KERNEL)
-    (tmp_path / "constants.py").write_text("INDEX = 1")
-    assert run_python(CALL, tmp_path) == "1 0"
-    assert run_python(CALL, tmp_path) == "1 1"
-    (tmp_path / "constants.py").write_text("INDEX = 3")
-    assert run_python(CALL, tmp_path) == "3 0"
-    assert run_python(CALL, tmp_path, NUMBA_BOUNDSCHECK="1") == "out of bounds"
-
-
-@pytest.mark.skipif(
-    sys.platform != "linux", reason="other systems find their cache folder otherwise"
-)
-def test_code_compiles_where_nothing_can_be_written(tmp_path):
-    (tmp_path / "module.py").write_text(KERNEL)
-    (tmp_path / "constants.py").write_text("INDEX = 1")
-    blocked = tmp_path / "__pycache__"
-    blocked.touch()  # No folder can be made in a file, not even by root.
-    code = CALL + "from janlp.engines.cache import cache_folder; print(cache_folder().is_dir())"
-    variables = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "JANLP_CACHE_DIR"], str(blocked))
-    assert run_python(code, tmp_path, **variables).split() == ["1", "0", "True"]

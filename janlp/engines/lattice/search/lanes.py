@@ -7,13 +7,13 @@ take one-dimensional contiguous arrays, and obey NUMBA_BOUNDSCHECK as indexing d
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-LANES = 8
-# Callers leave out the first argument of an intrinsic, which its type hints do not know.
-intrinsic: Any = extending.intrinsic
+from janlp.compiling.lowering import intrinsic
+from janlp.engines.lattice.work import LANES
+
 _INT32 = ir.IntType(32)
 _VECTOR = ir.VectorType(_INT32, LANES)
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from janlp.compiling import kernel_part, kernel_using
-from janlp.engines.lattice import parser, paths, sudachi_rules, sudachi_words
+from janlp.compiling.lowering import kernel_part
 from janlp.engines.lattice.packs import COUNT, ENTRIES, LENGTH, NEXT
-from janlp.engines.lattice.paths import CHAINS, NODE_COUNT, RECORD, RUN_END, WORD_START, add_step
+from janlp.engines.lattice.search import paths
+from janlp.engines.lattice.search.lines import search_by_lines
+from janlp.engines.lattice.search.paths import add_step
 from janlp.engines.lattice.sudachi_rules import (
     CODE_SHIFT,
     KATAKANA,
@@ -21,6 +22,7 @@ from janlp.engines.lattice.sudachi_rules import (
     STARTS_NO_UNKNOWN,
 )
 from janlp.engines.lattice.sudachi_words import SEPARATORS
+from janlp.engines.lattice.work import CHAINS, GAP, NODE_COUNT, RECORD, RUN_END, WORD_START
 
 NUMERALS = 1 << 29
 """Marks one token for a run of numerals. The bits below are a hash of the run's words."""
@@ -98,16 +100,21 @@ def _list_steps(size: int, packs: Any, rules: Any, positions: Any, steps: Any) -
 
 
 @kernel_part
+def _start(at: int, ends: Any) -> int:
+    return ends[at - 1] if at else 0
+
+
+@kernel_part
 def _shared_classes(at: int, ends: Any, records: Any) -> Any:
     shared = records[ends[at] - 1]
-    for position in range(ends[at - 1] if at else 0, ends[at] - 1):
+    for position in range(_start(at, ends), ends[at] - 1):
         shared &= records[position]
     return shared
 
 
 @kernel_part
 def _is_separator(at: int, words: Any, ends: Any, line: Any) -> bool:
-    start = ends[at - 1] if at else 0
+    start = _start(at, ends)
     return words[at] & 1 != 0 or (ends[at] == start + 1 and line[start] in SEPARATORS)
 
 
@@ -149,7 +156,7 @@ def _join_numerals(line: Any, words: Any, ends: Any, records: Any) -> int:
     """
     at = kept = 0
     while at < len(words):
-        start, stop = ends[at - 1] if at else 0, at
+        start, stop = _start(at, ends), at
         classes = digest = 0
         while stop < len(words):
             shared = _shared_classes(stop, ends, records)
@@ -179,14 +186,14 @@ def _join_katakana(
     while at < len(words):
         stop, doubtful = at, False
         while stop < len(words) and _shared_classes(stop, ends, records) & KATAKANA:
-            length = ends[stop] - (ends[stop - 1] if stop else 0)
+            length = ends[stop] - _start(stop, ends)
             doubtful |= length <= _SHORT_KATAKANA or words[stop] >= first_unknown
             stop += 1
         first = at
-        while first < stop and records[ends[first - 1] if first else 0] & STARTS_NO_UNKNOWN:
+        while first < stop and records[_start(first, ends)] & STARTS_NO_UNKNOWN:
             first += 1
         if doubtful and stop - first > 1:
-            start, end = ends[first - 1] if first else 0, ends[stop - 1]
+            start, end = _start(first, ends), ends[stop - 1]
             kept = _keep(at, first, kept, words, ends)
             words[kept], ends[kept] = _cheapest_word(start, end, joined, steps, packs), end
             kept += 1
@@ -198,37 +205,19 @@ def _join_katakana(
 
 
 @kernel_part
-def _search_line(
-    line: Any, words: Any, ends: Any, first_unknown: int, tables: Any, rules: Any, scratch: Any
-) -> int:
-    positions, steps, _ = scratch
-    packs, records = tables[2], positions[RECORD]
-    paths.find_words(line, tables, positions)
-    steps = steps[: _list_steps(len(line), packs, rules, positions, steps)]
-    count = paths.best_path(line, len(line), steps, paths.FIRST_WINS, tables, scratch, words, ends)
-    count = _join_numerals(line, words[:count], ends, records)
-    return _join_katakana(words[:count], ends, records, steps, packs, first_unknown, rules[3])
+def _search_line(line: Any, words: Any, ends: Any, tables: Any, rules: Any, scratch: Any) -> int:
+    """A line that only Sudachi can do is one `GAP`."""
+    (characters, _, _, first_unknown, joined), (positions, steps, _) = rules, scratch
+    packs, records, size, count = tables[2], positions[RECORD], len(line), 0
+    if _classify(line, characters, positions):
+        paths.find_words(line, tables, positions)
+        steps = steps[: _list_steps(size, packs, rules, positions, steps)]
+        count = paths.best_path(line, size, steps, paths.FIRST_WINS, tables, scratch, words, ends)
+        count = _join_numerals(line, words[:count], ends, records)
+        count = _join_katakana(words[:count], ends, records, steps, packs, first_unknown, joined)
+    if not count:
+        words[0], ends[0], count = GAP, size, 1
+    return count
 
 
-@kernel_using(sudachi_rules, sudachi_words, parser, *parser.PARTS)
-def search(
-    given: bytes, text: bytes, work: Any, seen: Any, tables: Any, rules: Any, scratch: Any
-) -> int:
-    """See `parser.Parser`. A line that only Sudachi can do is one `GAP`."""
-    shown, codes = np.frombuffer(given, np.uint32)[1:].copy(), np.frombuffer(text, np.uint32)[1:]
-    words, ends, positions = work[len(codes) :], work[2 * len(codes) :], scratch[0]
-    count = start = 0
-    while start < len(codes):
-        stop = paths.line_end(codes, start)
-        if stop - start >= positions.shape[1]:
-            return parser.LINE_TOO_LONG
-        line, added = shown[start:stop], 0
-        if stop > start and _classify(line, rules[0], positions):
-            added = _search_line(
-                line, words[count:], ends[count:], len(seen[0]), tables, rules, scratch
-            )
-        if stop > start and not added:
-            words[count], ends[count], added = paths.GAP, stop - start, 1
-        count += paths.close_line(start, stop, len(codes), added, words[count:], ends[count:])
-        start = stop + 1
-    return parser.identify(shown, codes, count, work, seen)
+search = search_by_lines(_search_line)

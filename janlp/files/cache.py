@@ -2,9 +2,12 @@
 
 import atexit
 import functools
+import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -23,6 +26,15 @@ def cache_folder() -> Path:
     except (OSError, RuntimeError):  # RuntimeError: "~" with no home folder
         return _temporary_folder()
     return folder if os.access(folder, os.W_OK | os.X_OK) else _temporary_folder()
+
+
+def source_digest(sources: Iterable[Path], *facts: object) -> str:
+    """Return a name for what some source files derive from `facts`, which changes with either."""
+    digest = hashlib.sha256(ascii(facts).encode())
+    for path in sources:
+        with suppress(OSError):  # A frozen application has no source files.
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:24]
 
 
 @functools.cache

@@ -12,49 +12,41 @@ Indexes are kept unsigned in the hot loops, which spares Numba's test for negati
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from janlp.compiling import kernel_part
-from janlp.engines.lattice import lanes
-from janlp.engines.lattice.lanes import LANES
+from janlp.compiling.lowering import kernel_part
 from janlp.engines.lattice.matrix import TILE_BITS
 from janlp.engines.lattice.packs import COLUMN, COUNT, ENTRIES
+from janlp.engines.lattice.search import lanes
 from janlp.engines.lattice.trie import BASE, CHECK, PACK
+from janlp.engines.lattice.work import (
+    ACTIVE,
+    CELL,
+    CHAINS,
+    FIRST_NODE,
+    GAP,
+    LANES,
+    NODE_COUNT,
+    SPACE,
+    WORD_START,
+)
 
-# The first word numbers. A gap is a stretch that the search passes over.
-LINE_BREAK, SPACE, GAP = range(3)
 # Which of the nodes that were listed wins, among paths of equal cost.
 LAST_WINS, FIRST_WINS = range(2)
-# MeCab looks at most 65,535 bytes ahead. A path's cost also stays far below `_NEVER`.
-LONGEST_LINE = 16_000
 # A cost that loses to any path's, and to which a connection cost can still be added.
 _NEVER = 0x7FFF0000
 _NODES_AT_ONCE = 4
 _STEPS_AHEAD = 5
 
-# The rows of `positions`. From `CHAINS` on there is one for each dictionary.
-RECORD, RUN_END, WORD_START, _FIRST_NODE, NODE_COUNT, _ACTIVE, _CELL, CHAINS = range(8)
 # The columns of `steps`. `_NODE` is where the step's first node stands.
 STEP_PACK, FROM, TO, _NODE = range(4)
 # The rows of `nodes`. `_BEFORE` is indexed by a node's name, and names the best node before it.
 _COST, _ROW, _NAME, _BEFORE = range(4)
 
 
-def make_scratch(
-    max_line: int, dictionaries: int, most_packs: int
-) -> tuple[NDArray[np.uint32], ...]:
-    """Return `positions`, `steps` and `nodes` for one thread, large enough for any line."""
-    steps = max_line * most_packs
-    # Each position's nodes are followed by a vector of padding; the line's start is a node too.
-    nodes = LANES * (steps + max_line + 1) + 1
-    shapes = (CHAINS + dictionaries, max_line + 1), (steps, 4), (4, nodes)
-    return tuple(np.empty(shape, np.uint32) for shape in shapes)
-
-
 @kernel_part
 def _look_up(line: Any, cells: Any, root: int, packs: Any, positions: Any, chains: Any) -> None:
     """Find the chain of words at each position, walking the trie from all of them at once."""
-    active, reached = positions[_ACTIVE], positions[_CELL]
+    active, reached = positions[ACTIVE], positions[CELL]
     count = len(line)
     for position in range(count):
         active[position], reached[position], chains[position] = position, root, 0
@@ -98,7 +90,7 @@ def add_step(steps: Any, step: Any, pack: Any, start: int, end: Any, packs: Any,
 @kernel_part
 def _lay_out(size: int, steps: Any, packs: Any, edge_row: int, positions: Any, nodes: Any) -> None:
     """Give each node its place, its row in the matrix and its name."""
-    first_node, node_count = positions[_FIRST_NODE], positions[NODE_COUNT]
+    first_node, node_count = positions[FIRST_NODE], positions[NODE_COUNT]
     costs, rows, names = nodes[_COST], nodes[_ROW], nodes[_NAME]
     total = 0
     for position in range(size + 1):
@@ -124,7 +116,7 @@ def _connect(position: Any, column: Any, ties: int, matrix: Any, positions: Any,
     """Return the cheapest way from `position` into each of `LANES` columns: costs and names."""
     costs, rows, names = nodes[_COST], nodes[_ROW], nodes[_NAME]
     best = winner = lanes.repeat(_NEVER)
-    node = np.uint64(positions[_FIRST_NODE, position])
+    node = np.uint64(positions[FIRST_NODE, position])
     stop = node + positions[NODE_COUNT, position]
     while True:
         for _ in range(_NODES_AT_ONCE):
@@ -140,7 +132,7 @@ def _connect(position: Any, column: Any, ties: int, matrix: Any, positions: Any,
 @kernel_part
 def _prefetch_costs(step: Any, packs: Any, matrix: Any, positions: Any, nodes: Any) -> None:
     """Start to fetch the first connection costs that `step` will need."""
-    column, first = packs[step[STEP_PACK] + COLUMN], positions[_FIRST_NODE, step[FROM]]
+    column, first = packs[step[STEP_PACK] + COLUMN], positions[FIRST_NODE, step[FROM]]
     for node in range(LANES):
         lanes.prefetch(matrix, nodes[_ROW, first + node] + column)
 
@@ -216,21 +208,3 @@ def best_path(
         words[front], words[back] = words[back], words[front]
         ends[front], ends[back] = ends[back], ends[front]
     return count
-
-
-@kernel_part
-def line_end(codes: Any, start: int) -> int:
-    while start < len(codes) and codes[np.uint64(start)] != 10:
-        start += 1
-    return start
-
-
-@kernel_part
-def close_line(start: int, stop: int, size: int, added: int, words: Any, ends: Any) -> int:
-    """Count a line's ends from the text's start, and add its line break. Return its tokens."""
-    for at in range(added):
-        ends[at] += start
-    if stop == size:
-        return added
-    words[added], ends[added] = LINE_BREAK, stop + 1
-    return added + 1

@@ -9,15 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from janlp.compiling import kernel_part, kernel_using
-from janlp.engines import mecab_files
-from janlp.engines.lattice import parser, paths
+from janlp.compiling.lowering import kernel_part
 from janlp.engines.lattice.packs import LENGTH, NEXT
-from janlp.engines.lattice.paths import CHAINS, NODE_COUNT, RECORD, RUN_END, WORD_START, add_step
+from janlp.engines.lattice.search import paths
+from janlp.engines.lattice.search.lines import search_by_lines
+from janlp.engines.lattice.search.paths import add_step
+from janlp.engines.lattice.work import CHAINS, NODE_COUNT, RECORD, RUN_END, WORD_START
 from janlp.engines.mecab_files import CLASS_BITS, CLASS_MASK
-
-# An unknown word is a whole run of characters, or its first 1 to 15.
-UNKNOWN_LENGTHS = 16
 
 
 @kernel_part
@@ -82,27 +80,13 @@ def _list_steps(size: int, packs: Any, unknown: Any, positions: Any, steps: Any)
     return count
 
 
-@kernel_using(mecab_files, parser, *parser.PARTS)
-def search(
-    given: bytes, text: bytes, work: Any, seen: Any, tables: Any, rules: Any, scratch: Any
-) -> int:
-    """See `parser.Parser`."""
-    shown, codes = np.frombuffer(given, np.uint32)[1:], np.frombuffer(text, np.uint32)[1:]
-    words, ends = work[len(codes) :], work[2 * len(codes) :]
+@kernel_part
+def _search_line(line: Any, words: Any, ends: Any, tables: Any, rules: Any, scratch: Any) -> int:
     (characters, unknown), (positions, steps, _) = rules, scratch
-    count = start = 0
-    while start < len(codes):
-        stop = paths.line_end(shown, start)
-        if stop - start >= positions.shape[1]:
-            return parser.LINE_TOO_LONG
-        line, added = shown[start:stop], 0
-        if stop > start:
-            size = _classify(line, characters, positions)
-            paths.find_words(line[:size], tables, positions)
-            listed = steps[: _list_steps(size, tables[2], unknown, positions, steps)]
-            added = paths.best_path(
-                line, size, listed, paths.LAST_WINS, tables, scratch, words[count:], ends[count:]
-            )
-        count += paths.close_line(start, stop, len(codes), added, words[count:], ends[count:])
-        start = stop + 1
-    return parser.identify(shown, codes, count, work, seen)
+    size = _classify(line, characters, positions)
+    paths.find_words(line[:size], tables, positions)
+    steps = steps[: _list_steps(size, tables[2], unknown, positions, steps)]
+    return paths.best_path(line, size, steps, paths.LAST_WINS, tables, scratch, words, ends)
+
+
+search = search_by_lines(_search_line)
