@@ -16,6 +16,7 @@ from janlp.engines.batching import map_blocks
 from janlp.engines.tokens import Token, TokenMaker
 from janlp.errors import check_choice
 from janlp.text.characters import display_width
+from janlp.text.code_points import gathered
 from janlp.text.inputs import as_texts
 from janlp.tokenizer import Tokenizer
 
@@ -144,10 +145,9 @@ def split_terms(line: str) -> list[str]:
 def _wakati_lines(maker: TokenMaker, texts: list[str]) -> list[str]:
     """Copy each word and the character after it, which then becomes a separator."""
     _, _, starts, ends, bounds = maker.words(texts)
-    codes = np.frombuffer("\n".join([*texts, ""]).encode("utf-32-le"), "<u4")
     sizes = ends - starts + 1
     edges = np.concatenate([[0], sizes.cumsum()])
-    written = codes.take((starts - edges[:-1]).repeat(sizes) + np.arange(edges[-1]))
+    written = gathered("\n".join(texts), starts, sizes)
     written[_IS_SPACE.take(written, mode="clip")] = ord(INNER_SPACE)
     written[edges[1:] - 1] = ord(" ")
     words = str(written.data, "utf-32-le")

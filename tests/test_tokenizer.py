@@ -18,6 +18,7 @@ from sklearn.base import clone
 from janlp import Analyzer, Normalizer, Tokenizer, nouns
 from janlp.engines import batching, dictionaries, table
 from janlp.errors import DictionaryError, LimitError, MissingDependencyError
+from janlp.terms.corpus import analyze_corpus
 from janlp.text import inputs
 
 SENTENCE = "東京都渋谷区に行きました。"
@@ -210,6 +211,22 @@ def test_the_entry_table_is_bounded(tokenizer, monkeypatch):
     terms = Analyzer(tokenizer).analyze_batch(f"猫は{number}" for number in numbers)
     assert list(terms) == [["猫", "は", number] for number in numbers]
     assert len(tokenizer.built.segmenter.engine.table().entries) <= 41
+
+
+def test_a_job_that_keeps_its_terms_gets_a_larger_table_that_is_bounded_too(monkeypatch):
+    monkeypatch.setattr(table, "MAX_ENTRIES", 40)
+    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 100)
+    analyzer, sizes = Analyzer(), []
+    engine = analyzer.built.segmenter.engine
+
+    def numbers():
+        for number in range(800_000, 800_600):
+            sizes.append(len(engine.table().entries))
+            yield str(number)
+
+    assert len(analyze_corpus(analyzer, numbers(), n_jobs=1).terms) == 600
+    assert 150 < max(sizes[100:]) <= 204
+    assert len(engine.table().entries) <= 41
 
 
 def test_a_batch_streams_in_order_on_threads(monkeypatch):

@@ -1,6 +1,7 @@
 """What every engine hands over: entry ids that tile the text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,8 +14,10 @@ if TYPE_CHECKING:
 # Characters in a line. Sudachi takes 65,535 bytes after its own normalizing, which can make
 # 33 bytes of one character.
 MAX_LINE = 1920
-# An engine gets through this many characters in about the time that loading the lattice takes.
+# From about this many characters on, the lattice repays the time that loading it takes.
 TAKEOVER_CHARACTERS = 500_000
+# In full tables. With compounds one is full after 30 MB, and a new one must work all out again.
+_ROOM_FOR_A_CORPUS = 5
 
 
 class DictionaryInfo(NamedTuple):
@@ -35,12 +38,22 @@ class Engine:
     def __init__(self, tag_set: TagSet) -> None:
         self.tag_set = tag_set
         self._table = EntryTable(tag_set)
+        self._whole_corpus_jobs: list[None] = []  # a count that threads change atomically
 
     def table(self) -> EntryTable:
         """Return the table that the next piece of work should use."""
-        if self._table.is_full():
+        if self._table.fullness() > (_ROOM_FOR_A_CORPUS if self._whole_corpus_jobs else 1):
             self._table = EntryTable(self.tag_set)
         return self._table
+
+    @contextmanager
+    def room_for_a_corpus(self) -> Iterator[None]:
+        """Let the table grow further, for a job that keeps all of its terms anyway."""
+        self._whole_corpus_jobs.append(None)
+        try:
+            yield
+        finally:
+            self._whole_corpus_jobs.pop()
 
     def parse(self, text: str, table: EntryTable) -> Ids:
         """Return ids whose surfaces, put together, are `text`. Each line is analyzed on its own.

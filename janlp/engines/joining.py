@@ -9,7 +9,8 @@ from janlp.engines.scanning import ALONE, ATTACHED, Unit
 from janlp.engines.table import EntryTable, Ids, Replacement, splice
 
 _NOT_WORDS = (tags.SYMBOL, tags.PUNCTUATION, tags.SPACE)
-_SEPARATOR = re.compile(r"[ ,/(\[&+|:;~-]")
+# A suffix in kana, as in 田中 さん, is no word by itself.
+_SEPARATOR_BEFORE_KANJI = re.compile(r"[ ,/(\[&+|:;~-][^\0-\u4dff]")
 _STRANDED_SUFFIX = re.compile(f"{tags.NOUN_SUFFIX}(?<=[{''.join(_NOT_WORDS)}].)".encode())
 
 
@@ -21,15 +22,15 @@ def join_units(text: str, ids: Ids, units: list[Unit], table: EntryTable) -> Ids
 
 def free_stranded_suffixes(text: str, ids: Ids, table: EntryTable) -> Ids:
     """Make a noun of a suffix that has nothing to attach to, as MeCab's 犬 in 猫 犬 and 猫/犬."""
-    if not _SEPARATOR.search(text):
+    if not _SEPARATOR_BEFORE_KANJI.search(text):
         return ids
     kinds = table.kinds(ids)
     for match in _STRANDED_SUFFIX.finditer(kinds):
         at = match.start()
         before, suffix = table.entries[ids[at - 1]], table.entries[ids[at]]
         follows_number = at > 1 and kinds[at - 2] == ord(tags.NUMERAL)
-        # A suffix in kana, as in 田中 さん, is no word by itself.
-        if _SEPARATOR.match(before.surface[-1]) and not follows_number and suffix.surface >= "一":
+        seam = before.surface[-1] + suffix.surface[0]
+        if not follows_number and _SEPARATOR_BEFORE_KANJI.match(seam):
             ids[at] = table.intern(suffix._replace(pos=table.tag_set.noun, kind=tags.NOUN))
     return ids
 

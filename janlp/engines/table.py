@@ -49,6 +49,7 @@ class EntryTable:
         self._size = 0
         self._lengths = array("q", [len(entry.surface) for entry in self.entries])
         self._kinds = bytearray(ord(entry.kind) for entry in self.entries)
+        self._surfaces = np.array([entry.surface for entry in self.entries], object)
         self._grow()
 
     def add(self, key: Hashable, entry: Entry) -> int:
@@ -65,6 +66,7 @@ class EntryTable:
         if number == len(self._lengths):
             self._grow()
         self._lengths[number], self._kinds[number] = length, ord(entry.kind)
+        self._surfaces[number] = entry.surface
         self.entries.append(entry)
         self._size += _CHARACTERS_PER_ENTRY + length
         return number
@@ -73,8 +75,9 @@ class EntryTable:
         """Count the room of a key that is kept for this table, though it adds no entry."""
         self._size += _CHARACTERS_PER_ENTRY + len(surface)
 
-    def is_full(self) -> bool:
-        return self._size > MAX_ENTRIES * _CHARACTERS_PER_ENTRY
+    def fullness(self) -> float:
+        """Return the share of `MAX_ENTRIES` that it holds. Long entries count for more."""
+        return self._size / (MAX_ENTRIES * _CHARACTERS_PER_ENTRY)
 
     def intern(self, entry: Entry) -> int:
         return self.ids.get(entry) or self.add(entry, entry)
@@ -88,6 +91,9 @@ class EntryTable:
         """Return where each entry ends. Entries tile their text, so its length is the last."""
         return np.add.accumulate(self._length_array.take(ids))
 
+    def surfaces(self, ids: Ids) -> list[str]:
+        return self._surfaces.take(ids).tolist()
+
     def kinds(self, ids: Ids) -> bytes:
         """Return one word-class letter for each id."""
         return self._kind_array.take(ids).tobytes()
@@ -95,6 +101,7 @@ class EntryTable:
     def _grow(self) -> None:
         # New buffers, since other threads may be reading the old ones.
         self._lengths, self._kinds = self._lengths * 4, self._kinds * 4
+        self._surfaces = np.tile(self._surfaces, 4)
         self._length_array = np.frombuffer(self._lengths, np.int64)
         self._kind_array = np.frombuffer(self._kinds, np.uint8)
 

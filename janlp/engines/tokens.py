@@ -1,19 +1,16 @@
 """Tokens: what a caller sees of an entry, and of its place in their own text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse, islice, pairwise
+from itertools import compress, filterfalse, pairwise, repeat, starmap
+from operator import add, not_
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from janlp.engines import tags
-from janlp.engines.segmenter import Segmenter, text_starts
+from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
 from janlp.engines.table import END_OF_TEXT, EntryTable, Ids, Positions
-from janlp.text.offsets import Rewrite
-
-Span = tuple[int, int, int]
-"""An entry's id, start and end."""
+from janlp.text.code_points import code_points, gathered
 
 _HUES = {"NOUN": 210, "PROPN": 270, "NUM": 180, "VERB": 130, "ADJ": 30, "ADV": 55}
 
@@ -100,71 +97,68 @@ class TokenMaker:
         return Words(table, ids.take(visible), *spans, [0, *breaks, len(visible)])
 
     def tokens(self, text: str) -> list[Token]:
-        table, ids, rewrite = self.segmenter.segment([text])
-        return self._tokens(text, table, _spans(table, ids, rewrite))
+        segmentation = table, ids, _ = self.segmenter.segment([text])
+        starts, ends = _spans(segmentation)
+        surfaces = table.surfaces(ids)
+        if "".join(surfaces) != text:
+            surfaces = _cut(text, starts, ends)
+        return self._tokens(table, ids.tolist(), surfaces, starts, ends)
 
     def surfaces(self, text: str) -> list[str]:
-        table, ids, rewrite = self.segmenter.segment([text])
-        entries = table.entries
-        if rewrite.text == text:
-            words = [entries[number][0] for number in ids.tolist()]
-            if "".join(words) == text:
-                return list(filterfalse(str.isspace, words))
-        spans = _spans(table, ids, rewrite)
-        return [text[start:end] for number, start, end in spans if not entries[number][0].isspace()]
+        segmentation = table, ids, _ = self.segmenter.segment([text])
+        surfaces = table.surfaces(ids)
+        if "".join(surfaces) != text:
+            is_visible = map(not_, map(str.isspace, surfaces))
+            return list(compress(_cut(text, *_spans(segmentation)), is_visible))
+        return list(filterfalse(str.isspace, surfaces)) if " " in text or "\n" in text else surfaces
 
     def as_tokens(self, texts: Sequence[str], words: Words) -> Iterator[list[Token]]:
         shift = np.repeat(text_starts(texts), np.diff(words.bounds))
-        columns = words.ids, words.starts - shift, words.ends - shift
-        spans = zip(*(column.tolist() for column in columns), strict=True)
-        for text, (first, stop) in zip(texts, pairwise(words.bounds), strict=True):
-            yield self._tokens(text, words.table, islice(spans, stop - first))
+        starts, ends = (words.starts - shift).tolist(), (words.ends - shift).tolist()
+        ids = words.ids.tolist()
+        surfaces = _as_written(texts, words)
+        for own in starmap(slice, pairwise(words.bounds)):
+            yield self._tokens(words.table, ids[own], surfaces[own], starts[own], ends[own])
 
     def as_surfaces(self, texts: Sequence[str], words: Words) -> Iterator[list[str]]:
-        # Most words are written as their entry is, and can share its string.
-        joined, entries = "\n".join(texts), words.table.entries
-        surfaces = [entries[number][0] for number in words.ids.tolist()]
-        places = _written_otherwise(joined, "".join(surfaces), words)
-        starts, ends = words.starts[places].tolist(), words.ends[places].tolist()
-        for at, start, end in zip(places.tolist(), starts, ends, strict=True):
-            surfaces[at] = joined[start:end]
+        surfaces = _as_written(texts, words)
         return (surfaces[first:stop] for first, stop in pairwise(words.bounds))
 
-    def _tokens(self, text: str, table: EntryTable, spans: Iterable[Span]) -> list[Token]:
+    def _tokens(self, table: EntryTable, ids: list[int], *columns: Iterable[Any]) -> list[Token]:
+        """`columns` are the surfaces, starts and ends."""
         fields = self._fields
         if fields.table is not table:
             fields = self._fields = _TokenFields(table, self.segmenter)
-        new = tuple.__new__  # skips the argument handling of Token(...)
-        return Tokens(
-            [
-                new(Token, (text[start:end], start, end) + rest)  # noqa: RUF005 (* is slower)
-                for number, start, end in spans
-                if (rest := fields[number])
-            ]
-        )
+        rests = list(map(fields.__getitem__, ids))
+        rows = map(add, zip(*columns), rests)  # noqa: B905 (a keyword slows a short text down)
+        # `tuple.__new__` skips the argument handling of Token(...).
+        return Tokens(map(tuple.__new__, repeat(Token), compress(rows, rests)))
 
 
-def _spans(table: EntryTable, ids: Ids, rewrite: Rewrite) -> Iterable[Span]:
-    """Return the entries of one text, white space included, with their places in it."""
-    if rewrite.shifts:
-        edges = np.append(0, table.ends(ids))
-        starts, ends = (each.tolist() for each in rewrite.source_spans(edges[:-1], edges[1:]))
-    else:
+def _spans(segmentation: Segmentation) -> tuple[list[int], list[int]]:
+    """Return the starts and the ends of one text's entries, white space included."""
+    table, ids, rewrite = segmentation
+    if not rewrite.shifts:
         ends = table.ends(ids).tolist()
-        starts = [0, *ends]
-    return zip(ids.tolist(), starts, ends)  # noqa: B905 (a keyword slows a short text down)
+        return [0, *ends], ends
+    every = np.arange(len(ids))
+    source_starts, source_ends = segmentation.spans(every, every)
+    return source_starts.tolist(), source_ends.tolist()
 
 
-def _written_otherwise(source: str, surfaces: str, words: Words) -> Positions:
-    """Return the words whose place in `source` differs from theirs in their joined `surfaces`."""
-    ends = words.table.ends(words.ids)
-    lengths = np.diff(ends, prepend=0)
-    places = np.repeat(words.ends - ends, lengths) + np.arange(len(surfaces))
-    written = _code_points(source).take(places, mode="clip")
+def _cut(text: str, starts: list[int], ends: list[int]) -> list[str]:
+    return [text[start:end] for start, end in zip(starts, ends)]  # noqa: B905
+
+
+def _as_written(texts: Sequence[str], words: Words) -> list[str]:
+    """Return the words as the texts have them. Most share the string of their entry."""
+    joined, surfaces = "\n".join(texts), words.table.surfaces(words.ids)
+    edges = words.table.ends(words.ids)
+    lengths = np.diff(edges, prepend=0)
     differs = lengths != words.ends - words.starts
-    differs[ends.searchsorted(np.flatnonzero(written != _code_points(surfaces)), "right")] = True
-    return np.flatnonzero(differs)
-
-
-def _code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    wrong = gathered(joined, words.starts, lengths) != code_points("".join(surfaces))
+    differs[edges.searchsorted(wrong.nonzero()[0], "right")] = True
+    written = _cut(joined, words.starts[differs].tolist(), words.ends[differs].tolist())
+    for at, surface in zip(differs.nonzero()[0].tolist(), written, strict=True):
+        surfaces[at] = surface
+    return surfaces

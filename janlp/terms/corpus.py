@@ -65,12 +65,13 @@ def analyze_corpus(
     none = np.zeros(0, np.int32)
     ids, sizes = [none], [np.zeros(1, np.int64)]
     found: list[tuple[Any, ...]] = [(none, none, none.astype(np.uint8))]
-    for block in analyzer.built.blocks(texts, n_jobs=n_jobs, places=places):
-        ids.append(numbers(block))
-        sizes.append(np.diff(block.bounds))
-        if block.places is not None:
-            starts, ends, kinds = block.places  # any place in one text fits 32 bits
-            found.append((starts.astype(np.int32), ends.astype(np.int32), kinds))
+    with analyzer.built.segmenter.engine.room_for_a_corpus():
+        for block in analyzer.built.blocks(texts, n_jobs=n_jobs, places=places):
+            ids.append(numbers(block))
+            sizes.append(np.diff(block.bounds))
+            if block.places is not None:
+                starts, ends, kinds = block.places  # any place in one text fits 32 bits
+                found.append((starts.astype(np.int32), ends.astype(np.int32), kinds))
     return Corpus(
         list(numbers.vocabulary),
         np.concatenate(ids),

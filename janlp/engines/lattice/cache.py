@@ -7,6 +7,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,8 @@ _CRC = struct.Struct("<I")
 _HEADER = struct.Struct("<6Q")
 _SUMMED_NUMBERS = 1024
 _BYTES_KEPT = 1 << 30
+# The largest table, which the modes and the user words of one dictionary share.
+_MATRICES: WeakValueDictionary[Path, NDArray[np.int16]] = WeakValueDictionary()
 
 
 class SystemTables(NamedTuple):
@@ -37,7 +40,7 @@ def system_tables(source: words.Source) -> SystemTables:
     tables = _load(path) or _build(source, path)
     with suppress(OSError):
         os.utime(path)
-    return tables
+    return tables._replace(matrix=_MATRICES.setdefault(path, tables.matrix))
 
 
 def _key(source: words.Source) -> str:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from janlp.engines.lattice.words import Words
 from janlp.engines.tags import Tags, without_blanks
+from janlp.text.code_points import code_points
 
 # In the order in which Sudachi tries them. Each is a bit of a character's record.
 CLASSES = (
@@ -98,7 +99,7 @@ def _character_records(
     parts = pairs.reshape(-1, 2 * _CHARACTERS_AT_ONCE).astype("<u4")
     text = "".join([rewrite(part.tobytes().decode("utf-32-le")) for part in parts])
     single = re.sub("(?m)^.{2,}$", "\0", text)
-    shown = np.frombuffer(single.encode("utf-32-le"), "<u4")[::2]
+    shown = code_points(single)[::2].astype(np.uint32)
     records = shown << CODE_SHIFT | classes[shown]
     fits = shown < 1 << 32 - CODE_SHIFT
     return np.where(usable[shown] & usable[:_CHARACTERS] & fits, records, 0).astype(np.uint32)

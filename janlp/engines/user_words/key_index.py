@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from janlp.engines.user_words.double_array import Integers
+from janlp.text.code_points import code_points
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -15,7 +16,7 @@ class KeyIndex:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._codes = _code_points(text)
+        self._codes = code_points(text).view(np.uint32)
         self._breaks = np.flatnonzero(self._codes == ord("\n"))
 
     def matching(self, pattern: str) -> Iterator[tuple[int, str]]:
@@ -42,7 +43,7 @@ class KeyIndex:
 
     def _occurrences(self, words: Sequence[str]) -> tuple[Integers, Integers]:
         """Grow a hash at every position for as long as some word starts with the same hash."""
-        word_codes = _code_points("".join(words))
+        word_codes = code_points("".join(words)).view(np.uint32)
         lengths = np.array([len(word) for word in words])
         word_starts = np.cumsum(lengths) - lengths
         word_hashes = word_codes[word_starts].astype(np.uint64)
@@ -63,10 +64,6 @@ class KeyIndex:
         spans = np.concatenate(found, axis=1)
         starts, lengths = spans[:, np.argsort(spans[0], kind="stable")]
         return starts, lengths
-
-
-def _code_points(text: str) -> Integers:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
 def _is_among(values: Integers, known: Integers) -> Integers:

@@ -330,6 +330,12 @@ def test_a_damaged_cache_file_is_built_again(tmp_path, cache, damage):
     assert path.read_bytes() == intact
 
 
+def test_lattices_of_one_dictionary_share_its_matrix(tmp_path, cache):
+    users = write_dictionary(tmp_path, random.Random(1))
+    plain, with_users = load(tmp_path, [], 10), load(tmp_path, users, 20)
+    assert plain._tables.matrix is with_users._tables.matrix
+
+
 def test_a_full_disk_does_no_harm(tmp_path, cache, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
