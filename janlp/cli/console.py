@@ -1,8 +1,6 @@
 """Messages and exit statuses. Data goes to standard output, and all else to standard error."""
 
-import atexit
 import errno
-import gc
 import io
 import os
 import signal
@@ -20,7 +18,6 @@ FAILED = 1
 # As a shell reports a program that these signals ended.
 INTERRUPTED, CLOSED_PIPE, TERMINATED = 130, 141, 143
 _PROGRESS_DELAY_SECONDS = 2
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Stopped(BaseException):
@@ -41,14 +38,6 @@ def progress(texts: Iterator[str]) -> Iterator[str]:
     return iter(tqdm(texts, unit=" texts", delay=_PROGRESS_DELAY_SECONDS, leave=False))
 
 
-def own_process() -> None:
-    """Set up what only a process that is nothing but the command may change."""
-    if sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv).isascii():
-        # In such a locale, a Japanese argument does not arrive as text.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    atexit.register(gc.freeze)  # or else Python looks through every object on its way out
-
-
 @contextmanager
 def console() -> Iterator[None]:
     """Set up the standard streams, warnings and signals for one run."""
@@ -57,16 +46,12 @@ def console() -> Iterator[None]:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     previous = signal.signal(signal.SIGTERM, _terminate)
-    # Dictionary entries are many and never garbage, so frequent collections only cost time.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _report(f"warning: {message}")
             yield
         sys.stdout.flush()
     finally:
-        gc.set_threshold(*thresholds)
         signal.signal(signal.SIGTERM, previous)
 
 

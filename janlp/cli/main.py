@@ -1,90 +1,30 @@
-"""The janlp command: its list of commands, and how a run ends."""
+"""The janlp command's process."""
 
+import atexit
+import gc
+import os
+import sys
 from collections.abc import Sequence
-from importlib import import_module
-from typing import Any
 
-import click
-
-import janlp
-from janlp.cli.console import Stopped, console, ending, own_process
-
-# Each is the function of that name in janlp/cli/<module>.py, in the order of --help.
-# Such a module imports NumPy and all that is heavier inside its functions, to keep start-up short.
-COMMANDS = {
-    "normalize": "text",
-    "clean": "text",
-    "sentences": "text",
-    "tokenize": "text",
-    "terms": "text",
-    "vectorize": "matrix",
-    "train": "classifying",
-    "evaluate": "classifying",
-    "predict": "classifying",
-    "similar": "grouping",
-    "cluster": "grouping",
-    "report": "report",
-    "frequencies": "mining",
-    "keywords": "mining",
-    "group-terms": "mining",
-    "kwic": "mining",
-    "cooccurrence": "mining",
-    "suggest-user-words": "mining",
-    "suggest-synonyms": "mining",
-    "vectors": "vectors",
-    "info": "about",
-}
-
-
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = import_module(f"janlp.cli.{COMMANDS[cmd_name]}")
-        return getattr(module, cmd_name.replace("-", "_"))
-
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            from janlp.errors import did_you_mean
-
-            ctx.fail(f"No such command {args[0]!r}.{did_you_mean(args[0], COMMANDS)}")
-        return super().resolve_command(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except (KeyboardInterrupt, EOFError, BrokenPipeError) as error:
-            # Past click, which would give all of these the status of an ordinary error.
-            raise Stopped(error) from error
-
-
-@click.group(
-    cls=_Commands,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="'janlp COMMAND --help' shows a command's options.",
-)
-@click.version_option(janlp.__version__, message="janlp %(version)s")
-def cli() -> None:
-    """Process Japanese text from a file, a folder or standard input.
-
-    \b
-      echo "東京都渋谷区に行きました。" | janlp tokenize
-      janlp terms survey.csv --column 自由回答 --pos nouns -o terms.csv
-      janlp train reviews.xlsx --column 本文 --label 評価 -o model.janlp
-      janlp predict model.janlp new.csv --column 本文 -o predicted.csv
-    """
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
     if arguments is None:
-        own_process()
-    try:
-        with console():
-            status = cli.main(arguments, "janlp", standalone_mode=False, windows_expand_args=False)
-    except (Exception, KeyboardInterrupt, Stopped) as error:
-        return ending(error)
-    return status or 0
+        _own_process()
+    from janlp.cli.commands import run
+
+    return run(arguments)
+
+
+def _own_process() -> None:
+    """Set up, ahead of the imports, what only a process that is just the command may change."""
+    if sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv).isascii():
+        # In such a locale, a Japanese argument does not arrive as text.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    # Modules and dictionary entries are many objects and never garbage.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or else Python looks through them all on its way out
+    # NumPy's idle threads would spin for 2**28 cycles from the start, on cores that we need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")

@@ -5,6 +5,8 @@ import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
+from janlp.text.patterns import compiled
+
 HYPHENS = "\u02d7\u2010\u2011\u2012\u2013\u2043\u2212\ufe63\uff0d"
 BARS = "\u2014\u2015\u2e3a\u2e3b\ufe58"
 TILDES = "\u02dc\u2053\u223c\u223e\u301c\uff5e"
@@ -19,9 +21,9 @@ _RADICALS = dict(
 )
 _SOUND_MARKS = {"゛": "\u3099", "゜": "\u309a", "\u3099": "\u3099", "\u309a": "\u309a"}
 _SPACING_SOUND_MARKS = {"ﾞ": "゛", "ﾟ": "゜", "゛": "゛", "゜": "゜"}
-_KANA_WITH_MARK = re.compile("([う-ヽ])([\u3099-゜])")
+_KANA_WITH_MARK = "([う-ヽ])([\u3099-゜])"
 # Letters that compose with the one before them: Hangul vowels and finals, and Kirat Rai vowels.
-_COMPOSING_LETTER = re.compile("[\u1161-\u1175\u11a8-\u11c2\U00016d67\U00016d68]")
+_COMPOSING_LETTER = "[\u1161-\u1175\u11a8-\u11c2\U00016d67\U00016d68]"
 _EMOJI_WITH_PLAIN_FORM = ("‼\ufe0f", "⁉\ufe0f", "ℹ\ufe0f")
 
 
@@ -71,7 +73,7 @@ class Forms(NamedTuple):
         return (
             unicodedata.category(first)[0] == "M"
             or first in _SOUND_MARKS
-            or _COMPOSING_LETTER.match(first) is not None
+            or compiled(_COMPOSING_LETTER).match(first) is not None
         )
 
     def of_cluster(self, cluster: str) -> str:
@@ -82,7 +84,7 @@ class Forms(NamedTuple):
         if self.compatibility:
             form = _compose(form)
         if self.sound_marks or self.width:
-            form = _KANA_WITH_MARK.sub(self._voiced, form)
+            form = compiled(_KANA_WITH_MARK).sub(self._voiced, form)
         return form
 
     def _voiced(self, match: re.Match[str]) -> str:

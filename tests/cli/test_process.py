@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import janlp
-from janlp.cli.main import COMMANDS
+from janlp.cli.commands import COMMANDS
 
 JANLP = [sys.executable, "-m", "janlp"]
 PIPES = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

@@ -7,7 +7,8 @@ from click.testing import CliRunner
 
 from janlp import Analyzer, Cleaner, Normalizer, Tokenizer
 from janlp.cli.analysis import analyzer_options
-from janlp.cli.main import COMMANDS, cli, main
+from janlp.cli.commands import COMMANDS, cli
+from janlp.cli.main import main
 from janlp.cli.settings import SECTIONS
 from janlp.terms.analyzer import ENGLISH, NUMBERS
 from janlp.terms.config import analyzer_to_config
