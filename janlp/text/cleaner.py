@@ -6,7 +6,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.params import Configurable
@@ -54,10 +54,25 @@ _EXTRA_SPACE = r"(?s)\s(?:\s++|(?<![ \n])|\Z|(?<=\A.))"
 _SEPARATORS = "、。「」『』（）【】！？"
 
 
-class _Plan(NamedTuple):
-    steps: list[Step]
-    signs: tuple[str, ...]
-    """The steps change only a text that holds one of these."""
+class _Plan:
+    """Steps that change only a text that holds one of `signs`."""
+
+    def __init__(self, steps: list[Step], signs: tuple[str, ...]) -> None:
+        self._steps = steps
+        self._signs = signs
+
+    def apply(self, text: str, rewrites: list[Rewrite]) -> str:
+        """Return the cleaned text, and add each step that changed it to `rewrites`."""
+        for sign in self._signs:
+            if sign in text:
+                break
+        else:
+            return text
+        for step in self._steps:
+            if edits := step(text):
+                rewrites.append(apply_edits(text, edits))
+                text = rewrites[-1].text
+        return text
 
 
 class Cleaner(Configurable[_Plan]):
@@ -120,23 +135,12 @@ class Cleaner(Configurable[_Plan]):
 
     def __call__(self, text: str) -> str:
         """Return the cleaned text. A missing value, such as None, is an empty text."""
-        text = as_text(text)
-        rewrites = self.rewrites(text)
-        return rewrites[-1].text if rewrites else text
+        return self.built.apply(as_text(text), [])
 
     def rewrites(self, text: str) -> list[Rewrite]:
         """Return the steps that changed an already checked text. For janlp's own layers."""
         rewrites: list[Rewrite] = []
-        steps, signs = self.built
-        for sign in signs:
-            if sign in text:
-                break
-        else:
-            return rewrites
-        for step in steps:
-            if edits := step(text):
-                rewrites.append(apply_edits(text, edits))
-                text = rewrites[-1].text
+        self.built.apply(text, rewrites)
         return rewrites
 
     def _build(self) -> _Plan:
@@ -197,16 +201,16 @@ def clean(
     """
     actions = urls, emails, mentions, hashtags, html, emoji, digits, punctuation, whitespace, aozora
     try:
-        cleaner = _shared_cleaner(actions, placeholders)
+        plan = _shared_plan(actions, placeholders)
     except TypeError:  # something is not hashable
-        cleaner = _shared_cleaner.__wrapped__(actions, placeholders)
-    return cleaner.__call__(text)  # quicker than calling the object
+        plan = _shared_plan.__wrapped__(actions, placeholders)
+    return plan.apply(as_text(text), [])
 
 
 @lru_cache(maxsize=32)
-def _shared_cleaner(actions: tuple[Any, ...], placeholders: Any) -> Cleaner:
+def _shared_plan(actions: tuple[Any, ...], placeholders: Any) -> _Plan:
     options = dict(zip(Cleaner._parameter_names, (*actions, placeholders), strict=True))
-    return Cleaner(**options)
+    return Cleaner(**options).built
 
 
 def _checked_placeholders(placeholders: object) -> dict[str, str]:

@@ -82,6 +82,8 @@ def _spans(pattern: Any, text: str) -> list[Span]:
 
 def urls(text: str) -> list[Span]:
     spans: list[Span] = []
+    if not ("/" in text or "／" in text or "www." in text or "WWW." in text or "ｗｗｗ．" in text):
+        return spans
     position = 0
     while (sign := compiled(_URL_SIGN).search(text, position)) and (
         url := compiled(_URL).search(text, max(position, sign.start() - _LONGEST_HOST))
