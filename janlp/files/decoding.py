@@ -138,7 +138,8 @@ def _codec_of(sample: bytes, *, at_start: bool) -> str:
 
     # The library needs whole characters, and a line end is never inside one.
     end = sample.rfind(b"\n") + 1 if len(sample) >= _TELLING_BYTES else 0
-    if best := from_bytes(sample[: end or None], cp_isolation=_UNMARKED, threshold=1.0).best():
-        return best.encoding
+    if matches := from_bytes(sample[: end or None], cp_isolation=_UNMARKED, threshold=1.0):
+        # `best()` can take a line of EUC-JP for twice as many half-width katakana.
+        return max(matches, key=lambda match: match.multi_byte_usage).encoding
     # The sample is damaged. Decoding will say where, in the encoding that it is nearest to.
     return min(_UNMARKED, key=lambda codec: sample.decode(codec, "replace").count("\ufffd"))

@@ -23,6 +23,14 @@ def test_one_word(saved, encoding, word):
     assert read_text(saved("a.txt", word, encoding)) == word
 
 
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp"])
+@pytest.mark.parametrize(
+    "text", ["兄は毎朝新聞配達がいたか。\n", "はい\nいいえ\n" * 99, "ﾔﾏﾀﾞ ﾀﾛｳ\nｽｽﾞｷ ﾊﾅｺ\n"]
+)
+def test_text_that_is_easily_taken_for_the_other_encoding(saved, encoding, text):
+    assert read_text(saved("a.txt", text, encoding)) == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp"])
 @pytest.mark.parametrize("length", [65_535, 6_000_000])
 def test_japanese_after_a_long_run_of_ascii(saved, encoding, length):
