@@ -7,16 +7,12 @@ from typing import Any
 
 import click
 
-from janlp.cli.options import bundle, option
+from janlp.cli.options import bundle, choice, only_given, option
 from janlp.cli.settings import SECTIONS, Settings, read_config
 from janlp.errors import check_choice
 
 RULES = [name for name in SECTIONS["normalizer"] if name != "kana"]
 KINDS = [name for name in SECTIONS["cleaner"] if name != "placeholders"]
-
-
-def _choice(*names: str) -> click.Choice[str]:
-    return click.Choice(names, case_sensitive=False)
 
 
 _normalizer = partial(option, "Normalizing")
@@ -28,7 +24,7 @@ _NORMALIZER = [
         help=f"Turn off a rule: {', '.join(RULES)}. All but lowercase are on.",
     ),
     _normalizer("--rule", multiple=True, metavar="RULE", help="Turn on a rule."),
-    _normalizer("--kana", type=_choice("hiragana", "katakana", "none"), help="Use one script."),
+    _normalizer("--kana", type=choice("hiragana", "katakana", "none"), help="Use one script."),
 ]
 
 _cleaner = partial(option, "Cleaning")
@@ -43,10 +39,10 @@ _CLEANER = [
 
 _tokenizer = partial(option, "Tokenizing")
 _TOKENIZER = [
-    _tokenizer("--engine", type=_choice("mecab", "sudachi", "char"), help="[default: mecab]"),
+    _tokenizer("--engine", type=choice("mecab", "sudachi", "char"), help="[default: mecab]"),
     _tokenizer(
         "--mode",
-        type=_choice("A", "B", "C"),
+        type=choice("A", "B", "C"),
         metavar="[A|B|C]",
         help="Sudachi's unit, from short to long.  [default: C]",
     ),
@@ -70,7 +66,7 @@ _ANALYZER = [
     _analyzer("--exclude-pos", multiple=True, metavar="POS", help="Words to drop."),
     _analyzer(
         "--form",
-        type=_choice("lemma", "surface", "normalized", "reading"),
+        type=choice("lemma", "surface", "normalized", "reading"),
         help="Which field of a word becomes its term.",
     ),
     _analyzer("--lowercase/--no-lowercase", help="Put terms in lower case."),
@@ -83,10 +79,10 @@ _ANALYZER = [
     _analyzer("--negation/--no-negation", help="Turn 美味しくない into 美味しい_NEG."),
     _analyzer(
         "--numbers",
-        type=_choice("keep", "normalize", "mask", "drop"),
+        type=choice("keep", "normalize", "mask", "drop"),
         help="normalize turns 3万5千 into 35000, and mask into <NUM>.",
     ),
-    _analyzer("--english", type=_choice("stem", "lemma", "none"), help="Reduce English words."),
+    _analyzer("--english", type=choice("stem", "lemma", "none"), help="Reduce English words."),
     _analyzer("--ngram-range", type=(int, int), metavar="LOW HIGH", help="Words in a term."),
     _analyzer("--cache/--no-cache", help="Analyze a repeated text only once."),
     *_TOKENIZER,
@@ -105,7 +101,7 @@ _CONFIG = click.option(
 
 
 def _settings(config: str | None, **flags: Any) -> Settings:
-    flags = {name: value for name, value in flags.items() if value not in (None, ())}
+    flags = only_given(flags)
     settings = Settings() if config is None else read_config(config)
     for name in ("pos", "exclude_pos"):
         if name in flags:

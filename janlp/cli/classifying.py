@@ -10,7 +10,16 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import progress, say
-from janlp.cli.options import bundle, command, jobs_option, option, seed_option
+from janlp.cli.options import (
+    COUNT,
+    bundle,
+    choice,
+    command,
+    jobs_option,
+    only_given,
+    option,
+    seed_option,
+)
 from janlp.cli.settings import Settings
 from janlp.cli.streams import (
     Input,
@@ -65,7 +74,7 @@ _model_options = bundle(
 @file_option("Save the model here, such as model.janlp.", required=False)
 @click.option(
     "--model",
-    type=click.Choice(["svm", "naive_bayes", "centroid", "perceptron"], case_sensitive=False),
+    type=choice("svm", "naive_bayes", "centroid", "perceptron"),
     help="[default: svm]",
 )
 @click.option(
@@ -82,9 +91,7 @@ _model_options = bundle(
     metavar="N",
     help="Score by N-fold cross-validation.  [default: 5; from 5,000 texts on, hold out a fifth]",
 )
-@click.option(
-    "--top-terms", type=click.IntRange(1), metavar="K", help="Print each label's K telling terms."
-)
+@click.option("--top-terms", **COUNT, help="Print each label's N telling terms.")
 @seed_option
 @jobs_option
 @analyzer_options
@@ -109,10 +116,8 @@ def train(
         raise click.UsageError("With --no-score, give -o to save the model.")
     if output:
         source.refuse_as(output)
-    classifier = janlp.Classifier(
-        analyzer=settings.analyzer(default_analyzer) if settings else None,
-        **{name: value for name, value in options.items() if value is not None},
-    )
+    analyzer = settings.analyzer(default_analyzer) if settings else None
+    classifier = janlp.Classifier(analyzer=analyzer, **only_given(options))
     texts, labels = _labelled(source, label)
     if output or top_terms:
         classifier.fit(texts, labels)
@@ -167,12 +172,7 @@ def evaluate(
 @input_options
 @output_options
 @click.option("--probabilities", is_flag=True, help="Add a column for each label's probability.")
-@click.option(
-    "--explain",
-    type=click.IntRange(1),
-    metavar="K",
-    help="Add the K terms that weigh most, for (+) or against (-).",
-)
+@click.option("--explain", **COUNT, help="Add the N terms that weigh most, for (+) or against (-).")
 def predict(
     classifier: "Classifier",
     source: Input,

@@ -51,7 +51,7 @@ def similar(
     With none of --query, --pair and --duplicates, each row gains the other text that is most like
     it. A score goes from 0 to 1, and rows are numbered from 1, below the header.
     """
-    from janlp.tasks.likeness import default_analyzer as default_analyzer
+    from janlp.tasks.likeness import default_analyzer
 
     if bool(queries) + (pair is not None) + duplicates > 1:
         raise click.UsageError("Give only one of --query, --pair and --duplicates.")
@@ -120,12 +120,10 @@ def cluster(
     Every row keeps its columns, and gains "cluster" and "cluster_terms". Cluster 0 is the largest,
     and a text with no term is in none.
     """
-    from janlp.tasks.display import reader_analyzer
-
     if summary:
         source.refuse_as(summary)
     summary_file = output.beside(summary) if summary else None
-    analyzer = settings.analyzer(reader_analyzer) if settings else None
+    analyzer = settings.reader_analyzer() if settings else None
     clusterer = janlp.Clusterer(analyzer=analyzer, **options)
 
     def cells(texts: Iterator[str]) -> Iterator[Any]:

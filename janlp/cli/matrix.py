@@ -7,7 +7,7 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import progress, say
-from janlp.cli.options import COUNT, command, jobs_option, on_cluster, scheduler_option
+from janlp.cli.options import COUNT, choice, command, jobs_option, on_cluster, scheduler_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, file_option, input_options
 from janlp.errors import ArgumentError
@@ -26,7 +26,7 @@ def _count_or_share(value: Any) -> int | float:
 @file_option("NAME.npz (SciPy) or NAME.mtx (Matrix Market).")
 @click.option(
     "--weighting",
-    type=click.Choice(["tfidf", "log-tfidf", "count", "binary"], case_sensitive=False),
+    type=choice("tfidf", "log-tfidf", "count", "binary"),
     default="tfidf",
     help="TF-IDF rows have length 1.  [default: tfidf]",
 )

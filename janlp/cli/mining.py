@@ -8,14 +8,12 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
-from janlp.cli.options import COUNT, Decorator, Function, command, jobs_option
+from janlp.cli.options import COUNT, Decorator, Function, choice, command, jobs_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, frame_table, input_options, output_options
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from janlp import Analyzer
 
 _DECIMALS = 6
 _COUNTS = click.option(
@@ -23,12 +21,6 @@ _COUNTS = click.option(
     is_flag=True,
     help="Add the counts. The result is then for reading, not for loading.",
 )
-
-
-def for_readers(settings: Settings) -> "Analyzer":
-    from janlp.tasks.display import reader_analyzer
-
-    return settings.analyzer(reader_analyzer)
 
 
 def _writes_frame(function: Function) -> Function:
@@ -74,7 +66,7 @@ def _min_count(rule: str, default: int | None = 1) -> Decorator:
 @_min_count("terms that are used less often")
 def frequencies(source: Input, settings: Settings, **options: Any) -> "pd.DataFrame":
     """Count terms, most frequent first."""
-    return janlp.frequencies(source.texts(), analyzer=for_readers(settings), **options)
+    return janlp.frequencies(source.texts(), analyzer=settings.reader_analyzer(), **options)
 
 
 @command
@@ -85,7 +77,7 @@ def keywords(source: Input, settings: Settings, **options: Any) -> "pd.DataFrame
 
     "row" is the text's number, counted from 1.
     """
-    return janlp.keywords(source.texts(), analyzer=for_readers(settings), **options)
+    return janlp.keywords(source.texts(), analyzer=settings.reader_analyzer(), **options)
 
 
 @command
@@ -95,7 +87,7 @@ def keywords(source: Input, settings: Settings, **options: Any) -> "pd.DataFrame
 @_min_count("terms that fewer of the group's texts use")
 def group_terms(source: Input, group: str, settings: Settings, **options: Any) -> "pd.DataFrame":
     """Find the terms that set each group apart."""
-    analyzer = for_readers(settings)
+    analyzer = settings.reader_analyzer()
     return janlp.group_terms(*source.columns(group), analyzer=analyzer, **options)
 
 
@@ -123,13 +115,13 @@ def kwic(term: str, source: Input, settings: Settings, **options: Any) -> "pd.Da
 @_writes_frame
 @click.option(
     "--within",
-    type=click.Choice(["sentence", "text"], case_sensitive=False),
+    type=choice("sentence", "text"),
     default="sentence",
     help="What two terms must share.  [default: sentence]",
 )
 @click.option(
     "--measure",
-    type=click.Choice(["jaccard", "npmi"], case_sensitive=False),
+    type=choice("jaccard", "npmi"),
     default="jaccard",
     help="[default: jaccard]",
 )
@@ -146,7 +138,7 @@ def cooccurrence(
     source: Input, max_terms: int, settings: Settings, **options: Any
 ) -> "pd.DataFrame":
     """Find the pairs of terms that are used together."""
-    options |= {"max_terms": max_terms or None, "analyzer": for_readers(settings)}
+    options |= {"max_terms": max_terms or None, "analyzer": settings.reader_analyzer()}
     return janlp.cooccurrence(source.texts(), **options)
 
 
@@ -162,7 +154,7 @@ def suggest_user_words(
 
     Look through the list, then give the CSV file to --user-words.
     """
-    found = janlp.suggest_user_words(source.texts(), analyzer=for_readers(settings), **options)
+    found = janlp.suggest_user_words(source.texts(), analyzer=settings.reader_analyzer(), **options)
     return found if counts else found[["word", "pos"]]
 
 
@@ -178,5 +170,5 @@ def suggest_synonyms(
 
     Look through the list, then give the CSV file to --synonyms.
     """
-    found = janlp.suggest_synonyms(source.texts(), analyzer=for_readers(settings), **options)
+    found = janlp.suggest_synonyms(source.texts(), analyzer=settings.reader_analyzer(), **options)
     return found if counts else found[["term", "synonym"]]

@@ -50,6 +50,15 @@ def option(section: str, *names: str, **attributes: Any) -> Decorator:
     return click.option(*names, cls=_Option, section=section, **{"default": None} | attributes)
 
 
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+def only_given(options: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the flags that were not given, so that the library's defaults hold."""
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
 def bundle(name: str, make: Function, parameters: Sequence[Decorator]) -> Decorator:
     """Return a decorator that adds `parameters`, and passes `make(**their values)` as `name`."""
 

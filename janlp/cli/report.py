@@ -8,8 +8,7 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
-from janlp.cli.mining import for_readers
-from janlp.cli.options import clusters_option, command, jobs_option, seed_option
+from janlp.cli.options import choice, clusters_option, command, jobs_option, seed_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, file_option, input_options
 from janlp.files.formats import format_by_name
@@ -22,7 +21,7 @@ from janlp.files.formats import format_by_name
 @click.option("--title", help="[default: the names of the file and the column]")
 @click.option(
     "--language",
-    type=click.Choice(["ja", "en"], case_sensitive=False),
+    type=choice("ja", "en"),
     default="ja",
     help="Of the headings and explanations.  [default: ja]",
 )
@@ -49,7 +48,7 @@ def report(
     if title is None:
         names = None if source.path == "-" else Path(source.path).absolute().name, source.column
         title = " · ".join(filter(None, names))
-    options |= {"title": title, "analyzer": for_readers(settings)}
+    options |= {"title": title, "analyzer": settings.reader_analyzer()}
     columns = [source.texts()] if group is None else source.columns(group)
     janlp.report(*columns, **options).save(output)
     say(f"Wrote {output}.")

@@ -90,6 +90,12 @@ class Settings:
             options["stop_words"] = _gathered(listed, self.more_stop_words, load_stop_words)
         return janlp.Analyzer(**options)
 
+    def reader_analyzer(self) -> "Analyzer":
+        """Return the analyzer of the tasks whose terms people read."""
+        from janlp.tasks.display import reader_analyzer
+
+        return self.analyzer(reader_analyzer)
+
 
 def read_config(path: str) -> Settings:
     """Read a TOML file, whose paths are relative to itself."""

@@ -13,7 +13,7 @@ import click
 
 from janlp import files
 from janlp.cli.console import say
-from janlp.cli.options import Decorator, bundle, option
+from janlp.cli.options import Decorator, bundle, choice, option
 from janlp.files import Table
 from janlp.files.atomic import is_same_file
 from janlp.files.bursts import bursts
@@ -186,7 +186,7 @@ _READING = [
     option(
         "Input",
         "--input-format",
-        type=click.Choice(FORMATS),
+        type=choice(*FORMATS),
         metavar="FORMAT",
         help=f"{', '.join(FORMATS)}.  [default: by name and content]",
     ),
@@ -232,7 +232,7 @@ _FORMAT = option(
     "Output",
     "-f",
     "--format",
-    type=click.Choice(FORMATS),
+    type=choice(*FORMATS),
     metavar="FORMAT",
     help=f"{', '.join(FORMATS)}.",
 )

@@ -5,8 +5,6 @@ from functools import partial
 from itertools import chain, count
 from typing import Any
 
-import click
-
 import janlp
 from janlp.cli.analysis import (
     analyzer_options,
@@ -15,7 +13,7 @@ from janlp.cli.analysis import (
     tokenizer_options,
 )
 from janlp.cli.console import progress
-from janlp.cli.options import command, jobs_option, on_cluster, option, scheduler_option
+from janlp.cli.options import choice, command, jobs_option, on_cluster, option, scheduler_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import (
     Compute,
@@ -91,7 +89,7 @@ def sentences(source: Input, output: Output) -> None:
     "Output",
     "-f",
     "--format",
-    type=click.Choice(["wakati", "table", "jsonl", "conllu"], case_sensitive=False),
+    type=choice("wakati", "table", "jsonl", "conllu"),
     help="How tokens are written.  [default: wakati, or what the suffix says]",
 )
 @jobs_option

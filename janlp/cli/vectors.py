@@ -7,7 +7,7 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
-from janlp.cli.options import COUNT, command, jobs_option, option, seed_option
+from janlp.cli.options import COUNT, choice, command, jobs_option, only_given, option, seed_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import (
     Input,
@@ -36,7 +36,7 @@ def vectors() -> None:
 @option(
     "Training",
     "--method",
-    type=click.Choice(["cbow", "skipgram", "fasttext"], case_sensitive=False),
+    type=choice("cbow", "skipgram", "fasttext"),
     help="fasttext answers for unseen words too.  [default: cbow]",
 )
 @option("Training", "--size", **COUNT, help="Dimensions.  [default: 100]")
@@ -50,8 +50,8 @@ def vectors() -> None:
 def train(source: Input, output: str, settings: Settings, **options: Any) -> None:
     """Train word vectors on texts, which may be larger than memory."""
     source.refuse_as(output)
-    given = {name: value for name, value in options.items() if value is not None}
-    trained = janlp.WordVectors.train(source.texts(), analyzer=settings.analyzer(), **given)
+    options["analyzer"] = settings.analyzer()
+    trained = janlp.WordVectors.train(source.texts(), **only_given(options))
     trained.save(output)
     say(f"Saved the vectors of {len(trained):,} words to {output}")
 

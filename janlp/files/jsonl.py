@@ -15,7 +15,6 @@ from janlp.files.spool import spooled
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _BRACKET = re.compile(r"[][{}]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _SHAPE = 'JSON Lines has one object on each line, such as {"text": "..."}'
 
 
@@ -134,5 +133,5 @@ def lines(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]
             line.encode("utf-16")
         except UnicodeEncodeError:
             # Half an emoji, as left where a post was cut short, can only be written escaped.
-            line = _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", line)
+            line = line.encode(errors="backslashreplace").decode()
         yield line

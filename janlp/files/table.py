@@ -81,7 +81,7 @@ class Table:
     def texts(self, column: str | None = None) -> Iterator[str]:
         """Yield one column as text. An empty cell is ""."""
         place = self.index(column)
-        return (cell_text(row[place]) if row else "" for row in self)
+        return map(_text, self, repeat(place))
 
     def batches(self, column: str | None = None) -> Iterator[list[str]]:
         """Yield `texts(column)` in lists of modest size. For janlp's own layers."""

@@ -76,22 +76,22 @@ def beyond_values(path: Path) -> list[str]:
     source = Source(path)
     with source.seekable() as file, parsing(source.name, "xlsx"), zipfile.ZipFile(file) as archive:
         sheets = list(filter(_SHEET_PART.search, archive.namelist()))
+        only_sheet = _windows(archive, sheets[0]) if len(sheets) == 1 else ()
         found = {
             "its other sheets": len(sheets) > 1,
             "its charts, pictures or notes": any(map(_EXTRA_PART.search, archive.namelist())),
-            "its formulas": len(sheets) == 1 and _has_formulas(archive.open(sheets[0])),
+            "its formulas": any(_FORMULA_END.search(seen) for _, seen in only_sheet),
         }
     return [what for what, is_there in found.items() if is_there]
 
 
-def _has_formulas(sheet: IO[bytes]) -> bool:
-    with sheet:
+def _windows(archive: zipfile.ZipFile, part: Any) -> Iterator[tuple[bytes, bytes]]:
+    """Yield each chunk of a part, and again with enough before it that no tag is cut."""
+    with archive.open(part) as xml:
         tail = b""
-        while chunk := sheet.read(1 << 16):
-            if _FORMULA_END.search(tail + chunk):
-                return True
+        while chunk := xml.read(1 << 16):
+            yield chunk, tail + chunk
             tail = chunk[-32:]
-    return False
 
 
 def _sheet_rows(source: Source, columns: Sequence[str], sheet: str | None) -> Iterator[Row]:
@@ -140,23 +140,21 @@ def _inspect(file: IO[bytes], name: str) -> bool:
         limits.check_unpacked(sum(part.file_size for part in parts), file.seek(0, 2), name)
         for part in filter(lambda part: _PARSED_PART.search(part.filename), parts):
             is_streamed = _STREAMED_PART.search(part.filename)
-            held, tags, tail = 0, 0, b""
-            with archive.open(part) as xml:
-                while chunk := xml.read(1 << 16):
-                    seen, tail = tail + chunk, chunk[-32:]
-                    if b"<!DOCTYPE" in seen:
-                        raise FileFormatError(f"{name} has an XML DTD, which xlsx does not allow")
-                    lacks_results = lacks_results or bool(_NO_RESULT.search(seen))
-                    if is_streamed and (b"row>" in seen or b"si>" in seen):
-                        held = tags = 0
-                    tags += chunk.count(b"<")
-                    held += len(chunk)
-                    if held > limits.XLSX_ROW_BYTES or tags > limits.XLSX_ROW_TAGS:
-                        raise LimitError(
-                            f"{name}: a row, cell or style sheet in {part.filename} takes more "
-                            f"than {limits.XLSX_ROW_BYTES / 1e6:.0f} MB "
-                            f"or {limits.XLSX_ROW_TAGS:,} tags"
-                        )
+            held = tags = 0
+            for chunk, seen in _windows(archive, part):
+                if b"<!DOCTYPE" in seen:
+                    raise FileFormatError(f"{name} has an XML DTD, which xlsx does not allow")
+                lacks_results = lacks_results or bool(_NO_RESULT.search(seen))
+                if is_streamed and (b"row>" in seen or b"si>" in seen):
+                    held = tags = 0
+                tags += chunk.count(b"<")
+                held += len(chunk)
+                if held > limits.XLSX_ROW_BYTES or tags > limits.XLSX_ROW_TAGS:
+                    raise LimitError(
+                        f"{name}: a row, cell or style sheet in {part.filename} takes more "
+                        f"than {limits.XLSX_ROW_BYTES / 1e6:.0f} MB "
+                        f"or {limits.XLSX_ROW_TAGS:,} tags"
+                    )
     return lacks_results
 
 
