@@ -1,7 +1,8 @@
-"""Checks of the arguments that vocabularies, subwords and word vectors share."""
+"""Checks of the arguments that many features and tasks share."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from numbers import Integral
 
 from janlp.errors import ArgumentError, ArgumentTypeError
@@ -18,16 +19,24 @@ def check_count(argument: str, value: object, *, least: int = 1, optional: bool 
         raise ArgumentError(f"{argument} must be {valid}; got {value!r:.60}")
 
 
-def own_analyzer(analyzer: object) -> Analyzer:
-    """Return the default analyzer, or a copy that later changes to `analyzer` do not reach."""
-    if analyzer is None:
-        return Analyzer()
-    if not isinstance(analyzer, Analyzer):
-        raise ArgumentTypeError(
-            f"analyzer must be a janlp.Analyzer, such as Analyzer(pos='content'), or None; "
-            f"got {analyzer!r:.60}"
-        )
-    return analyzer.__sklearn_clone__()
+def checked_analyzer(analyzer: object) -> Analyzer | None:
+    if analyzer is None or isinstance(analyzer, Analyzer):
+        return analyzer
+    raise ArgumentTypeError(
+        "analyzer must be a janlp.Analyzer, such as Analyzer(pos='content'), or None; "
+        f"got {analyzer!r:.60}"
+    )
+
+
+def own_analyzer(analyzer: object, default: Callable[[], Analyzer] = Analyzer) -> Analyzer:
+    """Return a copy of `analyzer`, or of the default, that no later change to either reaches."""
+    return (checked_analyzer(analyzer) or shared_analyzer(default)).__sklearn_clone__()
+
+
+@cache
+def shared_analyzer(make: Callable[[], Analyzer]) -> Analyzer:
+    """Keep one, since it and its copies remember their verdict on each word for the next job."""
+    return make()
 
 
 def texts_or_file(texts: Iterable[str] | str | os.PathLike[str]) -> Iterable[str]:

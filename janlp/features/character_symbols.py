@@ -8,6 +8,7 @@ import numpy as np
 
 from janlp.engines.table import Ids, Positions
 from janlp.features.ngram_trie import GAP
+from janlp.text.code_points import code_points
 from janlp.text.normalizer import Normalizer
 
 CODE_POINTS = 0x110000
@@ -26,13 +27,13 @@ class CharacterSymbols:
 
     def text_symbols(self, text: str) -> Ids:
         """Return one text's symbols, with a gap at the end."""
-        return _code_points(self._padded(text) + "\0", ends=-1)
+        return _symbols(self._padded(text) + "\0", ends=-1)
 
     def symbols(self, texts: Iterable[str]) -> tuple[Ids, Positions]:
         """Return the symbols of many texts, and their bounds."""
         padded = list(map(self._padded, texts))
         bounds = np.cumsum([0, *(len(text) + 1 for text in padded)], dtype=np.int64)
-        return _code_points("\0".join([*padded, ""]), ends=bounds[1:] - 1), bounds
+        return _symbols("\0".join([*padded, ""]), ends=bounds[1:] - 1), bounds
 
     def source_spans(
         self, text: str, starts: Positions, ends: Positions
@@ -50,9 +51,8 @@ class CharacterSymbols:
         return text and f" {text} "
 
 
-def _code_points(text: str, *, ends: Any) -> Ids:
-    codes = np.frombuffer(text.encode("utf-32-le"), "<i4")
-    symbols = _folding_table()[codes]
+def _symbols(text: str, *, ends: Any) -> Ids:
+    symbols = _folding_table()[code_points(text)]
     symbols[ends] = GAP
     return symbols
 
@@ -72,8 +72,7 @@ def _edges_before_folding(folded: str, source: str) -> Positions:
     if folded == source:
         return edges
     after, before = (
-        np.flatnonzero(np.frombuffer(f"\0{text}\0".encode("utf-32-le"), "<i4") != _LONG_VOWEL) - 1
-        for text in (folded, source)
+        np.flatnonzero(code_points(f"\0{text}\0") != _LONG_VOWEL) - 1 for text in (folded, source)
     )
     anchor = after.searchsorted(edges, "right") - 1
     moved = before.take(anchor, mode="clip") + edges - after[anchor]

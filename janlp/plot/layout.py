@@ -11,6 +11,7 @@ _EDGE_LENGTH = 46.0
 _LABEL_GAP = np.array([14.0, 12.0])
 _STRETCH = np.array([1.45, 1.0])  # Labels are wider than high.
 _CUT_COST = 0.35
+_AT_REST = 0.1
 _CELL = 6.0
 _MARGIN_CELLS = 2
 
@@ -64,9 +65,11 @@ def _sketch(distances: np.ndarray, is_upright: bool) -> np.ndarray:
     weights = _weights(distances)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     pull = weights * distances
-    for _ in range(100 if count > 2 else 1):  # two points are right after one step
+    for _ in range(100):
         pulls = pull / np.maximum(cdist(points, points), 1e-9)
-        points = inverse @ (pulls.sum(axis=1, keepdims=True) * points - pulls @ points)
+        earlier, points = points, inverse @ (pulls.sum(axis=1)[:, None] * points - pulls @ points)
+        if np.abs(points - earlier).max() < _AT_REST:
+            break
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T
     return (points[:, ::-1] if is_upright or count <= 3 else points) * _STRETCH
 
@@ -88,8 +91,11 @@ def _settle(
     for label in np.argsort(-np.bincount(edges.ravel()), kind="stable").tolist():
         is_own = (edges == label).any(axis=1)
         turns.append((label, edges[~is_own].T, edges[is_own].sum(axis=1) - label))
+    content = set()  # the labels that found no better spot within a reach
     for reach in (3, 3, 2, 2, 1, 1, 0.5) if len(points) > 2 else (1,):
         for label, other_edges, neighbours in turns:
+            if (label, reach) in content:
+                continue
             spots, limit = points[label] + steps * reach, (room - sizes[label, 0]) / 2
             spots[-1, 1] = points[:, 1].max() + drop  # the spot below everything is always free
             spots[:, 0] = spots[:, 0].clip(-limit, limit)
@@ -98,11 +104,17 @@ def _settle(
             spots = spots[~overlap(spots, sizes[label] + 2 * _LABEL_GAP, *others).any(axis=1)]
             actual = cdist(spots / _STRETCH, points / _STRETCH)
             costs = (actual - distances[label]) ** 2 @ weights[label]
-            starts, ends = points[other_edges]
-            cuts = cut(starts, ends, spots[:, None], padded[label]).sum(axis=1)
-            crossed = cut(spots[:, None, None], points[neighbours, None], points, padded)
-            crossed[:, :, label] = crossed[:, np.arange(len(neighbours)), neighbours] = False
-            points[label] = spots[(costs + _CUT_COST * (cuts + crossed.sum(axis=(1, 2)))).argmin()]
+            cuts = np.zeros(len(spots))
+            if other_edges.size:
+                cuts += cut(*points[other_edges], spots[:, None], padded[label]).sum(axis=1)
+            if len(points) > 2:
+                crossed = cut(spots[:, None, None], points[neighbours, None], points, padded)
+                crossed[:, :, label] = crossed[:, np.arange(len(neighbours)), neighbours] = False
+                cuts += crossed.sum(axis=(1, 2))
+            best = (costs + _CUT_COST * cuts).argmin()
+            if not cuts[best] and spots[best].tolist() == points[label].tolist():
+                content.add((label, reach))
+            points[label] = spots[best]
             is_placed[label] = True
     return points
 
@@ -130,8 +142,9 @@ def _pack(shapes: list[np.ndarray], columns: int) -> np.ndarray:
     for shape in shapes:
         wide, high = shape.shape
         area = taken[:, : bottom + high]
-        spectrum = np.fft.rfft2(area) * np.fft.rfft2(shape, area.shape).conj()
-        clashes = np.fft.irfft2(spectrum, area.shape)[: columns - wide + 1, : bottom + 1]
+        size = [-(-length // 16) * 16 for length in area.shape]  # a prime length is slow
+        spectrum = np.fft.rfft2(area, size) * np.fft.rfft2(shape, size).conj()
+        clashes = np.fft.irfft2(spectrum, size)[: columns - wide + 1, : bottom + 1]
         y, x = np.argwhere(clashes.T < 0.5)[0]
         taken[x : x + wide, y : y + high] += shape
         corners.append((x, y))

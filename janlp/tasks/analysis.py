@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,7 +15,8 @@ import numpy as np
 from scipy import sparse
 
 from janlp.engines import tags
-from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.errors import ArgumentError
+from janlp.features.arguments import checked_analyzer, shared_analyzer
 from janlp.features.counting import count_matrix
 from janlp.tasks.display import reader_analyzer
 from janlp.terms.analyzer import Analyzer
@@ -109,20 +110,8 @@ def analyze(
     return texts
 
 
-@cache
-def _default_analyzer() -> Analyzer:
-    """Keep one, since it remembers its verdict on each word for the next table."""
-    return reader_analyzer()
-
-
 def analyzer_or_default(analyzer: object) -> Analyzer:
-    return checked_analyzer(analyzer) or _default_analyzer()
-
-
-def checked_analyzer(analyzer: object) -> Analyzer | None:
-    if analyzer is None or isinstance(analyzer, Analyzer):
-        return analyzer
-    raise ArgumentTypeError(f"analyzer must be a janlp.Analyzer or None; got {analyzer!r:.80}")
+    return checked_analyzer(analyzer) or shared_analyzer(reader_analyzer)
 
 
 def variant(analyzer: Analyzer, **options: Any) -> Analyzer:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from janlp.features.ranking import best
 from janlp.tasks.k_means import nearest, settled, spread_centres
-from janlp.tasks.ranking import best
 from janlp.tasks.unit_vectors import unit_rows
 
 MAX_AUTO_CLUSTERS = 20
@@ -14,20 +14,21 @@ _SEARCH_POINTS, _TRIAL_POINTS = 5000, 1500
 # and up to twice as much among few texts, where it creeps faster.
 _COST_OF_A_CLUSTER = 0.004
 _OWN_WEIGHT = 0.5
+_FEW_COPIES = 5
 
 
 def distinct_points(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows whose points differ by more than rounding, and how often each occurs."""
-    rounded = np.rint(points * 1000).astype(np.int16, order="C")
-    rows = rounded.view(f"V{rounded.strides[0]}").ravel()
-    _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
+    factors = np.random.default_rng(0).integers(2**63, size=points.shape[1])
+    hashes = np.einsum("ij,j->i", np.rint(points * 1000).astype(np.int16), factors)
+    _, firsts, counts = np.unique(hashes, return_index=True, return_counts=True)
     order = firsts.argsort()
     return firsts[order], counts[order].astype(np.float32)
 
 
-def has_distinct(points: np.ndarray, count: int) -> bool:
-    """Tell whether that many points differ, which the first few mostly show."""
-    return any(len(distinct_points(some)[0]) >= count for some in (points[: 10 * count], points))
+def with_few_copies(rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Repeat each distinct row, but no stock answer so often that it drowns the other texts."""
+    return rows.repeat(counts.clip(max=max(_FEW_COPIES, len(rows) // 10)).astype(np.intp))
 
 
 def find_centres(points: np.ndarray, count: int, random: np.random.RandomState) -> np.ndarray:
@@ -41,13 +42,13 @@ def find_centres(points: np.ndarray, count: int, random: np.random.RandomState) 
     return centres if len(chosen) == len(rows) else settled(points[rows], weights, centres[None])
 
 
-def best_count(points: np.ndarray, random: np.random.RandomState) -> int:
+def best_count(points: np.ndarray, texts: int, random: np.random.RandomState) -> int:
     """Return the number of clusters with the best silhouette. More texts may have more."""
     sample = points[random.permutation(len(points))[:_TRIAL_POINTS]]
     rows, weights = distinct_points(sample)
     if len(sample) < 3 or len(rows) < 2:
         return len(rows)
-    most = min(MAX_AUTO_CLUSTERS, len(rows), max(2, round(len(sample) ** 0.5)))
+    most = min(MAX_AUTO_CLUSTERS, len(rows), max(2, round(texts**0.5)))
     distances = np.sqrt(np.maximum(0, 2 - 2 * sample @ sample.T))
     np.fill_diagonal(distances, 0)
     cost = _COST_OF_A_CLUSTER * np.clip(1000 / len(sample), 1, 4) ** 0.5

@@ -8,7 +8,6 @@
 
 import os
 from collections.abc import Iterable
-from functools import cache
 from numbers import Integral
 from typing import Any, Self
 
@@ -20,6 +19,7 @@ from sklearn.utils import check_random_state
 
 from janlp.engines.batching import thread_count
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
+from janlp.features.arguments import check_count, checked_analyzer, own_analyzer
 from janlp.tasks.classifier_features import Floats
 from janlp.tasks.classifier_file import Saved, read_classifier, write_classifier
 from janlp.tasks.classifier_fitted import Fitted
@@ -92,7 +92,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             texts,
             numbers,
             model=self.model,
-            analyzer=clone(self.analyzer) if self.analyzer else _shared_analyzer(),
+            analyzer=own_analyzer(self.analyzer, default_analyzer),
             characters=self.characters,
             n_jobs=self.n_jobs,
             seed=self._seed(),
@@ -119,13 +119,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
         A weight is what the term adds, on average, to the score of the label's training texts.
         """
-        _check_count("k", k, 1)
+        check_count("k", k)
         ranked = self._fitted.top_terms
         return {label: top[:k] for label, top in zip(self._saved.classes, ranked, strict=True)}
 
     def explain(self, text: str, *, label: Label | None = None, k: int = 10) -> Explanation:
         """Return the `k` terms that weigh most for or against the prediction, or `label`."""
-        _check_count("k", k, 1)
+        check_count("k", k)
         fitted, text, classes = self._fitted, as_text(text), self._saved.classes
         if label is not None and label not in classes:
             raise ArgumentError(f"label must be one of {classes!r:.500}; got {label!r}")
@@ -155,7 +155,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         This classifier need not be fitted, and stays as it is.
         """
         self._check_options()
-        _check_count("folds", folds, 2)
+        check_count("folds", folds, least=2)
         texts, labels = labelled_texts(texts, labels)
         classes, numbers = number_labels(labels)
         dealt = deal_folds(numbers, folds, self._seed())
@@ -234,10 +234,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 f"model must be one of {', '.join(map(repr, MODELS))}, or a scikit-learn "
                 f"classifier such as LogisticRegression(); got {self.model!r}"
             )
-        if not (self.analyzer is None or isinstance(self.analyzer, Analyzer)):
-            raise ArgumentTypeError(
-                f"analyzer must be a janlp.Analyzer or None; got {self.analyzer!r}"
-            )
+        checked_analyzer(self.analyzer)
         check_choice("characters", self.characters, (True, False))
         thread_count(self.n_jobs)
 
@@ -246,17 +243,6 @@ def default_analyzer() -> Analyzer:
     return Analyzer(negation=True)
 
 
-@cache
-def _shared_analyzer() -> Analyzer:
-    """No caller can reach it to change it, so all fits may use the terms that it has worked out."""
-    return default_analyzer()
-
-
 def _is_classifier(model: Any) -> bool:
     has_tags = hasattr(model, "__sklearn_tags__")
     return has_tags and model.__sklearn_tags__().estimator_type == "classifier"
-
-
-def _check_count(argument: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise ArgumentError(f"{argument} must be a whole number, {least} or more; got {value!r}")

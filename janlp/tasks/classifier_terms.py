@@ -13,7 +13,7 @@ from janlp.tasks.classifier_fitted import TopTerms
 from janlp.tasks.classifier_models import LinearModel, Model, class_sums
 from janlp.terms.negation import SUFFIX
 from janlp.terms.pos import PRESETS
-from janlp.terms.word_lists import built_in_lines
+from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words
 
 MAX_TOP_TERMS = 1_000
 _PROBED_TERMS = 3_000
@@ -76,5 +76,4 @@ def rank_terms(
 
 @cache
 def _stop_words() -> frozenset[str]:
-    lists = built_in_lines("stop_words_japanese") + built_in_lines("stop_words_english")
-    return frozenset(word for line in lists for word in line)
+    return frozenset(built_in_stop_words(BUILT_IN_STOP_WORDS))

@@ -12,16 +12,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
+from janlp.features.ranking import best
 from janlp.tasks.analysis import Analysis, analyze
 from janlp.tasks.centres import (
     best_count,
     distinct_points,
     drawn_to_neighbours,
     find_centres,
-    has_distinct,
+    with_few_copies,
 )
 from janlp.tasks.k_means import nearest
-from janlp.tasks.ranking import best
 from janlp.tasks.term_tables import contrast
 from janlp.tasks.topic_space import TopicSpace
 from janlp.terms.analyzer import Analyzer
@@ -97,14 +97,16 @@ class Clusterer(ClusterMixin, BaseEstimator):
         space = TopicSpace(self.vectorizer, max(_DIMENSIONS, wanted or 0), random)
         analysis = analyze(texts, self.analyzer, self.n_jobs)
         points = space.fit_transform(analysis) if any(map(str.strip, analysis)) else np.eye(0)
-        placed = points[points.any(axis=1)]
-        _check_enough(placed, wanted, len(analysis))
-        count = wanted or best_count(placed, random)
+        placed = points.any(axis=1).nonzero()[0]
+        rows, copies = distinct_points(points[placed])
+        _check_enough(len(rows), wanted, len(analysis))
+        varied = points[placed[with_few_copies(rows, copies)]]
+        count = wanted or best_count(varied, len(placed), random)
         self._space, self._analyzer = space, copy(analysis.analyzer)
-        self._anchors = placed if len(placed) <= _SMALL_COLLECTION else placed[:0]
+        self._anchors = varied if len(varied) <= _SMALL_COLLECTION else varied[:0].copy()
         self._neighbours = min(_NEIGHBOURS, len(self._anchors) // max(12, 2 * count))
         drawn = self._drawn(points)
-        centres = find_centres(drawn[points.any(axis=1)], count, random)
+        centres = find_centres(drawn[placed], count, random)
         self._centres = centres[_by_size(_nearest(drawn, centres))]
         self.labels_ = _nearest(drawn, self._centres)
         self.n_clusters_ = len(self._centres)
@@ -166,14 +168,13 @@ class Clusterer(ClusterMixin, BaseEstimator):
         self.typical_texts_ = [[analysis.texts[row] for row in rows] for rows in self.typical_rows_]
 
 
-def _check_enough(placed: np.ndarray, wanted: int | None, text_count: int) -> None:
-    if not len(placed):
+def _check_enough(distinct: int, wanted: int | None, text_count: int) -> None:
+    if not distinct:
         raise ArgumentError(
             f"there is nothing to cluster: all {text_count:,} texts are empty, hold only words "
             "that the analyzer drops, or share nothing with another text"
         )
-    if wanted and not has_distinct(placed, wanted):
-        distinct = len(distinct_points(placed)[0])
+    if wanted and distinct < wanted:
         raise ArgumentError(
             f"n_clusters is {wanted}, but only {distinct:,} of the {text_count:,} texts have terms "
             "that tell them apart; ask for fewer clusters, or for 'auto'"

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 _MOST_STEPS = 300
-_LEAST_GAIN = 1e-5  # in the mean closeness of a point to its centre
+_LEAST_GAIN = 1e-5  # in closeness to the centres, for each distinct point
 _CELLS_AT_ONCE = 250_000
 
 
@@ -70,7 +70,7 @@ def _step(
     members = sparse.csc_array((shares, cells, bounds), (starts * count, len(points)))
     sizes = np.bincount(cells, shares, starts * count).reshape(starts, count)
     means = (members @ points).reshape(centres.shape) / np.maximum(sizes, 1)[..., None]
-    tightness = np.einsum("ijk,ijk,ij->i", means, means, sizes) / weights.sum()
+    tightness = np.einsum("ijk,ijk,ij->i", means, means, sizes) / len(points)
     for start in (sizes == 0).any(axis=1).nonzero()[0]:
         # A centre that lost all its points takes one that is far from its own.
         is_empty = sizes[start] == 0

@@ -8,9 +8,8 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Collection
-from copy import copy
 from functools import cache, lru_cache, partial
-from itertools import chain, count, repeat
+from itertools import count, repeat
 from math import hypot
 from typing import Any
 
@@ -19,11 +18,12 @@ from scipy import sparse
 
 from janlp.engines import tags
 from janlp.engines.synonym_groups import synonym_groups
+from janlp.features.arguments import own_analyzer
 from janlp.tasks.unit_vectors import column_sizes, weigh
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import Corpus, analyze_corpus
 from janlp.terms.negation import SUFFIX
-from janlp.terms.word_lists import built_in_lines
+from janlp.terms.word_lists import built_in_stop_words
 from janlp.text.characters import KATAKANA
 from janlp.text.words import unify_word
 
@@ -65,7 +65,7 @@ class LikenessVectors:
     """
 
     def __init__(self, analyzer: Analyzer | None, n_jobs: int | None) -> None:
-        self._analyzer = copy(analyzer) or default_analyzer()
+        self._analyzer = own_analyzer(analyzer, default_analyzer)
         self._keeps_marks = analyzer is None
         self._n_jobs = n_jobs
 
@@ -135,14 +135,13 @@ class LikenessVectors:
         return (rarity ** _POWERS.take(kinds) * _WEIGHTS.take(kinds)).astype(np.float32)
 
 
-@cache
 def default_analyzer() -> Analyzer:
     return Analyzer(form="normalized", negation=True, numbers="normalize")
 
 
 @cache
 def _function_words() -> frozenset[str]:
-    return frozenset(chain.from_iterable(built_in_lines("stop_words_japanese")))
+    return frozenset(built_in_stop_words(["japanese"]))
 
 
 def _use_weights(corpus: Corpus) -> np.ndarray:

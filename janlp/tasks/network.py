@@ -9,8 +9,8 @@ from scipy import sparse
 
 from janlp.errors import ArgumentError, check_choice, import_extra
 from janlp.features.arguments import check_count
+from janlp.features.ranking import best
 from janlp.tasks.analysis import Analysis, analyze
-from janlp.tasks.ranking import best
 from janlp.terms.analyzer import Analyzer
 
 if TYPE_CHECKING:

@@ -12,10 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentError, LimitError
 from janlp.features.arguments import check_count
-from janlp.tasks.analysis import checked_analyzer
+from janlp.features.ranking import best
 from janlp.tasks.likeness import LikenessVectors
 from janlp.tasks.near_duplicates import near_duplicates
-from janlp.tasks.ranking import best
 from janlp.tasks.unit_vectors import UserVectors, Vectors, column_sizes, dense, row_products
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, as_texts
@@ -142,7 +141,7 @@ class TextIndex(BaseEstimator):
 
     def _new_model(self) -> LikenessVectors | UserVectors:
         if self.vectorizer is None:
-            return LikenessVectors(checked_analyzer(self.analyzer), self.n_jobs)
+            return LikenessVectors(self.analyzer, self.n_jobs)
         if self.analyzer is not None:
             raise ArgumentError("analyzer has no effect beside a vectorizer; pass it to that")
         return UserVectors(self.vectorizer)

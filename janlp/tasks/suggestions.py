@@ -16,9 +16,9 @@ from janlp.engines.batching import map_blocks
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
 from janlp.features.arguments import check_count
+from janlp.features.ranking import best
 from janlp.files import Table, write_table
 from janlp.tasks.analysis import Analysis, analyzer_or_default, variant
-from janlp.tasks.ranking import best
 from janlp.tasks.spellings import kanji, standard_form
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.phrases import match_key

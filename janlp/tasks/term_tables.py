@@ -10,9 +10,9 @@ from scipy.special import xlogy
 
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
+from janlp.features.ranking import best_of_each
 from janlp.tasks.analysis import Analysis, analyze
 from janlp.tasks.groups import group_codes, group_column
-from janlp.tasks.ranking import best_of_each
 from janlp.terms.analyzer import Analyzer
 
 _KEYWORD_WEIGHTS = {"NOUN": 1.0, "PROPN": 1.0, "ADJ": 0.6}

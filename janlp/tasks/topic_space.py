@@ -6,11 +6,12 @@ import numpy as np
 from scipy import linalg, sparse
 
 from janlp.features.ngram_trie import GAP, fit_trie
+from janlp.features.ranking import best
 from janlp.tasks.analysis import Analysis
-from janlp.tasks.ranking import best
 from janlp.tasks.spellings import kanji
 from janlp.tasks.unit_vectors import UserVectors, Vectors, column_sizes, unit_rows, weigh
 from janlp.terms.negation import SUFFIX
+from janlp.text.code_points import code_points
 
 # Beside 1 for a term. Short texts on one subject share few words, but many parts of words.
 _KANJI_WEIGHT, _PAIR_WEIGHT = 0.7, 0.5
@@ -69,7 +70,7 @@ class _TermVectors:
         )
         weights *= 1 + np.log((1 + len(analysis)) / (1 + text_counts))
         # What one text alone has joins it to nothing, but among a few texts it keeps them apart.
-        is_few = np.count_nonzero(np.diff(analysis.bounds)) <= _FEW_TEXTS
+        is_few = _different_texts(analysis) <= _FEW_TEXTS
         useful = ((weights > 0) & (text_counts > (0 if is_few else 1))).nonzero()[0]
         self._columns = np.sort(useful[best(text_counts[useful], _MAX_FEATURES)])
         self._weights = weights[self._columns].astype(np.float32)
@@ -97,11 +98,17 @@ class _TermVectors:
         return weigh(uses, lambda _, columns: self._weights.take(columns))
 
 
+def _different_texts(analysis: Analysis) -> int:
+    """Count the texts that have terms, and those with the same terms only once."""
+    fingerprints = analysis.counts @ np.random.default_rng(0).random(len(analysis.terms))
+    return int(np.count_nonzero(np.unique(fingerprints)))
+
+
 def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """Return the terms' code points, each term's with a gap after them, and their bounds."""
     words = [term.removesuffix(SUFFIX).lower() for term in analysis.terms]
     bounds = np.cumsum([0, *(len(word) + 1 for word in words)])
-    codes = np.frombuffer(" ".join([*words, ""]).encode("utf-32-le"), "<i4").copy()
+    codes = code_points(" ".join([*words, ""])).copy()
     codes[bounds[1:] - 1] = GAP
     return codes, bounds
 

@@ -95,6 +95,23 @@ def test_auto_on_very_few_different_texts(texts, labels):
     assert all(clusterer.top_terms_)
 
 
+@pytest.mark.parametrize("copies", [100, 8000])
+def test_copies_of_one_text_do_not_hide_the_subjects_of_the_rest(copies):
+    clusterer = Clusterer().fit(["満足です"] * copies + TEXTS)
+    assert clusterer.labels_.tolist() == [0] * copies + [label + 1 for label in LABELS]
+
+
+@pytest.mark.parametrize("n_clusters", [3, "auto"])
+def test_copies_count_as_one_text_among_few(n_clusters):
+    copies = ["満足です" + "！" * (number % 70) for number in range(4000)]
+    assert Clusterer(n_clusters).fit_predict([*copies, "犬", "株価"])[-3:].tolist() == [0, 1, 2]
+
+
+def test_copies_do_not_pull_the_texts_that_share_a_word_with_them():
+    texts = ["満足です"] * 2000 + [f"満足な{text}" for text in TEXTS[32:48] + TEXTS[-8:]]
+    assert Clusterer(4).fit_predict(texts)[-25:].tolist() == [0, *np.repeat([1, 2, 3], 8)]
+
+
 def test_as_many_clusters_as_texts():
     assert Clusterer(3).fit_predict(["猫", "犬", "鳥"]).tolist() == [0, 1, 2]
 

@@ -11,8 +11,10 @@ import numpy as np
 
 from janlp.engines.batching import map_blocks
 from janlp.errors import ArgumentError
+from janlp.features.ranking import best
 from janlp.features.subwords.backends import PREFIX, SPECIAL_TOKENS, assembled, library
 from janlp.features.subwords.splitting import Words
+from janlp.text.code_points import code_points
 from janlp.tokenizer import Tokenizer
 
 METHODS = ("wordpiece", "bpe")
@@ -70,11 +72,9 @@ def _count_words(texts: Iterable[Any], words: Words, n_jobs: int | None) -> Coun
 
 
 def _frequent_characters(counts: Counter[str]) -> list[str]:
-    characters: Counter[str] = Counter()
-    for word, count in counts.items():
-        for character in word:
-            characters[character] += count
-    return sorted(characters, key=lambda character: (-characters[character], character))
+    codes, numbers = np.unique(code_points("".join(counts)), return_inverse=True)
+    uses = np.bincount(numbers, np.repeat([*counts.values()], [*map(len, counts)]))
+    return list(map(chr, codes[best(uses, None)].tolist()))
 
 
 def _lines(counts: Counter[str], alphabet: set[str]) -> Iterator[str]:

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.features.arguments import check_count, own_analyzer, texts_or_file
+from janlp.features.ranking import best
 from janlp.features.word_vectors import published, storage, training
 from janlp.features.word_vectors.gaps import sides_of_gap
 from janlp.features.word_vectors.lookup import WordLookup
@@ -291,9 +292,7 @@ class WordVectors:
         check_count("k", k)
         left_out = list(set(without))
         scores[left_out] = -np.inf
-        k = min(k, len(scores) - len(left_out))
-        rows = (scores >= np.partition(scores, -k)[-k]).nonzero()[0]
-        rows = rows[np.argsort(-scores[rows], kind="stable")[:k]]
+        rows = best(scores, k)[: len(scores) - len(left_out)]
         words = map(self.words.__getitem__, rows.tolist())
         return list(zip(words, scores[rows].clip(-1, 1).tolist(), strict=True))
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from janlp.features.ranking import best
 from janlp.plot.communities import network_of
 from janlp.plot.groups import Groups
 from janlp.plot.report.choices import Choices
@@ -14,7 +15,6 @@ from janlp.plot.report.markup import Content, Html, tag
 from janlp.plot.style import colour, one_line, percent
 from janlp.tasks.analysis import Analysis
 from janlp.tasks.network import cooccurrence
-from janlp.tasks.ranking import best
 from janlp.tasks.term_tables import contrast
 
 SEARCHABLE_TERMS = 1000
