@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -43,7 +44,7 @@ def read(
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         separator, sample[0] = separator or hint[1], "\n"
     separator = separator or _likely_separator(sample, SEPARATORS[format], columns)
-    rows = _rows(chain(sample, lines), separator, source.name)
+    rows = _rows(chain(sample, lines), separator, source.name, _is_spaced(sample, separator))
     return split_table(rows, name=source.name, columns=columns, empty="")
 
 
@@ -78,7 +79,16 @@ def _likely_separator(lines: list[str], usual: str, columns: Sequence[str]) -> s
     return usual if set(present) <= {usual} else max([usual, *present], key=merit)
 
 
-def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int, Row]]:
+def _is_spaced(lines: list[str], separator: str) -> bool:
+    """Tell whether each separator has a space after it, as in a file that was typed."""
+    outside = _QUOTED.sub('""', "".join(lines)[:_SAMPLE_CHARACTERS])
+    touching = re.escape(separator) + r'[^ "\r\n]'
+    return f"{separator} " in outside and not re.search(touching, outside)
+
+
+def _rows(
+    lines: Iterator[str], separator: str, name: str, spaced: bool
+) -> Iterator[tuple[int, Row]]:
     """Yield each row with the number of its first line. Blank lines may share one empty row."""
     unread: deque[str] = deque()
     taken: list[str] = []
@@ -102,7 +112,8 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int
                     limits.check_columns(outside.count(separator), where)
             yield line
 
-    reader = csv.reader(record_lines(), delimiter=separator, strict=True)
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=spaced, strict=True)
+    reader = parse(record_lines())
     while line := unread.popleft() if unread else next(lines, ""):
         number += 1
         row = None
@@ -121,12 +132,13 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int
                 # Much TSV is written with no quoting at all, and its quotes are part of the text.
                 reread += len(taken) - 1
                 unread.extendleft(reversed(taken[1:]))
-                reader = csv.reader(record_lines(), delimiter=separator, strict=True)
+                reader = parse(record_lines())
         first = number
         if row is not None:
             number += sum(map(_line_count, taken[1:]))
         elif cells := line.rstrip("\r\n"):
             row = cells.split(separator, limits.COLUMNS)
+            row = [cell.lstrip(" ") for cell in row] if spaced else row
         else:
             row = []
             number += _line_count(line) - 1
