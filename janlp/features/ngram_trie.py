@@ -72,6 +72,10 @@ class NgramTrie:
         indices[shared] = self.keys.searchsorted(wanted.take(shared))
         return indices
 
+    def release_table(self) -> None:
+        """Free the hash table, which is several times the keys' size and is made when needed."""
+        vars(self).pop("_table", None)
+
     @cached_property
     def _table(self) -> Ids:
         """The index of the key that hashes to each slot."""

@@ -13,6 +13,7 @@ _SEARCH_POINTS, _TRIAL_POINTS = 5000, 1500
 # On texts the silhouette creeps up with every further cluster, so each has to earn this much,
 # and up to twice as much among few texts, where it creeps faster.
 _COST_OF_A_CLUSTER = 0.004
+_TRIAL_GAIN = 2e-4  # A trial's silhouette is settled long before its centres are.
 _OWN_WEIGHT = 0.5
 _FEW_COPIES = 5
 
@@ -20,7 +21,8 @@ _FEW_COPIES = 5
 def distinct_points(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows whose points differ by more than rounding, and how often each occurs."""
     factors = np.random.default_rng(0).integers(2**63, size=points.shape[1])
-    hashes = np.einsum("ij,j->i", np.rint(points * 1000).astype(np.int16), factors)
+    scaled = points * 1000
+    hashes = np.einsum("ij,j->i", np.rint(scaled, out=scaled).astype(np.int16), factors)
     _, firsts, counts = np.unique(hashes, return_index=True, return_counts=True)
     order = firsts.argsort()
     return firsts[order], counts[order].astype(np.float32)
@@ -31,15 +33,15 @@ def with_few_copies(rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return rows.repeat(counts.clip(max=max(_FEW_COPIES, len(rows) // 10)).astype(np.intp))
 
 
-def find_centres(points: np.ndarray, count: int, random: np.random.RandomState) -> np.ndarray:
-    """Return the best of several starts, which on many points are tried on a sample."""
-    rows, weights = distinct_points(points)
-    count = min(count, len(rows))
-    chosen = random.permutation(len(rows))[: max(_SEARCH_POINTS, 10 * count)]
-    sample = points[rows[chosen]], weights[chosen]
+def find_centres(
+    points: np.ndarray, weights: np.ndarray, count: int, random: np.random.RandomState
+) -> np.ndarray:
+    """Return the best of several starts, which on many distinct points are tried on a sample."""
+    chosen = random.permutation(len(points))[: max(_SEARCH_POINTS, 10 * count)]
+    sample = points[chosen], weights[chosen]
     starts = max(1, min(_STARTS, 400 // count))
     centres = settled(*sample, spread_centres(*sample, count, starts, random))
-    return centres if len(chosen) == len(rows) else settled(points[rows], weights, centres[None])
+    return centres if len(chosen) == len(points) else settled(points, weights, centres[None])
 
 
 def best_count(points: np.ndarray, texts: int, random: np.random.RandomState) -> int:
@@ -56,7 +58,7 @@ def best_count(points: np.ndarray, texts: int, random: np.random.RandomState) ->
     spread = spread_centres(*distinct, most, _TRIAL_STARTS, random)
     scores = []
     for count in range(2, most + 1):
-        labels = nearest(sample, settled(*distinct, spread[:, :count])[None])[:, 0]
+        labels = nearest(sample, settled(*distinct, spread[:, :count], _TRIAL_GAIN)[None])[:, 0]
         scores.append(_silhouette(distances, labels) - cost * count)
     return 2 + int(best(np.array(scores), 1)[0])
 

@@ -55,6 +55,8 @@ def fit_features(
             weights[keys == ord(" ")] = 0  # every text has the padding
         features = TextFeatures(analyzer, terms, parts)
         matrix = _stacked(run(features.matrix, blocks), sum(values), features.columns)
+    for part in parts:
+        part.trie.release_table()
     return features, matrix, kinds
 
 

@@ -118,11 +118,11 @@ def _held_out(
     held, scores = [], []
     for fold in range(_FOLDS):
         if len(rows := np.flatnonzero((dealt == fold) & has_features)):
-            part = matrix[rows]
             others = np.flatnonzero(dealt != fold)
             if matrix.nnz > _MANY_VALUES:
                 others = others[deal_folds(labels[others], 2, seed) < 1]
-            scores.append([model.scores(part) for model in fit(others)])
+            models, part = fit(others), matrix[rows]
+            scores.append([model.scores(part) for model in models])
             held.append(rows)
         if sum(map(len, held)) >= _ENOUGH_HELD_OUT:
             break

@@ -100,13 +100,13 @@ class Clusterer(ClusterMixin, BaseEstimator):
         placed = points.any(axis=1).nonzero()[0]
         rows, copies = distinct_points(points[placed])
         _check_enough(len(rows), wanted, len(analysis))
-        varied = points[placed[with_few_copies(rows, copies)]]
-        count = wanted or best_count(varied, len(placed), random)
+        varied = placed[with_few_copies(rows, copies)]
+        count = wanted or best_count(points[varied], len(placed), random)
         self._space, self._analyzer = space, copy(analysis.analyzer)
-        self._anchors = varied if len(varied) <= _SMALL_COLLECTION else varied[:0].copy()
+        self._anchors = points[varied if len(varied) <= _SMALL_COLLECTION else varied[:0]]
         self._neighbours = min(_NEIGHBOURS, len(self._anchors) // max(12, 2 * count))
         drawn = self._drawn(points)
-        centres = find_centres(drawn[placed], count, random)
+        centres = find_centres(drawn[placed[rows]], copies, count, random)
         self._centres = centres[_by_size(_nearest(drawn, centres))]
         self.labels_ = _nearest(drawn, self._centres)
         self.n_clusters_ = len(self._centres)

@@ -30,14 +30,16 @@ def spread_centres(
     return points[picks]
 
 
-def settled(points: np.ndarray, weights: np.ndarray, centres: np.ndarray) -> np.ndarray:
+def settled(
+    points: np.ndarray, weights: np.ndarray, centres: np.ndarray, least_gain: float = _LEAST_GAIN
+) -> np.ndarray:
     """Move each start's centres until they rest (Lloyd), and return the tightest start's."""
     centres, tightness = centres.copy(), np.full(len(centres), -np.inf)
     moving = np.arange(len(centres))
     for _ in range(_MOST_STEPS):
         centres[moving], reached = _step(points, weights, centres[moving])
         gains, tightness[moving] = reached - tightness[moving], reached
-        moving = moving[gains > _LEAST_GAIN]
+        moving = moving[gains > least_gain]
         if not len(moving):
             break
     return centres[tightness.argmax()]

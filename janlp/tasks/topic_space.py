@@ -1,5 +1,6 @@
 """Texts as points on a unit sphere of few dimensions, where k-means works well."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ class TopicSpace:
         if self._axes is None:
             return vectors
         points = vectors @ self._axes
-        points[np.abs(points).max(axis=1, initial=0) < _NOISE] = 0
+        points[np.einsum("ij,ij->i", points, points) < _NOISE**2] = 0
         return unit_rows(points)
 
 
@@ -55,11 +56,10 @@ class _TermVectors:
     """Which terms a text uses, and which kanji and character pairs those hold, weighted by IDF."""
 
     def fit_transform(self, analysis: Analysis) -> sparse.csr_matrix:
-        self._numbers = {term.lower(): number for number, term in enumerate(analysis.terms)}
         self._parts, parts = fit_trie(*_characters(analysis), longest=2)
         characters = "".join(map(chr, self._parts.keys[: self._parts.shorter_than(2)].tolist()))
         are_kanji = list(map(kanji(characters).__contains__, characters))
-        uses = self._uses(analysis, np.arange(len(analysis.terms)), parts)
+        uses = _uses(analysis, np.arange(len(analysis.terms)), len(analysis.terms), parts)
         text_counts = column_sizes(uses)
         weights = np.concatenate(
             [
@@ -72,30 +72,36 @@ class _TermVectors:
         # What one text alone has joins it to nothing, but among a few texts it keeps them apart.
         is_few = _different_texts(analysis) <= _FEW_TEXTS
         useful = ((weights > 0) & (text_counts > (0 if is_few else 1))).nonzero()[0]
-        self._columns = np.sort(useful[best(text_counts[useful], _MAX_FEATURES)])
-        self._weights = weights[self._columns].astype(np.float32)
+        columns = np.sort(useful[best(text_counts[useful], _MAX_FEATURES)])
+        terms = analysis.terms[columns[columns < len(analysis.terms)]]
+        self._numbers = {term.lower(): number for number, term in enumerate(terms)}
+        self._part_columns = columns[len(terms) :] - len(analysis.terms)
+        self._weights = weights[columns].astype(np.float32)
+        uses = uses[:, columns]
         return self._weighted(uses)
 
     def transform(self, analysis: Analysis) -> sparse.csr_matrix:
         numbers = np.array([self._numbers.get(term.lower(), -1) for term in analysis.terms], int)
-        parts = self._parts.count(*_characters(analysis))
-        return self._weighted(self._uses(analysis, numbers, parts))
-
-    def _uses(
-        self, analysis: Analysis, numbers: np.ndarray, parts: sparse.csr_matrix
-    ) -> sparse.csr_matrix:
-        """Return texts by terms and parts. `numbers` has each term's column, or else -1."""
-        is_known = numbers >= 0
-        terms = sparse.csr_matrix(
-            (np.ones(is_known.sum(), np.int32), numbers[is_known], np.append(0, is_known.cumsum())),
-            shape=(len(numbers), len(self._numbers)),
-        )
-        return analysis.counts @ sparse.hstack([terms, parts], "csr")
+        parts = self._parts.count(*_characters(analysis))[:, self._part_columns]
+        return self._weighted(_uses(analysis, numbers, len(self._numbers), parts))
 
     def _weighted(self, uses: sparse.csr_matrix) -> sparse.csr_matrix:
-        uses = uses[:, self._columns]
         uses.data = np.empty(uses.nnz, np.float32)
         return weigh(uses, lambda _, columns: self._weights.take(columns))
+
+
+def _uses(
+    analysis: Analysis, numbers: np.ndarray, known: int, parts: sparse.csr_matrix
+) -> sparse.csr_matrix:
+    """Flag each text's terms and parts. `numbers` has each term's column, or else -1."""
+    is_known = numbers >= 0
+    terms = sparse.csr_matrix(
+        (is_known[is_known], numbers[is_known], np.append(0, is_known.cumsum())),
+        shape=(len(numbers), known),
+    )
+    counts = analysis.counts
+    flags = sparse.csr_matrix((counts.data > 0, counts.indices, counts.indptr), counts.shape)
+    return flags @ sparse.hstack([terms, parts > 0], "csr")
 
 
 def _different_texts(analysis: Analysis) -> int:
@@ -106,8 +112,8 @@ def _different_texts(analysis: Analysis) -> int:
 
 def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """Return the terms' code points, each term's with a gap after them, and their bounds."""
-    words = [term.removesuffix(SUFFIX).lower() for term in analysis.terms]
-    bounds = np.cumsum([0, *(len(word) + 1 for word in words)])
+    words = list(map(str.lower, map(str.removesuffix, analysis.terms, repeat(SUFFIX))))
+    bounds = np.append(0, (np.fromiter(map(len, words), np.int64) + 1).cumsum())
     codes = code_points(" ".join([*words, ""])).copy()
     codes[bounds[1:] - 1] = GAP
     return codes, bounds
