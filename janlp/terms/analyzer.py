@@ -11,14 +11,16 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeGuard
 
 from janlp.engines import tags
+from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
 from janlp.engines.table import END_OF_TEXT, EntryTable
 from janlp.errors import ArgumentTypeError, check_choice
 from janlp.params import Configurable
 from janlp.terms.compounds import compound_joiner
 from janlp.terms.english import english_reducer, is_english, reduce_last_word
-from janlp.terms.latin import latin_joiner
+from janlp.terms.latin import latin_joiner, signed_name_joiner
 from janlp.terms.naming import FORMS, Namer
+from janlp.terms.negation import SUFFIX
 from janlp.terms.ngrams import check_ngram_range
 from janlp.terms.numbers import NumberJoiner
 from janlp.terms.phrases import PhraseJoiner, Phrases, match_key
@@ -38,6 +40,7 @@ NUMBERS = ("keep", "normalize", "mask", "drop")
 ENGLISH = (None, "stem", "lemma")
 
 _File = str | os.PathLike[str]
+_Parse = tuple[str, list[Entry]]
 
 
 class Term(NamedTuple):
@@ -64,9 +67,9 @@ class Analyzer(Configurable[Pipeline]):
     lowercase : bool
     clean : bool or Cleaner
         True removes URLs, mail addresses, mentions and HTML first.
-    stop_words : "japanese", "english", list or path, optional
+    stop_words : "japanese", "english", list, path or DataFrame, optional
         A list may hold those two names beside its own words.
-    synonyms : mapping or path, optional
+    synonyms : mapping, path or DataFrame, optional
         From a representative to the words and phrases that count as it.
     compounds : bool
         Join runs of nouns with their prefixes and suffixes, and Latin names such as Wi-Fi.
@@ -154,6 +157,7 @@ class Analyzer(Configurable[Pipeline]):
         stop_words = self._load("stop_words", load_stop_words) or []
         synonyms = self._load("synonyms", load_synonyms) or {}
         english = english_reducer(self.english) if self.english else None
+        listed = _parses(segmenter, chain(stop_words, synonyms, *synonyms.values()))
         namer = Namer(
             segmenter,
             PosFilter(self.pos, self.exclude_pos, segmenter.engine.tag_set),
@@ -164,13 +168,13 @@ class Analyzer(Configurable[Pipeline]):
             user_words=tokenizer._listed_words() if self.english else [],
             stop_words=stop_words,
             synonyms=synonyms,
+            inflected={(match_key(word), parts[0].lemma) for word, parts in listed if parts},
         )
-        listed = [*stop_words, *synonyms, *chain.from_iterable(synonyms.values())]
         return Pipeline(
             segmenter,
             namer,
             cleaner=Cleaner() if self.clean is True else self.clean or None,
-            joiners=self._joiners(segmenter, listed, english),
+            joiners=self._joiners(listed, english),
             negation=self.negation,
             ngram_range=check_ngram_range(self.ngram_range),
             cache=self.cache,
@@ -192,13 +196,15 @@ class Analyzer(Configurable[Pipeline]):
             check_choice(switch, getattr(self, switch), (True, False))
 
     def _joiners(
-        self, segmenter: Segmenter, listed: list[str], english: Callable[[str], str] | None
+        self, listed: list[_Parse], english: Callable[[str], str] | None
     ) -> list[Callable[[EntryTable], Joiner]]:
-        phrases: dict[str, str | None] = dict.fromkeys(_phrase_keys(segmenter, listed))
-        if english:
-            for word in listed:
-                if is_english(word[-1]) and not is_english(word):
-                    phrases[match_key(reduce_last_word(word, english))] = None
+        phrases: dict[str, str | None] = {}
+        for word, parts in listed:
+            if len(parts) > 1:
+                phrases[match_key(word)] = None
+                phrases["".join([match_key(part.surface) for part in parts])] = None
+            if english and is_english(word[-1:]) and not is_english(word):
+                phrases[match_key(reduce_last_word(word, english))] = None
         if self.negation:
             lines = built_in_lines("fixed_expressions")
             phrases |= {match_key(word): kind for kind, *words in lines for word in words}
@@ -208,7 +214,7 @@ class Analyzer(Configurable[Pipeline]):
         if self.numbers != "keep":
             joiners.append(NumberJoiner)
         if self.compounds:
-            joiners += compound_joiner, latin_joiner
+            joiners += signed_name_joiner, compound_joiner, latin_joiner
         return joiners
 
     def _portable_params(self) -> dict[str, Any]:
@@ -229,21 +235,19 @@ def is_plain_analyzer(analyzer: object) -> TypeGuard[Analyzer]:
     return isinstance(analyzer, Analyzer) and type(analyzer).__call__ is Analyzer.__call__
 
 
-def _phrase_keys(segmenter: Segmenter, words: list[str]) -> Iterator[str]:
-    """Yield the keys of those words that the engine cuts into several."""
+def _parses(segmenter: Segmenter, listed: Iterable[str]) -> list[_Parse]:
+    """Return each listed word, without a mark of negation, and what the engine cuts it into."""
+    words = [as_text(word).removesuffix(SUFFIX) for word in listed]
     if not words:
-        return
-    table, ids, _ = segmenter.segment([as_text(word) for word in words])
-    parts: list[str] = []
-    listed = iter(words)
-    for number in (*ids.tolist(), END_OF_TEXT):
-        if number != END_OF_TEXT:
-            parts.append(table.entries[number].surface)
-            continue
-        word = next(listed)
-        if len(parts) > 1:
-            yield from (match_key(word), "".join(map(match_key, parts)))
-        parts = []
+        return []
+    table, ids, _ = segmenter.segment(words)
+    parts: list[list[Entry]] = [[]]
+    for number in ids.tolist():
+        if number == END_OF_TEXT:
+            parts.append([])
+        else:
+            parts[-1].append(table.entries[number])
+    return list(zip(words, parts, strict=True))
 
 
 @lru_cache(maxsize=8)

@@ -15,20 +15,32 @@ _NEVER_JOINED = frozenset(
     たくさん 全部 全て すべて 多く 実際 結局 正直 一番 以上 以下 以外 以降 以来
     なし 無し""".split()  # noqa: SIM905
 )
+# After a number these make a word, not a quantity: 二重, 第三者, 3歳児, 5つ星.
+_WORD_FORMING = {*"重者眼次輪児星生級塁", "次元", "歳児", "才児", "つ星", "ツ星", "建て", "年生"}
+# Latin letters after a number are a unit if they are one of these or start with a small one.
+_UNIT = re.compile(
+    r"[a-z].*|[KMGT]?(?:i?B|Hz|bps|bit|Wh?)|[VALM]|[MG]b|Pa|CM|K[GgMm]|[AP]M|JPY|USD"
+)
+_DIGITS = frozenset("123456789一二三四五六七八九十")
 _ADVERBIAL, _COUNTER, _OTHER = "t", "n", "."
 _NOUN_ROLES = {"助数詞可能": _COUNTER, "助数詞": _COUNTER, "副詞可能": _ADVERBIAL}
+_BY_SURFACE = {"第": "o", "つ": "c"}
 _JOINABLE = (
     tags.ADJECTIVAL_NOUN + tags.NUMERAL + tags.PREFIX + tags.NOUN_SUFFIX + tags.ADJECTIVAL_SUFFIX
 )
 
 # N noun, t noun that can be an adverb, n noun that can count, K adjectival noun, D numeral,
-# p prefix, s suffix, k adjectival suffix (的).
-_NEXT = rb"(?: p{0,3}+[Nnt] | [sk] | K(?=[Nns]) )"
+# d one digit, L Latin word, U Latin unit, p prefix, o 第, s suffix, k adjectival suffix (的),
+# W noun and w suffix that form a word with a number, c counter that joins nothing else.
+_NEXT = rb"(?: [po]{0,3}+[NnLUWt] | [swk] | K(?=[NnLUWsw]) )"
 _COMPOUND = re.compile(
     rb"""
-    [DpNnKt] (?=[pNntskK])               # this opening lets the search skip to a likely pair
-    (?: (?<=D) [ns]++                    # a quantity (2012 + nen) is no part of the next noun
-    | ( (?: (?<=[Nn])%(next)b | (?<=p)p{0,2}+[NnKt] | (?<=K)[Nnsk] | (?<=t)s ) %(next)b* )
+    [DdpoNnLUWKt] (?=[DdpoNnLUWtswkKc])  # this opening lets the search skip to a likely pair
+    (?: ( (?: (?<=[NnLUW])%(next)b | (?<=[po])[po]{0,2}+[NnLUWKt] | (?<=K)[NnLUWswk] | (?<=t)[sw]
+            | (?<=o) [Dd]++ (?: [nsc]?[Ww] | N )
+            | (?<=[Dd]) (?<![LU].) (?: [Dd]*+[nsc]?[Ww] | L | (?<=d)N%(next)b )
+          ) %(next)b* )
+    | (?<=[Dd]) [Dd]*+ (?: U | [nsw]*+ )  # a quantity (2012 + nen) is no part of the next noun
     )
     """
     % {b"next": _NEXT},
@@ -56,11 +68,17 @@ def _kind(before: Entry, last: Entry) -> str:
 
 
 def _role(entry: Entry) -> str:
-    kind = entry.kind
-    if entry.surface in _NEVER_JOINED:
+    surface, kind = entry.surface, entry.kind
+    if surface in _NEVER_JOINED:
         return _OTHER
-    if kind == tags.NOUN:
-        return _NOUN_ROLES.get(entry.pos[-1], kind)
-    if kind == tags.PROPER_NOUN:
-        return tags.NOUN
+    if surface in _BY_SURFACE:
+        return _BY_SURFACE[surface]
+    if kind in (tags.NOUN, tags.PROPER_NOUN):
+        if surface.isascii() and surface.isalpha():
+            return "U" if _UNIT.fullmatch(surface) else "L"
+        return "W" if surface in _WORD_FORMING else _NOUN_ROLES.get(entry.pos[-1], tags.NOUN)
+    if kind == tags.NOUN_SUFFIX and surface in _WORD_FORMING:
+        return "w"
+    if kind == tags.NUMERAL and surface in _DIGITS:
+        return "d"
     return kind if kind in _JOINABLE else _OTHER

@@ -21,8 +21,13 @@ def english_reducer(method: str) -> Callable[[str], str]:
         # Short capitals and mixed case are names: AWS, iOS.
         if not (word.islower() or word.istitle() or (word.isupper() and len(word) > 4)):
             return word
+        # So are Windows and Teams. A stem must be the same for Computer and computer, though.
+        lowered = word.lower()
+        may_be_name = lowered[-1] == "s" if method == "stem" else lowered[-2:] not in ("ng", "ed")
+        if may_be_name and word != lowered:
+            return word
         with LOCK:  # the stemmer keeps its word in itself
-            base = reduce(word.lower())
+            base = reduce(lowered)
         return base.upper() if word.isupper() else base.title() if word.istitle() else base
 
     return reducer

@@ -1,10 +1,11 @@
-"""Joining Latin names such as Wi-Fi and PS4, which the engines cut up."""
+"""Joining Latin names such as Wi-Fi, PS4 and C++, which the engines cut up."""
 
 import re
+from collections.abc import Callable, Iterator
 
 from janlp.engines import tags
 from janlp.engines.entries import Entry
-from janlp.engines.table import EntryTable
+from janlp.engines.table import EntryTable, Ids, Replacement, splice
 from janlp.terms.merging import RunJoiner, merged
 
 _LETTER, _DIGIT, _LINKS = "A-Za-zＡ-Ｚａ-ｚ", "0-9０-９", "-‐－.&＆"
@@ -18,10 +19,32 @@ _SHAPE = re.compile(
     rf"|[{_LETTER}{_DIGIT}](?:(?P<x>.*+(?<=[{_LETTER}]))|(?P<b>))|(?P<e>.*+(?<=[{_LETTER}]))"
 )
 _NAME = re.compile(rb"[Lxe](?=k?[Ldxb])((?:k?[Ldx])*(?:k?b)?)")
+_SYMBOL_AFTER_NOUN = re.compile(f"{tags.SYMBOL}(?<=[{tags.NOUN}{tags.PROPER_NOUN}].)".encode())
+_SIGNED_NAME = re.compile(r"[A-Za-z]+\+\+|[A-GJa-gj][#♯]")
 
 
 def latin_joiner(table: EntryTable) -> RunJoiner:
     return RunJoiner(table, _role, _NAME, _latin_name)
+
+
+def signed_name_joiner(table: EntryTable) -> Callable[[Ids], Ids]:
+    """Return a joiner for C++ and C#."""
+    return lambda ids: splice(ids, _signed_names(table, ids))
+
+
+def _signed_names(table: EntryTable, ids: Ids) -> Iterator[Replacement]:
+    for symbol in _SYMBOL_AFTER_NOUN.finditer(table.kinds(ids)):
+        first = symbol.start() - 1
+        if table.entries[ids[first + 1]].surface[0] not in "+#♯":
+            continue
+        surfaces = [table.entries[number].surface for number in ids[first : first + 3].tolist()]
+        for count in (2, 3):
+            written = "".join(surfaces[:count])
+            if name := _SIGNED_NAME.match(written):
+                # IPADIC makes one word of all the marks in a row, as the #、 of C#、Java.
+                pieces = filter(None, (name[0], written[name.end() :]))
+                yield first, first + count, list(map(table.guess, pieces))
+                break
 
 
 def _role(entry: Entry) -> str:

@@ -1,16 +1,18 @@
 """From an entry to its term: the form, the filter, stop words and synonyms."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from operator import attrgetter
 
 from janlp.engines import tags
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
 from janlp.terms.english import is_english, reduce_last_word
+from janlp.terms.negation import SUFFIX
+from janlp.terms.negation_roles import role
 from janlp.terms.numbers import MASK
 from janlp.terms.phrases import match_key
 from janlp.terms.pos import PosFilter
-from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words
+from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words, vague_words
 
 FORMS: dict[str, Callable[[Entry], str]] = {
     "surface": lambda entry: entry.surface.strip(),
@@ -20,6 +22,7 @@ FORMS: dict[str, Callable[[Entry], str]] = {
 }
 # In Japanese text these are not the English function words: IT企業, ビタミンA.
 _ACRONYMS = ("IT", "US", "WHO", "A", "AM")
+_INFLECTING = (tags.VERB, tags.ADJECTIVE)
 
 
 class Namer:
@@ -37,7 +40,9 @@ class Namer:
         user_words: Sequence[str],
         stop_words: Sequence[str],
         synonyms: Mapping[str, Sequence[str]],
+        inflected: Container[tuple[str, str]],
     ) -> None:
+        """`inflected` pairs each listed word's key with the lemma that it has by itself."""
         self._unify = segmenter.unify
         self._keeps = pos_filter.keeps
         self._form = FORMS[form]
@@ -45,42 +50,77 @@ class Namer:
         self._numbers = numbers
         self._english = english
         self._names = set(map(match_key, user_words))
+        self._inflected = inflected
         own_words = set(stop_words).difference(BUILT_IN_STOP_WORDS)
         self._stop_keys = {*map(match_key, own_words), *map(self._base_key, own_words)}
         self._built_in_keys = set(map(match_key, built_in_stop_words(stop_words)))
         groups = [(word, head) for head, others in synonyms.items() for word in (head, *others)]
         # A word as it is listed wins over another's English base form.
-        self._heads = {self._base_key(word): self._spell(head) for word, head in groups if english}
-        self._heads |= {match_key(word): self._spell(head) for word, head in groups}
+        self._heads = {self._base_key(word): self._head(head) for word, head in groups if english}
+        self._heads |= {match_key(word): self._head(head) for word, head in groups}
         self._listed = self._stop_keys.union(self._built_in_keys, self._heads)
 
     def name(self, entry: Entry) -> str | None:
+        word = self._word(entry)
+        if word is None or word is MASK:
+            return word
+        if not self._listed or self._listed.isdisjoint(keys := self._keys(entry, word)):
+            return self._spell(word)
+        head = self._synonym(keys)
+        return None if self._is_stopped(entry, keys, head) else head or self._spell(word)
+
+    def negated_name(self, entry: Entry) -> str | None:
+        """Return the term of a negated entry. It is empty if that very term is a stop word."""
+        word = self._word(entry)
+        if word is None:
+            return None
+        # By its lemma alone, since the すごく of すごくない is not the adverb that a list may hold.
+        keys = self._keys(entry._replace(surface=entry.lemma), word)
+        head = self._synonym(keys)
+        marked = [key + match_key(SUFFIX) for key in (*keys, match_key(head or word))]
+        term = head or self._spell(word)
+        term = self._synonym(marked) or (
+            term.removesuffix(SUFFIX) if term.endswith(SUFFIX) else term + SUFFIX
+        )
+        if not self._stop_keys.isdisjoint([*marked, match_key(term)]):
+            return ""
+        # できる says little, but できない does not. ありません says no more than ない.
+        is_kept = entry.kind == tags.VERB and entry.lemma in vague_words() and role(entry) != "r"
+        return term if is_kept or not self._is_stopped(entry, keys, head) else None
+
+    def _word(self, entry: Entry) -> str | None:
         if not self._keeps(entry):
             return None
-        word = self._form(entry)
         if entry.kind == tags.NUMERAL and self._numbers != "keep":
-            if self._numbers != "normalize":
-                return MASK if self._numbers == "mask" else None
-            word = entry.lemma
+            return {"normalize": entry.lemma, "mask": MASK}.get(self._numbers)
         if self._english and is_english(entry.surface):
-            word = entry.lemma if self._is_name(entry) else self._english(entry.surface)
-        if not self._listed:
-            return self._spell(word)
+            return entry.lemma if self._is_name(entry) else self._english(entry.surface)
+        return self._form(entry)
+
+    def _keys(self, entry: Entry, word: str) -> list[str]:
+        """Return the keys under which a list may hold the entry."""
         keys = [match_key(entry.lemma)]
         if not entry.lemma == entry.surface == word:
-            keys += match_key(entry.surface), match_key(word)
+            keys.append(match_key(word))
+            surface = match_key(entry.surface)
+            # The listed よく and で are other words than those of よくて and でない.
+            if entry.kind not in _INFLECTING or (surface, entry.lemma) in self._inflected:
+                keys.append(surface)
         if self._english and not is_english(entry.surface):  # a phrase, as neural networks
             keys.append(self._base_key(entry.surface))
-        if self._listed.isdisjoint(keys):
-            return self._spell(word)
-        head = next(filter(None, map(self._heads.get, keys)), None)
-        if head:
-            keys.append(match_key(head))
-        if not self._stop_keys.isdisjoint(keys):
-            return None
-        if not self._built_in_keys.isdisjoint(keys) and entry.surface not in _ACRONYMS:
-            return None
-        return head or self._spell(word)
+        return keys
+
+    def _synonym(self, keys: list[str]) -> str | None:
+        return next(filter(None, map(self._heads.get, keys)), None)
+
+    def _is_stopped(self, entry: Entry, keys: list[str], head: str | None) -> bool:
+        keys = [*keys, match_key(head)] if head else keys
+        return not self._stop_keys.isdisjoint(keys) or not (
+            self._built_in_keys.isdisjoint(keys) or entry.surface in _ACRONYMS
+        )
+
+    def _head(self, word: str) -> str:
+        return self._spell(word.removesuffix(SUFFIX)) + SUFFIX * word.endswith(SUFFIX)
 
     def _is_name(self, entry: Entry) -> bool:
         # Sudachi also has "games" and "was" as the names of things.

@@ -13,7 +13,7 @@ from janlp.engines.table import END_OF_TEXT, LOCK, EntryTable, Ids, Lookup, Posi
 from janlp.terms.blocks import Places, TermBlock
 from janlp.terms.memo import MEMO
 from janlp.terms.naming import Namer
-from janlp.terms.negation import SUFFIX, NegationFinder
+from janlp.terms.negation import NegationFinder
 from janlp.terms.ngrams import with_ngrams
 from janlp.terms.polarity import PolarityJoiner
 from janlp.text.offsets import Rewrite
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Joiner = Callable[[Ids], Ids]
 
 DROPPED = 1  # the term id of an entry that gives no term
+_UNWANTED = -1  # that of a negated word which is listed, with its suffix, as a stop word
 _SENTENCE_ENDS = frozenset("。.!?．！？｡\n")
 _NOT_YET = object()
 _MARKS = (tags.PUNCTUATION, tags.SYMBOL, tags.BREAK)
@@ -40,9 +41,9 @@ class _Terms:
             self.joiners.append(PolarityJoiner(table, self.negations))
         self.names = [""] * (DROPPED + 1)
         self.of_entries = Lookup(self._of_entry)
-        self.negated = Lookup(lambda term: self._add(self.names[term] + SUFFIX))
+        self.negated = Lookup(self._of_negated)
         self._ends_sentence = Lookup(lambda number: 1 + self._is_end(number))
-        self._name = pipeline.namer.name
+        self._name, self._negated_name = pipeline.namer.name, pipeline.namer.negated_name
         self._by_entry: list[Any] = []
 
     def listed(self, ids: list[int]) -> list[str]:
@@ -62,6 +63,10 @@ class _Terms:
 
     def _of_entry(self, number: int) -> int:
         return self._add(name) if (name := self._name(self.table.entries[number])) else DROPPED
+
+    def _of_negated(self, number: int) -> int:
+        name = self._negated_name(self.table.entries[number])
+        return self._add(name) if name else DROPPED if name is None else _UNWANTED
 
     def sentences(self, ids: Ids) -> Positions:
         """Number the sentence of each entry. A mark that ends one has a number of its own."""
@@ -187,14 +192,22 @@ def _term_ids(terms: _Terms, ids: Ids, lasts: Positions | None = None) -> Ids:
     term_ids = terms.of_entries(ids)
     if terms.negations is None:
         return term_ids
-    # Where the negated word is filtered out, its negator stays a word like any other.
-    found = [each for each in terms.negations(ids) if term_ids[each.head] > DROPPED]
-    if found:
-        heads = [each.head for each in found]
-        term_ids[heads] = terms.negated(term_ids[heads])
-        term_ids[[index for each in found for index in each.absorbed]] = DROPPED
-        if lasts is not None:
-            lasts[heads] = [each.absorbed[-1] for each in found]
+    found = list(terms.negations(ids))
+    if not found:
+        return term_ids
+    negated = terms.negated(ids[[index for each in found for index in (each.head, each.verb)]])
+    for (head, absorbed, verb), (term, verb_term) in zip(
+        found, negated.reshape(-1, 2).tolist(), strict=True
+    ):
+        if term == DROPPED:  # filtered out, so its verb keeps the negation
+            head, term = verb, verb_term
+        if term == DROPPED:  # and failing that, the negator is a word like any other
+            continue
+        for index in absorbed:
+            term_ids[index] = DROPPED
+        term_ids[head] = term
+        if lasts is not None and absorbed:
+            lasts[head] = absorbed[-1]
     return term_ids
 
 

@@ -46,7 +46,7 @@ class PolarityJoiner:
 
     def _negated_words(self, ids: Ids) -> Iterator[Replacement]:
         kinds = self._table.kinds(ids)
-        for head, _ in self._negations(ids):
+        for head, _, _ in self._negations(ids):
             stem = head
             while stem and kinds[stem] in _SUFFIXES:
                 stem -= 1

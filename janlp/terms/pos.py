@@ -17,6 +17,18 @@ PRESETS = {
 _NAMED = PRESETS | {
     upos: {kind for kind, tag in tags.UPOS.items() if tag == upos} for upos in tags.UPOS.values()
 }
+# Classes that only some dictionaries have a tag for. School grammar's also takes in 親切 and 健康.
+_ALIASES = {
+    "形状詞": ({tags.ADJECTIVAL_NOUN}, []),
+    "形容動詞": (
+        {tags.ADJECTIVAL_NOUN},
+        ["名詞,普通名詞,形状詞可能", "名詞,普通名詞,サ変形状詞可能", "名詞,形容動詞語幹"],
+    ),
+    "代名詞": ({tags.PRONOUN}, []),
+    "接頭辞": ({tags.PREFIX}, []),
+    "接頭詞": ({tags.PREFIX}, []),
+    "接尾辞": ({tags.NOUN_SUFFIX, tags.ADJECTIVAL_SUFFIX, tags.INFLECTING_SUFFIX}, []),
+}
 _EVERY_WORD = set(tags.UPOS) - {tags.PUNCTUATION}
 _SEPARATOR = re.compile(r"\s*[,，、-]\s*")
 
@@ -57,6 +69,9 @@ def _compile(argument: str, value: object, tag_set: TagSet) -> _Patterns:
             compiled.kinds.update(_NAMED[pattern])
         elif prefix and any(known[: len(prefix)] == prefix for known in tag_set.kinds):
             compiled.prefixes.append(prefix)
+        elif alias := _ALIASES.get(pattern.strip()):
+            compiled.kinds.update(alias[0])
+            compiled.prefixes.extend(tuple(each.split(",")) for each in alias[1])
         else:
             raise ArgumentError(
                 f"{argument}={pattern!r} matches nothing in {tag_set.name}'s tags."

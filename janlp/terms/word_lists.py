@@ -1,29 +1,21 @@
 """Reading stop words and synonyms from lists, mappings and the files that people keep them in."""
 
-import csv
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
 from janlp.terms.phrases import match_key
+from janlp.terms.word_tables import Rows, is_table, word_rows
 
 BUILT_IN_STOP_WORDS = ("japanese", "english")
 MAX_WORD_LENGTH = 255
 
 _DATA = Path(__file__).parents[1] / "data"
-_LINE_END = re.compile(r"\r\n?|\n")
-_COMMENT = re.compile(r'"?[#＃](?:\s|$|[#＃])')
-_SEPARATORS = ("\t", ",", ";", "，", "、")
-# A cell may hold a list of its own (価格、料金) or a heading (値段：価格), but 1,000 is one word.
-_INSIDE_CELL = re.compile(r"[、：]|: |[,，](?!\d{3})")
 _ARROW = re.compile(r"\s*(?:=>|→)\s*")
-_HEADERS = {
-    *("word", "words", "stopword", "stopwords", "stop_word", "stop_words", "term", "synonym"),
-    *("synonyms", "ストップワード", "除外語", "単語", "代表語", "見出し語", "同義語", "類義語"),
-}
 
 
 def built_in_lines(name: str) -> list[list[str]]:
@@ -40,12 +32,18 @@ def built_in_stop_words(listed: Iterable[str]) -> set[str]:
     }
 
 
+@cache
+def vague_words() -> frozenset[str]:
+    """Return the Japanese function words, and the content words that tell a reader nothing."""
+    return frozenset(chain(built_in_stop_words(["japanese"]), *built_in_lines("stop_words_vague")))
+
+
 def load_stop_words(value: object) -> list[str]:
     """Return the words of a `stop_words` argument. A built-in list stays as its name."""
     if isinstance(value, str) and value in BUILT_IN_STOP_WORDS:
         return [value]
-    if isinstance(value, str | os.PathLike):
-        rows = _rows(value, "stop_words must be 'japanese', 'english', a list of words or a file")
+    if is_table(value):
+        rows = _rows(value, "stop_words", "'japanese', 'english', a list of words or a file")
         return [word for _, row in rows for word in row]
     return _words("stop_words", value)
 
@@ -53,11 +51,10 @@ def load_stop_words(value: object) -> list[str]:
 def load_synonyms(value: object) -> dict[str, list[str]]:
     """Return a `synonyms` argument as {representative: its other words}, free of conflicts."""
     groups: Iterable[tuple[str, list[str]]]
-    if isinstance(value, str | os.PathLike):
-        error: type[Exception] = FileFormatError
-        groups = _file_groups(value)
+    error = FileFormatError if isinstance(value, str | os.PathLike) else ArgumentError
+    if is_table(value):
+        groups = _table_groups(value)
     elif isinstance(value, Mapping):
-        error = ArgumentError
         groups = (
             ("synonyms", _words("synonyms", [head]) + _words("synonyms", _listed(others)))
             for head, others in value.items()
@@ -96,8 +93,8 @@ def _words(argument: str, value: object) -> list[str]:
     return [str(word).strip() for word in words if word.strip()]
 
 
-def _file_groups(path: str | os.PathLike[str]) -> Iterator[tuple[str, list[str]]]:
-    rows = _rows(path, "synonyms must be a mapping or a file")
+def _table_groups(table: object) -> Iterator[tuple[str, list[str]]]:
+    rows = _rows(table, "synonyms", "a mapping or a file")
     for index, (place, row) in enumerate(rows):
         if any(_ARROW.search(word) for word in row):
             raise FileFormatError(
@@ -112,35 +109,11 @@ def _file_groups(path: str | os.PathLike[str]) -> Iterator[tuple[str, list[str]]
             )
 
 
-def _rows(path: str | os.PathLike[str], valid: str) -> list[tuple[str, list[str]]]:
-    """Return each row's words with its place, leaving out comments, empty rows and a header."""
-    from janlp.files.decoding import read_text
-
-    if not Path(path).is_file():
-        raise ArgumentError(f"{valid}; there is no file {os.fspath(path)!r}")
-    rows = []
-    for number, line in enumerate(_LINE_END.split(read_text(path)), 1):
-        place = f"{os.fspath(path)}, line {number}"
-        line = line.strip()
-        if _COMMENT.match(line) or line.lower().startswith("sep="):
-            continue
-        separator = next((s for s in _SEPARATORS if s in line), "\t")
-        try:
-            reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
-            cells = [line] if len(line) == 1 else next(reader, [])
-        except csv.Error as error:
-            raise FileFormatError(f"{place}: a quotation mark is out of place ({error})") from None
-        parts = cells if len(line) == 1 else chain.from_iterable(map(_INSIDE_CELL.split, cells))
-        words = [word for part in parts if (word := part.strip())]
+def _rows(table: object, argument: str, valid: str) -> Rows:
+    if isinstance(table, str | os.PathLike) and not Path(table).is_file():
+        raise ArgumentError(f"{argument} must be {valid}; there is no file {os.fspath(table)!r}")
+    rows = word_rows(table, argument)
+    for place, words in rows:
         if any(len(word) > MAX_WORD_LENGTH or "\0" in word for word in words):
             raise FileFormatError(f"{place}: not a word of up to {MAX_WORD_LENGTH} characters")
-        if words:
-            rows.append((place, words))
-    # A header may have a title above it.
-    for index, (_, words) in enumerate(rows[:3]):
-        is_header = all(match_key(word).rstrip("0123456789") in _HEADERS for word in words)
-        if is_header and (index == 0 or len(words) > 1):
-            return rows[index + 1 :]
-        if len(words) > 1:
-            break
     return rows

@@ -154,9 +154,14 @@ def test_bad_options(options, message):
 
 
 def test_a_japanese_prefix_belongs_to_its_dictionary():
-    assert Analyzer(pos="形状詞")("静かな夜") == ["静か"]
+    assert Analyzer(pos="名詞,普通名詞")("静かな夜") == ["夜"]
     with pytest.raises(ValueError, match="matches nothing in IPADIC"):
-        Analyzer(Tokenizer(dictionary="ipadic"), pos="形状詞")
+        Analyzer(Tokenizer(dictionary="ipadic"), pos="名詞,普通名詞")
+
+
+def test_adjectival_nouns_go_by_either_name(tokenizer):
+    assert Analyzer(tokenizer, pos="形状詞")("静かで親切な宿") == ["静か"]
+    assert Analyzer(tokenizer, pos="形容動詞")("静かで親切な宿") == ["静か", "親切"]
 
 
 def test_a_sentence_end_parts_ngrams_inside_a_symbol_and_when_it_is_kept(tokenizer):

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from janlp import Analyzer, Tokenizer
+from janlp.tasks.display import reader_analyzer
 from janlp.terms.numbers import number_value
 
 
@@ -28,11 +29,23 @@ from janlp.terms.numbers import number_value
         ("A320とR&B、Wi - Fi", ["a320", "r&b", "wi", "fi"]),
         ("GE製CF34-8C5の話", ["ge製cf34-8c5", "話"]),
         ("Android2.3搭載", ["android2.3", "搭載"]),
+        ("PS4本体発売", ["ps4", "本体発売"]),
+        ("3店舗と5GB回線", ["店舗", "gb", "回線"]),
+        ("C++とC#の経験", ["c++", "c#", "経験"]),
+        ("C#、F#。C++言語", ["c#", "f#", "c++言語"]),
         ("xyz-" * 11 + "xyz", ["xyz"] * 12),
     ],
 )
 def test_compounds(tokenizer, text, terms):
     assert Analyzer(tokenizer, pos="nouns", compounds=True)(text) == terms
+
+
+@pytest.mark.parametrize("numbers", ["keep", "normalize"])
+def test_a_word_may_start_with_a_numeral(tokenizer, numbers):
+    words = ["5G回線", "4Kテレビ", "3Dプリンター", "2LDK", "二段階認証", "一眼レフカメラ"]
+    words += ["第三者委員会", "3歳児", "二重請求", "5つ星ホテル", "第3四半期", "一戸建て住宅"]
+    options = {"compounds": True, "lowercase": False, "numbers": numbers}
+    assert Analyzer(tokenizer, pos="nouns", **options)("と".join(words)) == words
 
 
 @pytest.mark.parametrize("pos", [None, "content"])
@@ -59,6 +72,28 @@ def test_compounds(tokenizer, text, terms):
         ("食べず", "食べる"),
         ("食べたことがない", "食べる"),
         ("食べてはいけない", "食べる"),
+        ("参考にならなかった", "参考"),
+        ("硬くならない", "硬い"),
+        ("納得いかない", "納得"),
+        ("説明をしてくれない", "説明"),
+        ("店員がいない", "店員"),
+        ("連絡がこない", "連絡"),
+        ("魅力を感じない", "魅力"),
+        ("過ごすことができませんでした", "過ごす"),
+        ("うまくいかなかった", "うまくいく"),
+        ("気にならない", "気になる"),
+        ("美味しいとは思いません", "美味しい"),
+        ("快適とは思いませんでした", "快適"),
+        ("美味しいと思ったことがない", "美味しい"),
+        ("良いとは言えません", "良い"),
+        ("親切とは言い難い", "親切"),
+        ("良いところがない", "良い"),
+        ("対応できかねます", "対応"),
+        ("満足しかねる", "満足"),
+        ("美味しくなんかない", "美味しい"),
+        ("説明すらない", "説明"),
+        ("挨拶さえない", "挨拶"),
+        ("行かへん", "行く"),
     ],
 )
 def test_a_negated_predicate_is_one_term(tokenizer, pos, text, term):
@@ -82,6 +117,13 @@ def test_a_negated_predicate_is_one_term(tokenizer, pos, text, term):
         "行くしかない",
         "高いに違いない",
         "味だけでなく量も",
+        "水しか出ない",
+        "一人しか店員がいない",
+        "食べずにはいられない",
+        "笑わないではいられない",
+        "壊れかねない",
+        "美味しくないとは思わない",
+        "これほど美味しいものはない",
         "少ない",
         "危ない",
     ],
@@ -109,9 +151,51 @@ def test_negation_keeps_its_helpers_and_its_span(tokenizer):
     assert analyzer.spans("味は良くなかった。")[2][:3] == ("良い_NEG", 2, 8)
 
 
-def test_a_negator_stays_when_its_word_is_a_stop_word(tokenizer):
-    analyzer = Analyzer(tokenizer, negation=True, stop_words="japanese")
-    assert analyzer("猫がいない") == ["猫", "ない"]
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("予約が全くできない", "予約_NEG"),
+        ("甘すぎず", "甘い_NEG"),
+        ("美味しそうではない", "美味しい_NEG"),
+        ("期待したほどではない", "期待_NEG"),
+        ("問題は何もありません", "問題_NEG"),
+        ("不満は一つもない", "不満_NEG"),
+        ("不満はそんなにない", "不満_NEG"),
+        ("問題は今のところない", "問題_NEG"),
+        ("何もしてくれない", "する_NEG"),
+        ("快適に過ごすことができませんでした", "快適_NEG 過ごす_NEG"),
+        ("気持ちよく過ごせなかった", "気持ちよい_NEG 過ごせる_NEG"),
+        ("親切な対応ではなかった", "親切_NEG 対応_NEG"),
+        ("良い店とは言えない", "良い_NEG 店_NEG"),
+        ("良くも悪くもない", "良い_NEG 悪い_NEG"),
+        ("必要な物がない", "必要 物_NEG"),
+        ("飲んだことはありません", "飲む_NEG"),
+        ("特にありません", ""),
+        ("軽く壊れない", "軽い 壊れる_NEG"),
+        ("完全に動かない", "完全 動く_NEG"),
+        ("こんなに美味しいとは思わなかった", "美味しい 思う_NEG"),
+        ("壊れるとは思わなかった", "壊れる 思う_NEG"),
+        ("接客はよくない", "接客 よい_NEG"),
+        ("接客はよくて", "接客 よい"),
+        ("味はすごくない", "味 すごい_NEG"),
+        ("すごく美味しいのでよく行く", "美味しい 行く"),
+        ("お湯がでない", "お湯 でる_NEG"),
+    ],
+)
+def test_stop_words_never_turn_a_complaint_into_praise(readers, text, terms):
+    assert readers(text) == terms.split()
+
+
+@pytest.fixture(scope="module")
+def readers(tokenizer):
+    return reader_analyzer(tokenizer)
+
+
+def test_a_verb_keeps_the_negation_of_a_word_that_is_filtered_out(tokenizer):
+    assert Analyzer(tokenizer, negation=True, pos="VERB")("参考にならない") == ["なる_NEG"]
+    analyzer = Analyzer(tokenizer, negation=True, stop_words=["japanese", "予約", "走る"])
+    assert analyzer("予約できない") == ["できる_NEG"]
+    assert analyzer("走っていない") == ["ない"]
 
 
 @pytest.mark.parametrize("number", ["3万5千", "35,000", "三万五千", "３５０００", "3.5万"])
@@ -120,6 +204,29 @@ def test_numbers(tokenizer, number):
     assert Analyzer(tokenizer, numbers="normalize")(text) == ["約", "35000", "円"]
     assert Analyzer(tokenizer, numbers="mask")(text) == ["約", "<NUM>", "円"]
     assert Analyzer(tokenizer, numbers="drop")(text) == ["約", "円"]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("2~3万円", "20000 30000"),
+        ("2、3万円", "20000 30000"),
+        ("1から2千万円", "10000000 20000000"),
+        ("5000〜1万円", "5000 10000"),
+        ("1、100万円", "1 1000000"),
+        ("-5度", "-5"),
+        ("答えは−5", "-5"),
+        ("気温(-5~-3度)", "-5 -3"),
+        ("▲5億円", "-500000000"),
+        ("03-1234", "03 1234"),
+        ("5%-10%", "5 10"),
+        ("図-1", "1"),
+        (".5倍", "0.5"),
+        ("No.5です.5人", "5 5"),
+    ],
+)
+def test_ranges_signs_and_points(tokenizer, text, values):
+    assert Analyzer(tokenizer, pos="NUM", numbers="normalize")(text) == values.split()
 
 
 def test_numbers_are_masked_inside_counted_words_but_not_in_names(tokenizer):
@@ -161,6 +268,12 @@ def test_english(tokenizer):
     assert Analyzer(tokenizer, english="stem")("Ｒｕｎｎｉｎｇとruns") == ["run", "と", "run"]
     keeping_case = Analyzer(tokenizer, english="stem", lowercase=False)
     assert keeping_case("AWSとRunning") == ["AWS", "と", "Run"]
+
+
+@pytest.mark.parametrize("english", ["stem", "lemma"])
+def test_names_that_look_like_plurals_stay(tokenizer, english):
+    analyzer = Analyzer(tokenizer, pos="nouns", english=english)
+    assert analyzer("WindowsとTeamsとDocsとteams") == ["windows", "teams", "docs", "team"]
 
 
 def test_english_without_its_extra(monkeypatch):

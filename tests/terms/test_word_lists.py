@@ -5,12 +5,14 @@ import pickle
 from contextlib import suppress
 from pathlib import Path
 
+import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
 
-from janlp import Analyzer, Cleaner, JanlpError, Normalizer, Tokenizer
+from janlp import Analyzer, Cleaner, JanlpError, Normalizer, Tokenizer, suggest_synonyms
 from janlp.errors import DictionaryError, FileFormatError
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 from janlp.terms.word_lists import load_stop_words, load_synonyms
@@ -66,6 +68,9 @@ def test_a_word_in_two_groups_is_an_error():
         '"値段";"価格";"料金"\n"店員";"スタッフ";""\n',
         "値段、価格\n値段、料金\n店員，スタッフ\n",
         "アンケート用の辞書,,\n代表語,同義語1,同義語2\n値段,価格,料金\n店員,スタッフ,\n",
+        "変換前,変換後\n価格,値段\n料金,値段\nスタッフ,店員\n",
+        "同義語\nNo,表記ゆれ,まとめる先,備考\n1,価格、料金,値段,頻出\n2,スタッフ,店員,\n",
+        "代表語,言い換え\n値段,価格,料金\n店員,スタッフ\n",
     ],
 )
 def test_synonym_files_as_people_save_them(tmp_path, encoding, content):
@@ -80,6 +85,7 @@ def test_synonym_files_as_people_save_them(tmp_path, encoding, content):
         ("店員 スタッフ\n値段,価格\n", r"s\.csv, line 1: '店員 スタッフ' has no synonym"),
         ("値段,価格\n料金,価格\n", r"s\.csv, line 2: '価格' belongs to both"),
         ("価格,料金 => 値段\n", r"s\.csv, line 1: write the representative first"),
+        ("変換前,変換後\n価格、料金,\n", r"s\.csv, line 2: the representative is missing"),
         ("値段," + "あ" * 300, r"s\.csv, line 1: not a word"),
         ('値段,"価格\n店員,スタッフ\n', r"s\.csv, line 1"),
     ],
@@ -175,3 +181,66 @@ def test_a_group_that_looks_like_a_header_costs_no_row(tmp_path):
 
 def test_the_english_list_spares_acronyms(tokenizer):
     assert Analyzer(tokenizer, stop_words="english")("It、IT") == ["it"]
+
+
+def test_a_listed_word_does_not_match_a_form_of_another(tokenizer):
+    options = {"stop_words": ["よく", "走っ"], "synonyms": {"にて": ["で"]}}
+    analyzer = Analyzer(tokenizer, pos="content", **options)
+    assert analyzer("味はよくて、よく走った。声がでない") == ["味", "よい", "声", "でる"]
+
+
+def test_lists_may_hold_negated_terms(tokenizer):
+    def terms(**options):
+        analyzer = Analyzer(tokenizer, pos="content", negation=True, **options)
+        return analyzer("美味しい。美味しくありません。予約できない。まずくない")
+
+    assert terms(stop_words=["美味しい_NEG", "予約_NEG"]) == ["美味しい", "まずい_NEG"]
+    assert terms(synonyms={"まずい": ["美味しい_NEG"]})[:2] == ["美味しい", "まずい"]
+    assert terms(synonyms={"美味しい_NEG": ["まずい"]})[1::2] == ["美味しい_NEG", "美味しい"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ストップワード,理由\n説明,アプリ\n店,頻出\n",
+        "除外語\n品詞,単語\n名詞,説明\n名詞,店\n",
+        "担当\t除外ワード\n佐藤\t説明、店\n",
+        ",term,count\n0,説明,5\n1,店,3\n",
+    ],
+)
+def test_a_header_shows_which_column_holds_the_stop_words(tmp_path, content):
+    (tmp_path / "stop.csv").write_text(content, encoding="utf-8")
+    assert load_stop_words(tmp_path / "stop.csv") == ["説明", "店"]
+
+
+def test_data_frames():
+    assert load_stop_words(pd.DataFrame({"要らない語": ["説明", None, "店"]})) == ["説明", "店"]
+    assert load_stop_words(pd.DataFrame({"term": ["店"], "count": [3]})) == ["店"]
+    assert (
+        load_synonyms(pd.DataFrame([["値段", "価格", "料金"], ["店員", "スタッフ", ""]]))
+        == SYNONYMS
+    )
+    with pytest.raises(ValueError, match=r"stop_words: none of the columns \['a', 'b'\]"):
+        Analyzer(stop_words=pd.DataFrame({"a": ["説明"], "b": ["店"]}))
+
+
+def test_suggested_synonyms_can_be_passed_as_they_are():
+    analyzer = Analyzer(synonyms=suggest_synonyms(["子供が遊ぶ", "子供の声", "子どもと帰る"]))
+    for each in (clone(analyzer), pickle.loads(pickle.dumps(analyzer))):
+        assert each("子どもと2") == ["子供", "と", "2"]
+
+
+def test_workbooks(tmp_path):
+    def saved(*rows):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(tmp_path / "words.xlsx")
+        return tmp_path / "words.xlsx"
+
+    assert load_stop_words(saved(["説明"], [], [2020])) == ["説明", "2020"]
+    assert load_synonyms(saved(["店員", "スタッフ"], ["値段", "価格\n料金"])) == SYNONYMS
+    words = saved(["辞書"], [], ["読み", "単語"], ["きめつのやいば", "鬼滅の刃"])
+    assert Tokenizer(user_words=words).tokenize("鬼滅の刃")[0].reading == "キメツノヤイバ"
+    with pytest.raises(FileFormatError, match=r"words\.xlsx, line 3"):
+        Tokenizer(user_words=saved(["鬼滅の刃"], [], ["取説", "頻出"]))

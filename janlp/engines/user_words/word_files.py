@@ -3,13 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from janlp.engines.user_words.rows import Word, check_count, checked_word, column_named
 from janlp.errors import ArgumentError, FileFormatError
+from janlp.files.cells import cell_text
 from janlp.files.decoding import read_text
+from janlp.files.formats import input_format
+from janlp.files.source import Source
 
 _COMMENT = re.compile(r"^[ \t\u3000]*(?:#|```).*", re.MULTILINE)
 _SEPARATOR_HINT = re.compile(r"\A\"?sep=(.)\"?$", re.MULTILINE | re.IGNORECASE)
@@ -18,19 +23,19 @@ _PLAIN_POS = re.compile(r"\w*(?:名詞|動詞|形容詞|形状詞|副詞)(?:\W.*
 _ROWS_ABOVE_HEADER = 10
 _SAMPLE_LINES = 200
 
+_Rows = Iterator[tuple[int, list[str]]]
+
 
 def read_words(path: Path) -> list[Word]:
-    """Return the words of a text or CSV file. A bad row's error has its line number."""
-    text = _COMMENT.sub("", read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
-    hint = _SEPARATOR_HINT.match(text)
-    text = text[hint.end() :] if hint else text
-    separator = hint[1] if hint else _separator(text)
-    is_table = path.suffix.lower() in (".csv", ".tsv")
-    header_line, columns = _header(_rows(path, text, separator), is_table)
+    """Return the words of a text, CSV or xlsx file. A bad row's error has its line number."""
+    sheet = workbook_rows(path)
+    rows = _text_rows(path) if sheet is None else partial(_filled_rows, sheet)
+    is_table = sheet is not None or path.suffix.lower() in (".csv", ".tsv")
+    header_line, columns = _header(rows(), is_table)
     if columns and "word" not in columns:
         raise FileFormatError(f"{path}, line {header_line}: no column is named word or 単語")
     words = []
-    for line, cells in _rows(path, text, separator):
+    for line, cells in rows():
         if line <= header_line:
             continue
         try:
@@ -42,6 +47,31 @@ def read_words(path: Path) -> list[Word]:
             raise FileFormatError(message) from None
         check_count(len(words), str(path))
     return words
+
+
+def workbook_rows(path: Path) -> list[list[str]] | None:
+    """Return every row of a workbook's sheet as text, or None if the file is no workbook."""
+    if not path.is_file():  # a pipe can be read only once
+        return None
+    with closing(Source(path)) as source:
+        if input_format(source.name, source.start, has_columns=False) != "xlsx":
+            return None
+        from janlp.files.xlsx_reading import _sheet_rows  # openpyxl is slow to import
+
+        return [list(map(cell_text, row)) for row in _sheet_rows(source, (), None)]
+
+
+def _filled_rows(sheet: list[list[str]]) -> _Rows:
+    for line, cells in enumerate(sheet, 1):
+        if "".join(cells).strip() and not cells[0].startswith("# "):
+            yield line, cells
+
+
+def _text_rows(path: Path) -> Callable[[], _Rows]:
+    text = _COMMENT.sub("", read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
+    hint = _SEPARATOR_HINT.match(text)
+    text = text[hint.end() :] if hint else text
+    return partial(_rows, path, text, hint[1] if hint else _separator(text))
 
 
 def _separator(text: str) -> str:
@@ -58,7 +88,7 @@ def _separator(text: str) -> str:
     return ","
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: Path, text: str, separator: str) -> _Rows:
     """Yield each row that is not empty, after the number of its first line."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     line = 1
@@ -71,7 +101,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str
         raise FileFormatError(f"{path}, line {line}: {error}. Is a quote left open?") from None
 
 
-def _header(rows: Iterator[tuple[int, list[str]]], is_table: bool) -> tuple[int, list[str | None]]:
+def _header(rows: _Rows, is_table: bool) -> tuple[int, list[str | None]]:
     """Return the header's line and what each column holds, or 0 and nothing."""
     found: tuple[int, list[str | None]] = 0, []
     for index, (line, cells) in enumerate(islice(rows, _ROWS_ABOVE_HEADER)):
