@@ -3,15 +3,16 @@
 import codecs
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
+from math import inf
 from pathlib import Path
 
 from janlp.errors import ArgumentError, FileFormatError
 
 CHUNK_BYTES = 1 << 16
 _ASCII = bytes(range(128))
-_BELOW_LONG_LEADS = bytes(range(0xE0))
-_UNMARKED = ["utf_8", "cp932", "euc_jp"]
+_ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # A sample is enough with this many bytes outside ASCII, or at this size.
 _TELLING_BYTES = 512
@@ -60,8 +61,8 @@ def decode(chunks: Iterable[bytes], *, name: str, encoding: str | None = None) -
             yield chunk.decode("ascii")
         else:
             return
-        sample = _sample(chunk, chunks)
-        codec = _codec_of(sample, at_start=position == 0)
+        sample, codec = _sample(chunk, chunks)
+        codec = codec_name(codec or _least_damaged(sample))
         chunks = chain([sample], chunks)
     else:
         codec = codec_name(encoding)
@@ -105,41 +106,31 @@ def codec_name(encoding: str) -> str:
     return "cp932" if codec == "shift_jis" else codec
 
 
-def _sample(first: bytes, chunks: Iterator[bytes]) -> bytes:
-    """Read on until there is enough to judge by. A pipe's whole line of UTF-8 is enough."""
-    sample = bytearray()
-    telling = 0
+def _sample(first: bytes, chunks: Iterator[bytes]) -> tuple[bytes, str | None]:
+    """Read on until there is enough to judge by. Return that, and its encoding if it has one."""
+    sample, telling = bytearray(), 0
     for chunk in chain([first], chunks):
         sample += chunk
         telling += len(chunk.translate(None, _ASCII))
+        if len(chunk) < CHUNK_BYTES and chunk.endswith(b"\n") and _detect([sample]) == "utf_8":
+            return bytes(sample), "utf_8"  # A pipe's reader may be waiting for this line.
         if telling >= _TELLING_BYTES or len(sample) >= _SAMPLE_BYTES:
-            break
-        if len(chunk) < CHUNK_BYTES and chunk.endswith(b"\n") and _is_utf8(bytes(sample)):
-            break
-    return bytes(sample)
+            # The library needs whole characters, and one has up to four bytes.
+            return bytes(sample), _detect(sample[: len(sample) - cut] for cut in range(4))
+    return bytes(sample), _detect([sample])
 
 
-def _is_utf8(sample: bytes) -> bool:
-    """Tell UTF-8, even if damaged: the library would take that for CP932, and garble it."""
-    whole = sample.decode("utf-8", "ignore").encode()
-    bad = len(sample) - len(whole)
-    # Other Japanese encodings often form two-byte sequences by chance, but seldom longer ones.
-    longer = len(whole.translate(None, _BELOW_LONG_LEADS))
-    return bad < longer or 10 * bad <= len(whole.translate(None, _ASCII))
-
-
-def _codec_of(sample: bytes, *, at_start: bool) -> str:
-    if at_start and sample.startswith(_UTF16_MARKS):
-        return "utf-16"
-    if sample.startswith(codecs.BOM_UTF8) or _is_utf8(sample):
-        return "utf-8"
-
+def _detect(samples: Iterable[bytearray]) -> str | None:
     from charset_normalizer import from_bytes
 
-    # The library needs whole characters, and a line end is never inside one.
-    end = sample.rfind(b"\n") + 1 if len(sample) >= _TELLING_BYTES else 0
-    if matches := from_bytes(sample[: end or None], cp_isolation=_UNMARKED, threshold=1.0):
-        # `best()` can take a line of EUC-JP for twice as many half-width katakana.
-        return max(matches, key=lambda match: match.multi_byte_usage).encoding
-    # The sample is damaged. Decoding will say where, in the encoding that it is nearest to.
-    return min(_UNMARKED, key=lambda codec: sample.decode(codec, "replace").count("\ufffd"))
+    read = partial(from_bytes, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    matches = chain.from_iterable(map(read, samples))
+    # The library's own order can put half-width katakana above a word of UTF-8 or EUC-JP.
+    best = max(matches, key=lambda m: (m.encoding == "utf_8", m.multi_byte_usage), default=None)
+    return best.encoding if best else None
+
+
+def _least_damaged(sample: bytes) -> str:
+    """Return the encoding in whose terms to report a sample that is valid in none."""
+    marked = sample.startswith(_UTF16_MARKS)
+    return min(_ENCODINGS[: 3 + marked], key=lambda c: sample.decode(c, "replace").count("\ufffd"))

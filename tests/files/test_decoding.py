@@ -64,12 +64,19 @@ def test_a_bad_byte_is_an_error_with_its_position(saved, encoding, repeats):
         read_text(path)
 
 
-@pytest.mark.parametrize(
-    "content", ["あい".encode() + b"\xb1", "あいうえ".encode()[:-1], b"\xef\xbb\xbf\x82\xa0"]
-)
-def test_damaged_utf8_is_not_read_as_cp932(saved, content):
-    with pytest.raises(FileFormatError, match="not valid UTF-8"):
-        read_text(saved("a.txt", content))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_utf8_that_lost_any_byte_is_not_read_as_cp932(encoding):
+    data = TEXT.encode(encoding)
+    for at in (at for at, byte in enumerate(data) if byte > 127):
+        with pytest.raises(FileFormatError, match="not valid UTF-8"):
+            list(decode([data[:at] + data[at + 1 :]], name="a.txt"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("lead", range(4))
+def test_the_sample_may_end_inside_any_character(saved, encoding, lead):
+    text = "a" * lead + "😊あ" * 30_000
+    assert read_text(saved("a.txt", text, encoding)) == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
