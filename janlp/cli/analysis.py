@@ -1,5 +1,6 @@
 """The flags of `Normalizer`, `Cleaner`, `Tokenizer` and `Analyzer`, alike in every command."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,12 @@ _NORMALIZER = [
     _normalizer("--rule", multiple=True, metavar="RULE", help="Turn on a rule."),
     _normalizer("--kana", type=choice("hiragana", "katakana", "none"), help="Use one script."),
 ]
+
+# A comma also separates the levels of one Japanese tag, but none of these is a lower level.
+_BETWEEN_NAMES = (
+    "[,，、] *(?=[A-Za-z]|(?:名詞|動詞|形容詞|形容動詞|形状詞|副詞|助詞|助動詞|連体詞|接続詞|感動詞"
+    "|接頭辞|接頭詞|接尾辞|記号|補助記号)(?:[,，、]|$))"
+)
 
 _cleaner = partial(option, "Cleaning")
 _CLEANER = [
@@ -73,7 +80,7 @@ _ANALYZER = [
     _analyzer(
         "--stop-words", multiple=True, metavar="LIST", help="japanese, english, none, a file."
     ),
-    _analyzer("--stop-word", multiple=True, metavar="WORD", help="One more word to drop."),
+    _analyzer("--stop-word", multiple=True, metavar="WORD", help="More words to drop."),
     _analyzer("--synonyms", metavar="FILE", help="A representative and its synonyms on each line."),
     _analyzer("--compounds/--no-compounds", help="Join runs of nouns."),
     _analyzer("--negation/--no-negation", help="Turn 美味しくない into 美味しい_NEG."),
@@ -121,7 +128,9 @@ def _settings(config: str | None, **flags: Any) -> Settings:
         normalizer=normalizer,
         cleaner=cleaner,
     )
-    settings.more_stop_words = list(flags.get("stop_word", ()))
+    settings.more_stop_words = [
+        word for words in flags.get("stop_word", ()) for word in re.split(r"[,，、](?!\d)", words)
+    ]
     settings.more_user_words = list(flags.get("user_word", ()))
     return settings
 
@@ -143,9 +152,8 @@ def _by_flag(flags: dict[str, Any], values: dict[str, Any], names: list[str]) ->
 
 
 def _split(values: Sequence[str]) -> Iterator[str]:
-    # A comma separates names, but also the levels of one Japanese tag.
     for value in values:
-        yield from map(str.strip, value.split(",")) if value.isascii() else [value]
+        yield from map(str.strip, re.split(_BETWEEN_NAMES, value))
 
 
 normalizer_options = bundle("settings", _settings, [_CONFIG, *_NORMALIZER])

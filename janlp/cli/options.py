@@ -30,6 +30,15 @@ class _Option(click.Option):
 
 
 class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Refuse a second value, as in `-c Q1 -c Q2`, for which click would drop the first."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for each in given:
+            takes_one = isinstance(each, click.Option) and not (each.multiple or each.is_flag)
+            if takes_one and given.count(each) > 1:
+                raise click.UsageError(f"{each.opts[-1]} takes one value, but is given twice.", ctx)
+        return super().parse_args(ctx, args)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
         for parameter in self.get_params(ctx):

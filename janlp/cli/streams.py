@@ -61,6 +61,9 @@ class Input:
             except ValueError as error:
                 table.close()
                 raise click.ClickException(f"--{error}") from None
+        elif self.column is None and table.format in ("csv", "tsv", "xlsx") and table.header:
+            # Nothing tells a list of answers from a question with its answers.
+            say(f"Took the first row for the column's name: {table.header[0]!r:.200}")
         return table
 
     def texts(self) -> Iterator[str]:

@@ -25,7 +25,9 @@ def as_text(value: object) -> str:
     if not isinstance(value, str):
         if is_missing(value):
             return ""
-        fix = "decode it first" if isinstance(value, bytes | bytearray) else "convert it with str()"
+        # str() on a whole column would make the word "nan" of each empty cell.
+        fix = 'convert it with str(), or its column with .astype("string")'
+        fix = "decode it first" if isinstance(value, bytes | bytearray) else fix
         raise ArgumentTypeError(
             f"text must be a str, not {type(value).__name__} ({value!r:.40}); {fix}"
         )

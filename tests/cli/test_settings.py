@@ -223,3 +223,26 @@ def test_flags_that_contradict_are_refused(fails):
     assert "contradict" in fails("clean --mask urls --keep urls", status=2)
     assert "turned off" in fails("terms --no-normalize --kana hiragana")
     assert "--remove must be one of 'urls'" in fails("clean --remove links")
+
+
+@pytest.mark.parametrize(
+    ("typed", "terms"),
+    [
+        ("--pos 名詞,動詞", "東京 猫 走る"),
+        ("--pos NOUN、形容詞", "白い 猫"),
+        ("--pos 名詞,固有名詞,動詞", "東京 走る"),
+        ("--pos content --stop-word 猫,白い", "東京 走る"),
+    ],
+)
+def test_lists_as_people_type_them(run, typed, terms):
+    assert run(f"terms {typed}", "東京で白い猫が走る\n").out == f"{terms}\n"
+
+
+def test_a_second_value_is_refused(fails):
+    assert "--column takes one value" in fails("terms reviews.csv -c 本文 -c 話題", status=2)
+
+
+def test_a_lone_column_says_which_row_names_it(run):
+    Path("answers.csv").write_text("猫が好き\n犬が好き\n", encoding="utf-8")
+    assert "name: '猫が好き'" in run("terms answers.csv -f text").err
+    assert not run("terms answers.csv -c 猫が好き -f text").err

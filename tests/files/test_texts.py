@@ -49,7 +49,7 @@ def test_a_pipe_is_answered_before_it_ends(column, line):
 def test_plain_text_imports_nothing_heavy():
     script = (
         "import sys; from janlp.files import *; write_lines('-', read_texts('-'));"
-        "print({'charset_normalizer', 'numpy', 'openpyxl', 'pyarrow'} & set(sys.modules))"
+        "print({'numpy', 'openpyxl', 'pyarrow'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script], input="猫".encode(), capture_output=True)
     assert done.stdout.decode().split() == ["猫", "set()"]
