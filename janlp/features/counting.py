@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
 from janlp.engines.table import Ids, Positions
 
@@ -38,9 +37,9 @@ def count_rows(parts: Iterable[tuple[Ids, Positions]]) -> Counts:
     return np.concatenate(counts), np.concatenate(columns), np.concatenate(sizes).cumsum()
 
 
-def count_matrix(ids: Ids, bounds: Positions, columns: int) -> sparse.csr_matrix:
+def count_corpus(ids: Ids, bounds: Positions) -> Counts:
     """Return the text-by-term counts of a `Corpus`."""
     rows = len(bounds) - 1
     cuts = [0, *bounds.searchsorted(range(_IDS_AT_ONCE, len(ids), _IDS_AT_ONCE)), rows]
     parts = ((ids[bounds[a] : bounds[b]], bounds[a : b + 1]) for a, b in pairwise(cuts))
-    return sparse.csr_matrix(count_rows(parts), shape=(rows, columns))
+    return count_rows(parts)

@@ -17,4 +17,6 @@ def best_of_each(groups: np.ndarray, scores: np.ndarray, k: int | None) -> np.nd
     if k is None:
         return order
     ordered = groups[order]
-    return order[np.arange(len(order)) - ordered.searchsorted(ordered) < k]
+    is_kept = np.ones(len(order), bool)
+    is_kept[k:] = ordered[k:] != ordered[:-k]
+    return order[is_kept]

@@ -106,7 +106,8 @@ def _settle(
             costs = (actual - distances[label]) ** 2 @ weights[label]
             cuts = np.zeros(len(spots))
             if other_edges.size:
-                cuts += cut(*points[other_edges], spots[:, None], padded[label]).sum(axis=1)
+                starts, ends = points[other_edges]
+                cuts += cut(starts, ends, spots[:, None], padded[label]).sum(axis=1)
             if len(points) > 2:
                 crossed = cut(spots[:, None, None], points[neighbours, None], points, padded)
                 crossed[:, :, label] = crossed[:, np.arange(len(neighbours)), neighbours] = False

@@ -8,22 +8,24 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy import sparse
 
 from janlp.engines import tags
 from janlp.errors import ArgumentError
 from janlp.features.arguments import checked_analyzer, shared_analyzer
-from janlp.features.counting import count_matrix
+from janlp.features.counting import Counts, count_corpus
 from janlp.tasks.display import reader_analyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
 from janlp.terms.pipeline import Pipeline
 from janlp.text.inputs import as_texts
 from janlp.text.sentences import sentence_spans
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 _UPOS = np.array(sorted(set(tags.UPOS.values())), object)
 _UPOS_OF_KIND = _UPOS.searchsorted([tags.UPOS.get(chr(code), "") for code in range(128)]).astype(
@@ -62,9 +64,16 @@ class Analysis:
         return np.arange(len(self), dtype=np.int32).repeat(np.diff(self.bounds))
 
     @cached_property
-    def counts(self) -> sparse.csr_matrix:
+    def cells(self) -> Counts:
+        """The arrays of `counts`, for the tables that need not import SciPy."""
+        return count_corpus(self.ids, self.bounds)
+
+    @cached_property
+    def counts(self) -> "sparse.csr_matrix":
         """Texts by terms."""
-        return count_matrix(self.ids, self.bounds, len(self.terms))
+        from scipy import sparse
+
+        return sparse.csr_matrix(self.cells, (len(self), len(self.terms)))
 
     @cached_property
     def term_counts(self) -> np.ndarray:
@@ -73,7 +82,7 @@ class Analysis:
     @cached_property
     def text_counts(self) -> np.ndarray:
         """The number of texts that use each term."""
-        return np.bincount(self.counts.indices, minlength=len(self.terms))
+        return np.bincount(self.cells[1], minlength=len(self.terms))
 
     @cached_property
     def pos(self) -> np.ndarray:

@@ -12,28 +12,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
-from janlp.features.ranking import best
-from janlp.tasks.analysis import Analysis, analyze
-from janlp.tasks.centres import (
-    best_count,
-    distinct_points,
-    drawn_to_neighbours,
-    find_centres,
-    with_few_copies,
-)
-from janlp.tasks.k_means import nearest
-from janlp.tasks.term_tables import contrast
-from janlp.tasks.topic_space import TopicSpace
+from janlp.tasks.analysis import analyze
+from janlp.tasks.clusters import NO_CLUSTER, Clusters
+from janlp.tasks.unit_vectors import UserVectors
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
-
-NO_CLUSTER = -1
-
-_TOP_TERMS = 10
-_TYPICAL_TEXTS = 5
-_DIMENSIONS = 50
-# Neighbours help a small collection, and take time that grows with the square of its size.
-_NEIGHBOURS, _SMALL_COLLECTION = 20, 3000
 
 
 class Clusterer(ClusterMixin, BaseEstimator):
@@ -94,23 +77,13 @@ class Clusterer(ClusterMixin, BaseEstimator):
         """Find the clusters of `texts`. `y` is ignored."""
         wanted = self._wanted()
         random = check_random_state(self.random_state)
-        space = TopicSpace(self.vectorizer, max(_DIMENSIONS, wanted or 0), random)
+        vectors = None if self.vectorizer is None else UserVectors(self.vectorizer)
         analysis = analyze(texts, self.analyzer, self.n_jobs)
-        points = space.fit_transform(analysis) if any(map(str.strip, analysis)) else np.eye(0)
-        placed = points.any(axis=1).nonzero()[0]
-        rows, copies = distinct_points(points[placed])
-        _check_enough(len(rows), wanted, len(analysis))
-        varied = placed[with_few_copies(rows, copies)]
-        count = wanted or best_count(points[varied], len(placed), random)
-        self._space, self._analyzer = space, copy(analysis.analyzer)
-        self._anchors = points[varied if len(varied) <= _SMALL_COLLECTION else varied[:0]]
-        self._neighbours = min(_NEIGHBOURS, len(self._anchors) // max(12, 2 * count))
-        drawn = self._drawn(points)
-        centres = find_centres(drawn[placed[rows]], copies, count, random)
-        self._centres = centres[_by_size(_nearest(drawn, centres))]
-        self.labels_ = _nearest(drawn, self._centres)
-        self.n_clusters_ = len(self._centres)
-        self._describe(analysis, points)
+        self._clusters = found = Clusters(analysis, wanted, random, vectors)
+        self._analyzer = copy(analysis.analyzer)
+        self.labels_, self.n_clusters_ = found.labels, found.count
+        self.top_terms_, self.typical_rows_ = found.top_terms, found.typical_rows
+        self.typical_texts_ = [[analysis.texts[row] for row in rows] for rows in self.typical_rows_]
         return self
 
     def fit_predict(self, texts: Iterable[Any], y: object = None) -> np.ndarray:
@@ -121,9 +94,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         """Return the nearest cluster of each text, or -1 for one with no known term."""
         check_is_fitted(self)
         analysis = analyze(as_texts(texts), self._analyzer, self.n_jobs)
-        if not len(analysis):
-            return np.zeros(0, np.int64)
-        return _nearest(self._drawn(self._space.transform(analysis)), self._centres)
+        return self._clusters.predict(analysis) if len(analysis) else np.zeros(0, np.int64)
 
     def summary(self) -> pd.DataFrame:
         """Return a row for each `cluster`, with its `size`, `top_terms` and `typical_text`."""
@@ -146,54 +117,3 @@ class Clusterer(ClusterMixin, BaseEstimator):
             return None
         check_count("n_clusters", self.n_clusters)
         return int(self.n_clusters)
-
-    def _drawn(self, points: np.ndarray) -> np.ndarray:
-        return drawn_to_neighbours(points, self._anchors, self._neighbours)
-
-    def _describe(self, analysis: Analysis, points: np.ndarray) -> None:
-        contrasts = contrast(analysis, self.labels_, _TOP_TERMS, 1)
-        groups, telling = contrasts["group"].to_numpy(), contrasts["term"].to_numpy()
-        self.top_terms_: list[list[str]] = []
-        self.typical_rows_: list[list[int]] = []
-        for cluster, centre in enumerate(self._centres):
-            members = (self.labels_ == cluster).nonzero()[0]
-            terms = telling[groups == cluster].tolist()
-            self.top_terms_.append(terms or _commonest_terms(analysis, members))
-            first_rows: dict[str, int] = {}
-            for row in members[best(points[members] @ centre, None)]:
-                first_rows.setdefault(analysis.texts[row], int(row))
-                if len(first_rows) == _TYPICAL_TEXTS:
-                    break
-            self.typical_rows_.append(list(first_rows.values()))
-        self.typical_texts_ = [[analysis.texts[row] for row in rows] for rows in self.typical_rows_]
-
-
-def _check_enough(distinct: int, wanted: int | None, text_count: int) -> None:
-    if not distinct:
-        raise ArgumentError(
-            f"there is nothing to cluster: all {text_count:,} texts are empty, hold only words "
-            "that the analyzer drops, or share nothing with another text"
-        )
-    if wanted and distinct < wanted:
-        raise ArgumentError(
-            f"n_clusters is {wanted}, but only {distinct:,} of the {text_count:,} texts have terms "
-            "that tell them apart; ask for fewer clusters, or for 'auto'"
-        )
-
-
-def _nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return np.where(points.any(axis=1), nearest(points, centres[None])[:, 0], NO_CLUSTER)
-
-
-def _by_size(labels: np.ndarray) -> np.ndarray:
-    """Return the clusters that have texts: the largest first, and among equals the earliest."""
-    clusters, firsts, sizes = np.unique(
-        labels[labels != NO_CLUSTER], return_index=True, return_counts=True
-    )
-    return clusters[np.lexsort((firsts, -sizes))]
-
-
-def _commonest_terms(analysis: Analysis, rows: np.ndarray) -> list[str]:
-    """Describe a cluster that no term sets apart, such as the only one."""
-    terms, counts = np.unique(analysis.counts[rows].indices, return_counts=True)
-    return analysis.terms[terms[best(counts, _TOP_TERMS)]].tolist()

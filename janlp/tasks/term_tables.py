@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.special import xlogy
 
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
@@ -97,15 +95,16 @@ def keywords(
     """
     check_count("k", k, optional=True)
     analysis = analyze(texts, analyzer, n_jobs)
-    cells = analysis.counts.tocoo()
-    scores = (1 + np.log(cells.data)) * _keyword_weights(analysis)[cells.col]
-    kept = best_of_each(cells.row, scores, k)
+    counts, terms, bounds = analysis.cells
+    rows = np.arange(len(analysis), dtype=np.int32).repeat(np.diff(bounds))
+    scores = (1 + np.log(counts)) * _keyword_weights(analysis)[terms]
+    kept = best_of_each(rows, scores, k)
     return pd.DataFrame(
         {
-            "row": cells.row[kept].astype(np.int64),
-            "term": analysis.terms[cells.col[kept]],
+            "row": rows[kept].astype(np.int64),
+            "term": analysis.terms[terms[kept]],
             "score": scores[kept],
-            "count": cells.data[kept].astype(np.int64),
+            "count": counts[kept].astype(np.int64),
         }
     )
 
@@ -176,12 +175,11 @@ def contrast(analysis: Analysis, codes: np.ndarray, k: int | None, min_count: in
     """Return `group_terms` for groups that are numbered from 0. Texts with -1 are left out."""
     rows = (codes >= 0).nonzero()[0]
     sizes = np.bincount(codes[rows])
-    members = sparse.csr_matrix(
-        (np.ones(len(rows), np.int64), (codes[rows], rows)), shape=(len(sizes), len(codes))
-    )
-    cells = (members @ analysis.counts.sign()).sorted_indices().tocoo()
-    inside, size = cells.data, sizes[cells.row]
-    outside = np.bincount(cells.col, inside).astype(np.int64)[cells.col] - inside
+    _, terms, bounds = analysis.cells
+    keys = (codes.astype(np.int64) << 32).repeat(np.diff(bounds)) | terms
+    keys, inside = np.unique(keys[keys >= 0], return_counts=True)
+    groups, terms = np.divmod(keys, 1 << 32)
+    size, outside = sizes[groups], np.bincount(terms, inside).astype(np.int64)[terms] - inside
     rest = len(rows) - size
     scores = 2 * (
         _log_likelihood(inside, size)
@@ -189,11 +187,11 @@ def contrast(analysis: Analysis, codes: np.ndarray, k: int | None, min_count: in
         - _log_likelihood(inside + outside, size + rest)
     )
     kept = ((inside * rest > outside * size) & (inside >= min_count)).nonzero()[0]
-    kept = kept[best_of_each(cells.row[kept], scores[kept], k)]
+    kept = kept[best_of_each(groups[kept], scores[kept], k)]
     return pd.DataFrame(
         {
-            "group": cells.row[kept],
-            "term": analysis.terms[cells.col[kept]],
+            "group": groups[kept],
+            "term": analysis.terms[terms[kept]],
             "score": scores[kept],
             "texts": inside[kept],
             "share": inside[kept] / size[kept],
@@ -204,4 +202,8 @@ def contrast(analysis: Analysis, codes: np.ndarray, k: int | None, min_count: in
 
 
 def _log_likelihood(hits: np.ndarray, trials: np.ndarray) -> np.ndarray:
-    return xlogy(hits, hits) + xlogy(trials - hits, trials - hits) - xlogy(trials, trials)
+    return _x_log_x(hits) + _x_log_x(trials - hits) - _x_log_x(trials)
+
+
+def _x_log_x(counts: np.ndarray) -> np.ndarray:
+    return counts * np.log(np.maximum(counts, 1))

@@ -26,8 +26,10 @@ _NOISE = 1e-4
 class TopicSpace:
     """TF-IDF or the caller's vectors and, if they are sparse, their main axes (LSA)."""
 
-    def __init__(self, vectorizer: Any, dimensions: int, random: np.random.RandomState) -> None:
-        self._model = _TermVectors() if vectorizer is None else UserVectors(vectorizer)
+    def __init__(
+        self, vectors: UserVectors | None, dimensions: int, random: np.random.RandomState
+    ) -> None:
+        self._model = vectors or _TermVectors()
         self._dimensions = dimensions
         self._random = random
         self._axes: np.ndarray | None = None

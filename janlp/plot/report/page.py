@@ -87,6 +87,7 @@ def report(
     words = wording(language)
     if n_clusters != "auto":
         check_count('n_clusters, unless it is "auto",', n_clusters)
+    check_count("random_state", random_state, least=0, optional=True)
     if isinstance(analyzer, Analyzer) and isinstance(analyzer.clean, Cleaner):
         # Whoever asks to mask addresses does not expect to find them quoted.
         texts = map(analyzer.clean, as_texts(texts))
