@@ -21,26 +21,25 @@ _WORD_FORMING = {*"重者眼次輪児星生級塁", "次元", "歳児", "才児"
 _UNIT = re.compile(
     r"[a-z].*|[KMGT]?(?:i?B|Hz|bps|bit|Wh?)|[VALM]|[MG]b|Pa|CM|K[GgMm]|[AP]M|JPY|USD"
 )
-_DIGITS = frozenset("123456789一二三四五六七八九十")
+_DIGITS = dict.fromkeys("123456789", "d") | dict.fromkeys("一二三四五六七八九十", "e")
 _ADVERBIAL, _COUNTER, _OTHER = "t", "n", "."
 _NOUN_ROLES = {"助数詞可能": _COUNTER, "助数詞": _COUNTER, "副詞可能": _ADVERBIAL}
 _BY_SURFACE = {"第": "o", "つ": "c"}
-_JOINABLE = (
-    tags.ADJECTIVAL_NOUN + tags.NUMERAL + tags.PREFIX + tags.NOUN_SUFFIX + tags.ADJECTIVAL_SUFFIX
-)
+_JOINABLE = tags.ADJECTIVAL_NOUN + tags.PREFIX + tags.NOUN_SUFFIX + tags.ADJECTIVAL_SUFFIX
 
 # N noun, t noun that can be an adverb, n noun that can count, K adjectival noun, D numeral,
-# d one digit, L Latin word, U Latin unit, p prefix, o 第, s suffix, k adjectival suffix (的),
-# W noun and w suffix that form a word with a number, c counter that joins nothing else.
+# d one digit and e one in kanji, L Latin word, U Latin unit, p prefix, o 第, s suffix, c つ,
+# k adjectival suffix (的), W noun and w suffix that form a word with a number.
 _NEXT = rb"(?: [po]{0,3}+[NnLUWt] | [swk] | K(?=[NnLUWsw]) )"
 _COMPOUND = re.compile(
     rb"""
-    [DdpoNnLUWKt] (?=[DdpoNnLUWtswkKc])  # this opening lets the search skip to a likely pair
+    [DdepoNnLUWKt] (?=[DdepoNnLUWtswkKc])  # this opening lets the search skip to a likely pair
     (?: ( (?: (?<=[NnLUW])%(next)b | (?<=[po])[po]{0,2}+[NnLUWKt] | (?<=K)[NnLUWswk] | (?<=t)[sw]
-            | (?<=o) [Dd]++ (?: [nsc]?[Ww] | N )
-            | (?<=[Dd]) (?<![LU].) (?: [Dd]*+[nsc]?[Ww] | L | (?<=d)N%(next)b )
+            | (?<=o) [Dde]++ (?: [nsc]?[Ww] | N )
+            | (?<=[Dde]) (?<![LU].) (?: [Dde]*+[nsc]?[Ww] | L )
+            | (?: (?<=e) | (?<=d)(?<![NnLUW].) ) N%(next)b  # but shiizun 2 + housou kaishi
           ) %(next)b* )
-    | (?<=[Dd]) [Dd]*+ (?: U | [nsw]*+ )  # a quantity (2012 + nen) is no part of the next noun
+    | (?<=[Dde]) [Dde]*+ (?: U | [nsw]*+ )  # a quantity (2012 + nen) is no part of the next noun
     )
     """
     % {b"next": _NEXT},
@@ -79,6 +78,6 @@ def _role(entry: Entry) -> str:
         return "W" if surface in _WORD_FORMING else _NOUN_ROLES.get(entry.pos[-1], tags.NOUN)
     if kind == tags.NOUN_SUFFIX and surface in _WORD_FORMING:
         return "w"
-    if kind == tags.NUMERAL and surface in _DIGITS:
-        return "d"
+    if kind == tags.NUMERAL:
+        return _DIGITS.get(surface, kind)
     return kind if kind in _JOINABLE else _OTHER
