@@ -136,7 +136,9 @@ def test_not_negated(tokenizer, text):
     assert not [term for term in terms if term.endswith("_NEG")]
 
 
-@pytest.mark.parametrize("word", ["つまらない", "もったいない", "すみません", "申し訳ない"])
+@pytest.mark.parametrize(
+    "word", ["つまらない", "もったいない", "すみません", "申し訳ない", "いらない"]
+)
 def test_fixed_expressions(tokenizer, word):
     assert Analyzer(tokenizer, negation=True)(word) == [word]
 
