@@ -66,7 +66,7 @@ def read(source: Source, *, columns: Sequence[str], sheet: str | None) -> Iterat
                 last = number
 
     # A note far down may stand to the right of the header, so the width is known only at the end.
-    with spooled(measured(_sheet_rows(source, columns, sheet))) as rows:
+    with spooled(measured(sheet_rows(source, columns, sheet))) as rows:
         padded = (row + [None] * (width - len(row)) for row in rows)
         yield from split_table(enumerate(padded, 1), name=name, columns=columns, empty=None)
 
@@ -94,7 +94,7 @@ def _windows(archive: zipfile.ZipFile, part: Any) -> Iterator[tuple[bytes, bytes
             tail = chunk[-32:]
 
 
-def _sheet_rows(source: Source, columns: Sequence[str], sheet: str | None) -> Iterator[Row]:
+def sheet_rows(source: Source, columns: Sequence[str], sheet: str | None) -> Iterator[Row]:
     with source.seekable() as file, ExitStack() as stack, parsing(source.name, "xlsx"):
         # They are about styles and extensions, which are not read.
         stack.enter_context(warnings.catch_warnings())

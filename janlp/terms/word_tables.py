@@ -125,8 +125,8 @@ def _frame_rows(frame: Any, argument: str) -> Rows:
 
 
 def _file_rows(path: str | os.PathLike[str]) -> Iterator[tuple[str, list[str]]]:
-    from janlp.engines.user_words.word_files import workbook_rows
     from janlp.files.decoding import read_text
+    from janlp.files.workbook import workbook_rows
 
     sheet = workbook_rows(Path(path))
     for number, row in enumerate(_LINE_END.split(read_text(path)) if sheet is None else sheet, 1):

@@ -66,7 +66,9 @@ def load_user_words(value: object) -> UserWords:
             f"user_words must be a list of words or rows, or a path; got {type(value).__name__}"
         )
     if hasattr(value, "columns") and hasattr(value, "to_dict"):  # It would iterate over its header.
-        value = value.to_dict("records")
+        # As in a file, columns of counts and notes may stand beside the words.
+        known = [name for name in value.columns if column_named(str(name))]
+        value = (value[known] if known else value).to_dict("records")
     items: Any = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
     words = []
     for index, item in enumerate(items):

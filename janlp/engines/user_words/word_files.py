@@ -4,17 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from janlp.engines.user_words.rows import Word, check_count, checked_word, column_named
 from janlp.errors import ArgumentError, FileFormatError
-from janlp.files.cells import cell_text
 from janlp.files.decoding import read_text
-from janlp.files.formats import input_format
-from janlp.files.source import Source
+from janlp.files.workbook import workbook_rows
 
 _COMMENT = re.compile(r"^[ \t\u3000]*(?:#|```).*", re.MULTILINE)
 _SEPARATOR_HINT = re.compile(r"\A\"?sep=(.)\"?$", re.MULTILINE | re.IGNORECASE)
@@ -47,18 +44,6 @@ def read_words(path: Path) -> list[Word]:
             raise FileFormatError(message) from None
         check_count(len(words), str(path))
     return words
-
-
-def workbook_rows(path: Path) -> list[list[str]] | None:
-    """Return every row of a workbook's sheet as text, or None if the file is no workbook."""
-    if not path.is_file():  # a pipe can be read only once
-        return None
-    with closing(Source(path)) as source:
-        if input_format(source.name, source.start, has_columns=False) != "xlsx":
-            return None
-        from janlp.files.xlsx_reading import _sheet_rows  # openpyxl is slow to import
-
-        return [list(map(cell_text, row)) for row in _sheet_rows(source, (), None)]
 
 
 def _filled_rows(sheet: list[list[str]]) -> _Rows:
