@@ -30,4 +30,4 @@ def describe(value: Any, frame: bytearray) -> Types:
     if not (value.flags.c_contiguous and value.dtype.isnative and value.ndim):
         raise TypeError("compiled code takes contiguous arrays in this machine's byte order")
     frame += struct.pack(f"Q{value.ndim}q", value.ctypes.data, *value.shape)
-    return Item(value.dtype.name, value.ndim)
+    return Item(value.dtype.str, value.ndim)

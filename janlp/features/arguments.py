@@ -45,4 +45,9 @@ def texts_or_file(texts: Iterable[str] | str | os.PathLike[str]) -> Iterable[str
         raise ArgumentError(
             f"there is no file {texts!r:.200}; texts must be a path, or a list of texts"
         )
-    return read_texts(texts) if isinstance(texts, str | os.PathLike) else texts
+    if not isinstance(texts, str | os.PathLike):
+        return texts
+    try:
+        return read_texts(texts)
+    except ArgumentError as error:
+        raise ArgumentError(f"{error}. Pass janlp.read_texts(path, column=...)") from None

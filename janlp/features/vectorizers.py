@@ -5,7 +5,7 @@
 ['好き', '犬', '猫']
 """
 
-import warnings
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from operator import length_hint
@@ -33,6 +33,7 @@ _REFUSED = {
     "preprocessor": "use Analyzer(clean=...) or Tokenizer(normalizer=...)",
     "tokenizer": "use analyzer=Analyzer(tokenizer)",
 }
+_MARKER_OR_WORD = re.compile(f"({SUFFIX}|{MASK})|[^ ]+?(?={SUFFIX}|{MASK}| |$)")
 _CHECKED_HERE = dict.fromkeys(["analyzer", "n_jobs", *_OF_ANALYZER], "no_validation")
 
 
@@ -63,6 +64,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         sklearn_text.CountVectorizer._parameter_constraints | _CHECKED_HERE
     )
     _default_analyzer: tuple[str, Analyzer] | None = None
+    _respelled: dict[str, int] | None = None
 
     def __init__(
         self,
@@ -103,13 +105,6 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         # scikit-learn would warn of any capital, knowing neither the analyzer nor its markers.
         self._validate_params()
         self._validate_vocabulary()
-        analyzer = self._analyzer()
-        if is_plain_analyzer(analyzer) and analyzer.lowercase:
-            for term in self.vocabulary_:
-                if (word := term.replace(SUFFIX, "").replace(MASK, "")) != word.lower():
-                    advice = "write it in lower case, or give the analyzer lowercase=False"
-                    warnings.warn(f"{term!r} in vocabulary matches nothing: {advice}", stacklevel=2)
-                    break
         return super().transform(raw_documents)
 
     def build_analyzer(self) -> Callable[[Any], list[str]]:
@@ -157,13 +152,23 @@ class CountVectorizer(sklearn_text.CountVectorizer):
     def _warn_for_unused_params(self) -> None:
         """Do nothing: what scikit-learn would warn of is used here, or is an error."""
 
+    def _validate_vocabulary(self) -> None:
+        """Let a given word match its term, as コンピューター does コンピュータ, and AI does ai."""
+        super()._validate_vocabulary()
+        self._respelled = None
+        if self.vocabulary is not None and is_plain_analyzer(analyzer := self._analyzer()):
+            spell = analyzer.built.namer.spell
+            respell = partial(_MARKER_OR_WORD.sub, lambda found: found[1] or spell(found[0]))
+            self._respelled = {respell(term): at for term, at in self.vocabulary_.items()}
+            self._respelled |= self.vocabulary_
+
     def _count_vocab(self, raw_documents: Iterable[Any], fixed_vocab: bool) -> tuple[Any, Any]:
         thread_count(self.n_jobs)
         analyzer = self._analyzer(anew=not fixed_vocab)
         if not is_plain_analyzer(analyzer):
             check_collection(raw_documents, "raw_documents")
             return super()._count_vocab(raw_documents, fixed_vocab)
-        numbers = TermNumbers(self.vocabulary_ if fixed_vocab else None)
+        numbers = TermNumbers((self._respelled or self.vocabulary_) if fixed_vocab else None)
         counts = self._count_terms(analyzer, raw_documents, numbers)
         vocabulary = self.vocabulary_ if fixed_vocab else numbers.vocabulary
         if not vocabulary:

@@ -5,7 +5,7 @@
 (['猫', '犬'], [[2, 1], [0, 0]])
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -17,10 +17,11 @@ from janlp.engines import tags
 from janlp.errors import ArgumentError
 from janlp.features.arguments import checked_analyzer, shared_analyzer
 from janlp.features.counting import Counts, count_corpus
-from janlp.tasks.display import reader_analyzer
+from janlp.tasks.display import reader_analyzer, row_key
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
 from janlp.terms.pipeline import Pipeline
+from janlp.text.cleaner import Cleaner
 from janlp.text.inputs import as_texts
 from janlp.text.sentences import sentence_spans
 
@@ -38,15 +39,16 @@ class Analysis:
     """Texts with every use of their terms. Each table, and `Clusterer`, takes one as `texts`.
 
     Terms are numbered from the most frequent down, and ties in the order of first use. Spellings
-    that differ only in letter case are one term, written in the commonest way.
+    that share a `key` are one term, written in the commonest way.
     """
 
     def __init__(self, texts: Iterable[Any], analyzer: Analyzer, n_jobs: int | None) -> None:
         self.texts = list(as_texts(texts))
         self.analyzer = analyzer
+        self.key: Callable[[str], str] = str.lower if analyzer.form == "surface" else row_key
         corpus = analyze_corpus(analyzer, self.texts, n_jobs=n_jobs, places=True)
         assert corpus.places is not None
-        self.terms, self.ids = _renumbered(corpus.terms, corpus.ids)
+        self.terms, self.ids = _renumbered(corpus.terms, corpus.ids, self.key)
         """The terms, and the number of the term at each use."""
         self.bounds = corpus.bounds
         """Text i has the uses `bounds[i]:bounds[i + 1]`."""
@@ -123,6 +125,12 @@ def analyzer_or_default(analyzer: object) -> Analyzer:
     return checked_analyzer(analyzer) or shared_analyzer(reader_analyzer)
 
 
+def quotable(texts: Iterable[Any], analyzer: object) -> Iterable[Any]:
+    """Apply an analyzer's own `Cleaner`: whoever masks addresses does not expect them quoted."""
+    cleaner = getattr(analyzer, "clean", None)
+    return map(cleaner, as_texts(texts)) if isinstance(cleaner, Cleaner) else texts
+
+
 def variant(analyzer: Analyzer, **options: Any) -> Analyzer:
     """Return an analyzer with the same tokenizer and cleaning, and keep it for the next call."""
     known = _VARIANTS.setdefault(analyzer.built, {})
@@ -132,10 +140,12 @@ def variant(analyzer: Analyzer, **options: Any) -> Analyzer:
     return known[key]
 
 
-def _renumbered(terms: list[str], ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _renumbered(
+    terms: list[str], ids: np.ndarray, key: Callable[[str], str]
+) -> tuple[np.ndarray, np.ndarray]:
     """`terms` are in the order of their first use."""
     keys: dict[str, int] = {}
-    merged = np.array([keys.setdefault(term.lower(), len(keys)) for term in terms], np.int64)
+    merged = np.array([keys.setdefault(key(term), len(keys)) for term in terms], np.int64)
     counts = np.bincount(ids, minlength=len(terms))
     by_count = np.argsort(-counts, kind="stable")
     commonest = by_count[np.unique(merged[by_count], return_index=True)[1]]

@@ -20,6 +20,7 @@ from sklearn.utils import check_random_state
 from janlp.engines.batching import thread_count
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.features.arguments import check_count, checked_analyzer, own_analyzer
+from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.tasks.classifier_features import Floats
 from janlp.tasks.classifier_file import Saved, read_classifier, write_classifier
 from janlp.tasks.classifier_fitted import Fitted
@@ -27,13 +28,14 @@ from janlp.tasks.classifier_training import deal_folds, learn
 from janlp.tasks.evaluation import Evaluation
 from janlp.tasks.explanation import Explanation, find_evidence
 from janlp.tasks.labels import Label, class_array, kind_of, labelled_texts, number_labels
+from janlp.tasks.typed_labels import as_classes
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, as_texts
 
 MODELS = ("svm", "naive_bayes", "centroid", "perceptron")
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(DefaultAnalyzerMixin, ClassifierMixin, BaseEstimator):
     """Learn to label raw texts, with defaults that need no tuning. A scikit-learn classifier.
 
     Parameters
@@ -145,6 +147,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 f"labels are {kind_of(labels[0])}, such as {labels[0]!r}, but the classifier "
                 f"learned {kind_of(predictions[0])}, such as {predictions[0]!r}"
             )
+        if isinstance(labels[0], str):
+            labels = as_classes(labels, self.classes_.tolist())
         return Evaluation(texts, labels, predictions)
 
     def cross_validate(
@@ -193,12 +197,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         loaded = cls(**saved.settings, analyzer=clone(features.analyzer), characters=characters)
         return loaded._use(saved)
 
-    def set_params(self, **params: Any) -> Self:
-        """Change parameters. `analyzer__...` also works on the default analyzer."""
-        nested = any(name.startswith("analyzer__") for name in params)
-        if nested and params.get("analyzer", self.analyzer) is None:
-            params["analyzer"] = default_analyzer()
-        return super().set_params(**params)
+    def _default_analyzer(self) -> Analyzer:
+        return default_analyzer()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

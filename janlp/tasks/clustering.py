@@ -12,14 +12,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
+from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.tasks.analysis import analyze
 from janlp.tasks.clusters import NO_CLUSTER, Clusters
+from janlp.tasks.display import reader_analyzer
 from janlp.tasks.unit_vectors import UserVectors
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
 
-class Clusterer(ClusterMixin, BaseEstimator):
+class Clusterer(DefaultAnalyzerMixin, ClusterMixin, BaseEstimator):
     """Group texts by k-means over TF-IDF, and say what each group is about.
 
     Parameters
@@ -117,3 +119,6 @@ class Clusterer(ClusterMixin, BaseEstimator):
             return None
         check_count("n_clusters", self.n_clusters)
         return int(self.n_clusters)
+
+    def _default_analyzer(self) -> Analyzer:
+        return reader_analyzer()

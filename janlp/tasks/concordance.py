@@ -11,7 +11,8 @@ from janlp.engines import tags
 from janlp.engines.segmenter import text_starts
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.features.arguments import check_count
-from janlp.tasks.analysis import Analysis, analyzer_or_default, variant
+from janlp.tasks.analysis import Analysis, analyzer_or_default, quotable, variant
+from janlp.tasks.display import other_spellings
 from janlp.tasks.spellings import is_same_word
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import TermNumbers
@@ -67,7 +68,8 @@ def kwic(
     k : int, optional
         Return only the first `k` uses.
     analyzer : Analyzer, optional
-        Its tokenizer, cleaning and synonyms apply. Its filters do not.
+        Its tokenizer, cleaning and synonyms apply. Its filters do not. If it has a `Cleaner`,
+        the contexts and offsets are those of the cleaned texts.
     n_jobs : int, optional
         The number of threads. By default a large job uses every core.
 
@@ -102,9 +104,11 @@ def kwic(
     if not by_word(phrase):
         raise ArgumentError(f"term must hold a word, after cleaning; got {term!r}")
     parses = {
-        parts for each in _with_synonyms(analyzer, phrase) for parts in _parses(by_word, each)
+        parts
+        for each in _with_synonyms(analyzer, phrase)
+        for parts in _parses(by_word, each, is_negated)
     }
-    texts = list(as_texts(texts))
+    texts = list(as_texts(quotable(texts, analyzer)))
     found, count = [np.zeros((3, 0), np.int64)], 0
     for words in _blocks(by_word, texts, parses, n_jobs):
         runs = [_by_form(words, parts, is_negated) for parts in parses]
@@ -153,11 +157,12 @@ def _blocks(
 
 
 def _places(words: _Words, runs: list[np.ndarray]) -> np.ndarray:
-    """Return each match's row, start and end. Of those that start at one word, the longest."""
+    """Return each match's row, start and end. Of those that share an end, the longest."""
     firsts, lasts = np.concatenate(runs, axis=1)
     order = np.lexsort((-lasts, firsts))
     order = order[words.rows[firsts[order]] == words.rows[lasts[order]]]
     order = order[np.unique(firsts[order], return_index=True)[1]]
+    order = order[np.sort(np.unique(lasts[order], return_index=True)[1])]
     firsts, lasts = firsts[order], _with_endings(words, lasts[order])
     # A negated word's span reaches over the suffixes that follow it.
     ends, shifts = np.maximum(words.ends[firsts], words.ends[lasts]), words.shifts[firsts]
@@ -168,18 +173,23 @@ def _with_synonyms(analyzer: Analyzer, phrase: str) -> list[str]:
     for head, others in analyzer.built.word_lists["synonyms"].items():
         if match_key(phrase) in map(match_key, [head, *others]):
             return [head, *others]
-    return [phrase]
+    return [phrase, *other_spellings(phrase)]
 
 
-def _parses(by_word: Analyzer, phrase: str) -> set[_Parts]:
-    """Read the phrase alone, and as a predicate: alone, とる is taken for an auxiliary."""
+def _parses(by_word: Analyzer, phrase: str, is_negated: bool) -> set[_Parts]:
+    """Read the phrase alone, as a predicate, and negated.
+
+    Alone, とる is taken for an auxiliary, and only where it is negated is 駐車場 one word.
+    """
+    contexts = [("", ""), ("それを", ""), ("その", "がない")][: 2 + is_negated]
     return {
         tuple(
-            (word.term.removesuffix(SUFFIX), text[word.start : word.end])
-            for word in by_word.spans(text)
-            if word.end > len(text) - len(phrase)
+            (word.term.removesuffix(SUFFIX), phrase[max(0, word.start - at) : word.end - at])
+            for word in by_word.spans(before + phrase + after)
+            if word.end > at and word.start < at + len(phrase)
         )
-        for text in (phrase, f"それを{phrase}")
+        for before, after in contexts
+        for at in [len(before)]
     }
 
 

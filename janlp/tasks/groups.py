@@ -9,6 +9,8 @@ import pandas as pd
 
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.tasks.analysis import Analysis
+from janlp.tasks.typed_labels import merge_spellings
+from janlp.text.inputs import is_missing
 
 
 def group_column(groups: Iterable[Any]) -> pd.Series:
@@ -21,6 +23,8 @@ def group_column(groups: Iterable[Any]) -> pd.Series:
         blanks = [name for name in column.cat.categories if not str(name).strip()]
         return column.cat.remove_categories(blanks) if blanks else column
     values = [(group.strip() or None) if isinstance(group, str) else group for group in groups]
+    if any(isinstance(group, str) for group in values):
+        values = merge_spellings([None if is_missing(group) else group for group in values])
     return pd.Series(values, dtype=object)
 
 

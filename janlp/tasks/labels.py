@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from janlp.engines.table import Positions
 from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.tasks.typed_labels import merge_spellings
 from janlp.text.inputs import as_texts, is_missing
 
 Label = str | int | float | bool
@@ -22,7 +23,7 @@ def labelled_texts(texts: Iterable[Any], labels: Iterable[Any]) -> tuple[list[st
         )
     if not checked:
         raise ArgumentError("there are no texts")
-    return checked, plain
+    return checked, merge_spellings(plain) if isinstance(plain[0], str) else plain
 
 
 def checked_labels(labels: Iterable[Any]) -> list[Label]:

@@ -12,8 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentError, LimitError
 from janlp.features.arguments import check_count
+from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.features.ranking import best
-from janlp.tasks.likeness import LikenessVectors
+from janlp.tasks.likeness import LikenessVectors, default_analyzer
 from janlp.tasks.near_duplicates import near_duplicates
 from janlp.tasks.unit_vectors import UserVectors, Vectors, column_sizes, dense, row_products
 from janlp.terms.analyzer import Analyzer
@@ -25,7 +26,7 @@ _CELLS_AT_ONCE = 4_000_000
 _FOUND = pd.Index(["row", "score", "text"])
 
 
-class TextIndex(BaseEstimator):
+class TextIndex(DefaultAnalyzerMixin, BaseEstimator):
     """Search texts, compare them, and find near-duplicates.
 
     A score is a cosine: 1 for equal texts, and 0 for texts that share nothing or are empty.
@@ -138,6 +139,9 @@ class TextIndex(BaseEstimator):
                 "original_text": self._texts(originals),
             }
         )
+
+    def _default_analyzer(self) -> Analyzer:
+        return default_analyzer()
 
     def _new_model(self) -> LikenessVectors | UserVectors:
         if self.vectorizer is None:

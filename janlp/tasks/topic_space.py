@@ -76,14 +76,15 @@ class _TermVectors:
         useful = ((weights > 0) & (text_counts > (0 if is_few else 1))).nonzero()[0]
         columns = np.sort(useful[best(text_counts[useful], _MAX_FEATURES)])
         terms = analysis.terms[columns[columns < len(analysis.terms)]]
-        self._numbers = {term.lower(): number for number, term in enumerate(terms)}
+        self._numbers = {analysis.key(term): number for number, term in enumerate(terms)}
         self._part_columns = columns[len(terms) :] - len(analysis.terms)
         self._weights = weights[columns].astype(np.float32)
         uses = uses[:, columns]
         return self._weighted(uses)
 
     def transform(self, analysis: Analysis) -> sparse.csr_matrix:
-        numbers = np.array([self._numbers.get(term.lower(), -1) for term in analysis.terms], int)
+        keys = map(analysis.key, analysis.terms)
+        numbers = np.array([self._numbers.get(key, -1) for key in keys], int)
         parts = self._parts.count(*_characters(analysis))[:, self._part_columns]
         return self._weighted(_uses(analysis, numbers, len(self._numbers), parts))
 

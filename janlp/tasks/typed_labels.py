@@ -15,17 +15,29 @@ def unify_labels(typed: Sequence[str]) -> list[str]:
     >>> unify_labels(["★5", "★５ ", "★5", " "])
     ['★5', '★5', '★5', '']
     """
-    commonest: dict[str, str] = {}
-    for label, _ in Counter(map(str.strip, typed)).most_common():
-        commonest.setdefault(_key(label), label)
+    labels = merge_spellings([label.strip() for label in typed])
     by_case: dict[str, str] = {}
-    for key, label in commonest.items():
-        if (other := by_case.setdefault(key.casefold(), label)) != label:
+    for label in dict.fromkeys(labels):
+        if (other := by_case.setdefault(_key(label).casefold(), label)) != label:
             warnings.warn(f"{other!r} and {label!r} count as two labels", stacklevel=2)
-    return [commonest[_key(label)] for label in typed]
+    return labels
 
 
-def as_classes(typed: Sequence[str], classes: list[Any]) -> list[Any]:
+def merge_spellings(labels: Sequence[Any]) -> list[Any]:
+    """Like `unify_labels`, but each result is one of `labels`, which may be numbers too.
+
+    >>> merge_spellings([1, "１", 1, "良 ", None])
+    [1, 1, 1, '良 ', None]
+    """
+    commonest: dict[str, Any] = {}
+    merged = {
+        label: commonest.setdefault(_key(str(label)), label)
+        for label, _ in Counter(label for label in labels if label is not None).most_common()
+    }
+    return list(map(merged.get, labels))
+
+
+def as_classes(typed: Sequence[Any], classes: list[Any]) -> list[Any]:
     """Return labels as a model has them. One that was trained in Python may have numbers.
 
     >>> as_classes(["5.0", "１"], [1, 5])

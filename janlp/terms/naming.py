@@ -65,9 +65,9 @@ class Namer:
         if word is None or word is MASK:
             return word
         if not self._listed or self._listed.isdisjoint(keys := self._keys(entry, word)):
-            return self._spell(word)
+            return self.spell(word)
         head = self._synonym(keys)
-        return None if self._is_stopped(entry, keys, head) else head or self._spell(word)
+        return None if self._is_stopped(entry, keys, head) else head or self.spell(word)
 
     def negated_name(self, entry: Entry) -> str | None:
         """Return the term of a negated entry. It is empty if that very term is a stop word."""
@@ -78,7 +78,7 @@ class Namer:
         keys = self._keys(entry._replace(surface=entry.lemma), word)
         head = self._synonym(keys)
         marked = [key + match_key(SUFFIX) for key in (*keys, match_key(head or word))]
-        term = head or self._spell(word)
+        term = head or self.spell(word)
         term = self._synonym(marked) or (
             term.removesuffix(SUFFIX) if term.endswith(SUFFIX) else term + SUFFIX
         )
@@ -120,7 +120,7 @@ class Namer:
         )
 
     def _head(self, word: str) -> str:
-        return self._spell(word.removesuffix(SUFFIX)) + SUFFIX * word.endswith(SUFFIX)
+        return self.spell(word.removesuffix(SUFFIX)) + SUFFIX * word.endswith(SUFFIX)
 
     def _is_name(self, entry: Entry) -> bool:
         # Sudachi also has "games" and "was" as the names of things.
@@ -130,7 +130,8 @@ class Namer:
     def _base_key(self, word: str) -> str:
         return match_key(reduce_last_word(word, self._english) if self._english else word)
 
-    def _spell(self, word: str) -> str:
+    def spell(self, word: str) -> str:
+        """Give a word the width, long vowels and letter case of a term."""
         word = self._unify(word)
         lowered = word.lower() if self._lowercase else word
         return word if lowered == word else lowered  # no second copy of each Japanese word

@@ -258,6 +258,10 @@ def test_capitals_that_the_analyzer_gives_are_welcome_in_a_vocabulary(vectorizer
 
 
 @pytest.mark.parametrize("vectorizer", [janlp.CountVectorizer, janlp.TfidfVectorizer])
-def test_a_vocabulary_term_that_cannot_match_is_named(vectorizer):
-    with pytest.warns(UserWarning, match="'AI' in vocabulary matches nothing"):
-        vectorizer(vocabulary=["猫", "AI"]).fit(["AIと猫"])
+def test_a_given_word_matches_its_term_however_it_is_spelled(vectorizer):
+    words = ["AI", "コンピューター", "サーバ", "ｺｰﾋｰ 豆", "犬"]
+    made = vectorizer(vocabulary=words, ngram_range=(1, 2))
+    for matrix in made.fit_transform, made.transform:
+        found = matrix(["AIとコンピューターとサーバとコーヒー豆"]).toarray()
+        assert (found > 0).tolist() == [[True, True, True, True, False]]
+    assert made.get_feature_names_out().tolist() == words

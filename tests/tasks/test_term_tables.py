@@ -81,6 +81,12 @@ def test_default_terms_read_as_the_text_does(engine, text, terms):
     assert terms_of(text, analyzer=reader_analyzer(Tokenizer(engine))) == terms
 
 
+def test_a_word_has_one_row_in_its_commonest_spelling():
+    texts = ["お部屋と部屋とお部屋", "おいしい、美味しい、おいしい", "お金と金", "帰る、返る"]
+    assert terms_of(*texts) == ["お部屋", "おいしい", "お金", "金", "帰る", "返る"]
+    assert terms_of("対応できない。ご対応がない") == ["対応_NEG"]
+
+
 def test_joined_words_keep_their_texts_and_places():
     analysis = analyze(["", "猫とWi-Fi", "S-MAX、読みにくい本", "犬"])
     places = zip(analysis.rows, analysis.starts, analysis.ends, strict=True)

@@ -68,7 +68,8 @@ def load_user_words(value: object) -> UserWords:
     if hasattr(value, "columns") and hasattr(value, "to_dict"):  # It would iterate over its header.
         # As in a file, columns of counts and notes may stand beside the words.
         known = [name for name in value.columns if column_named(str(name))]
-        value = (value[known] if known else value).to_dict("records")
+        frame: Any = value
+        value = (frame[known] if known else frame).to_dict("records")
     items: Any = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
     words = []
     for index, item in enumerate(items):

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentTypeError, check_choice
 from janlp.features.arguments import own_analyzer
+from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.features.word_vectors.model import WordVectors
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
@@ -20,7 +21,7 @@ from janlp.text.inputs import as_texts
 _TEXTS_FOR_A_CENTRE = 100
 
 
-class TextEmbedder(TransformerMixin, BaseEstimator):
+class TextEmbedder(DefaultAnalyzerMixin, TransformerMixin, BaseEstimator):
     """Turn each text into one dense vector. A text with no known word gets zeros.
 
     Parameters
@@ -104,6 +105,9 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+    def _default_analyzer(self) -> Analyzer:
+        return own_analyzer(None if self.vectors is None else self._word_vectors(()).analyzer)
 
     def _word_vectors(self, texts: Iterable[str]) -> WordVectors:
         if self.vectors is None:

@@ -15,10 +15,8 @@ from janlp.plot.groups import groups_of
 from janlp.plot.report.markup import Content, Html, tag
 from janlp.plot.report.sections import SEARCHABLE_TERMS, Sections
 from janlp.plot.style import asset, one_line, wording
-from janlp.tasks.analysis import analyze
+from janlp.tasks.analysis import analyze, quotable
 from janlp.terms.analyzer import Analyzer
-from janlp.text.cleaner import Cleaner
-from janlp.text.inputs import as_texts
 
 
 class Report:
@@ -88,10 +86,7 @@ def report(
     if n_clusters != "auto":
         check_count('n_clusters, unless it is "auto",', n_clusters)
     check_count("random_state", random_state, least=0, optional=True)
-    if isinstance(analyzer, Analyzer) and isinstance(analyzer.clean, Cleaner):
-        # Whoever asks to mask addresses does not expect to find them quoted.
-        texts = map(analyzer.clean, as_texts(texts))
-    analysis = analyze(texts, analyzer, n_jobs)
+    analysis = analyze(quotable(texts, analyzer), analyzer, n_jobs)
     if not len(analysis.terms):
         filled = [text for text in analysis if text.strip()]
         cause = (
