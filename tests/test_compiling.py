@@ -60,6 +60,14 @@ def test_code_is_kept_until_its_sources_change_or_it_is_damaged(run, tmp_path):
     assert run(index=2) == "2 compiled"
 
 
+def test_code_for_any_processor_is_found_in_a_folder_that_cannot_be_written(run):
+    assert run(NUMBA_CPU_NAME="generic") == "1 compiled"
+    # Root may write anywhere, whatever the folder's mode.
+    read_only = "import os; may = os.access; os.access = lambda p, m: not m & os.W_OK and may(p, m)"
+    assert run(code=read_only + CALL, NUMBA_CPU_NAME="generic") == "1 loaded"
+    assert run() == "1 compiled"
+
+
 def test_bounds_are_checked_on_request_though_unchecked_code_is_kept(run):
     assert run(index=3) == "3 compiled"
     assert "IndexError" in run(index=3, NUMBA_BOUNDSCHECK="1")

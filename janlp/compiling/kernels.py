@@ -19,7 +19,7 @@ from janlp import __version__
 from janlp.compiling.frames import Types, describe
 from janlp.compiling.machine import ENTRY, host, target_machine
 from janlp.files.atomic import atomic_write
-from janlp.files.cache import cache_folder, source_digest
+from janlp.files.cache import cache_file, source_digest
 
 _Function = ctypes.CFUNCTYPE(
     ctypes.c_int64, ctypes.POINTER(ctypes.c_byte), ctypes.c_int64, ctypes.c_char_p
@@ -59,7 +59,7 @@ def _load(module: str, name: str, folder: Path | None, types: Types) -> Any:
     sources += folder.rglob("*.py") if folder else []
     facts = module, name, types, __version__, llvmlite.__version__, host()
     key = source_digest(sorted(sources), facts, os.environ.get("NUMBA_BOUNDSCHECK"))
-    path = cache_folder() / f"code-{key}.bin"
+    path = cache_file(f"code-{key}.bin")
     if not (code := _read(path)):
         from janlp.compiling import lowering
 

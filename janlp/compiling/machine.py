@@ -1,5 +1,6 @@
 """The processor that code is compiled for: this one, with the settings that Numba gives it."""
 
+import os
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,10 @@ def host() -> tuple[str, str, str]:
     features = ""
     with suppress(RuntimeError):  # LLVM cannot tell on every system.
         features = llvm.get_host_cpu_features().flatten()
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+    # Numba's ways to compile for another processor, or for a virtual one that misreports itself.
+    name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
+    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else features)
+    return llvm.get_process_triple(), name, features
 
 
 def target_machine() -> Any:

@@ -17,15 +17,28 @@ def cache_folder() -> Path:
     It is ``$JANLP_CACHE_DIR`` or else the user's cache folder, created if need be. Where that
     cannot be written, it is a private temporary folder that lasts as long as this process.
     """
+    folder = _chosen_folder()
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK | os.X_OK):
+            return folder
+    return _temporary_folder()
+
+
+def cache_file(name: str) -> Path:
+    """Return where a derived file is, also in a read-only folder, or else where to write it."""
+    path = _chosen_folder() / name
+    return path if os.access(path, os.R_OK) else cache_folder() / name
+
+
+def _chosen_folder() -> Path:
     import platformdirs
 
     folder = Path(os.environ.get("JANLP_CACHE_DIR") or platformdirs.user_cache_dir("janlp", False))
     try:
-        folder = folder.expanduser().absolute()
-        folder.mkdir(parents=True, exist_ok=True)
+        return folder.expanduser().absolute()
     except (OSError, RuntimeError):  # RuntimeError: "~" with no home folder
         return _temporary_folder()
-    return folder if os.access(folder, os.W_OK | os.X_OK) else _temporary_folder()
 
 
 def source_digest(sources: Iterable[Path], *facts: object) -> str:

@@ -1,5 +1,6 @@
 """Labels as people type them into a file."""
 
+import re
 import unicodedata
 import warnings
 from collections import Counter
@@ -45,7 +46,14 @@ def as_classes(typed: Sequence[Any], classes: list[Any]) -> list[Any]:
     """
     if isinstance(classes[0], str):
         known = {_key(each): each for each in classes}
-        return [label if label in classes else known.get(_key(label), label) for label in typed]
+        found = {label: known.get(_key(label), label) for label in set(typed).difference(classes)}
+        labels = [found.get(label, label) for label in typed]
+        if labels and set(labels).isdisjoint(classes):
+            raise ArgumentError(
+                f"the model has none of these labels, such as {typed[0]!r:.40}; "
+                f"its labels are {classes!r:.200}"
+            )
+        return labels
     known = {
         spelled.lower(): each
         for each in classes
@@ -58,4 +66,5 @@ def as_classes(typed: Sequence[Any], classes: list[Any]) -> list[Any]:
 
 
 def _key(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).strip()
+    # pandas writes 5.0 for 5 in a column that has an empty cell.
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", label).strip())

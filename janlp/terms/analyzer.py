@@ -18,6 +18,7 @@ from janlp.errors import ArgumentTypeError, check_choice
 from janlp.params import Configurable
 from janlp.terms.compounds import compound_joiner
 from janlp.terms.english import english_reducer, is_english, reduce_last_word
+from janlp.terms.honorifics import honorific_joiner
 from janlp.terms.latin import latin_joiner, signed_name_joiner
 from janlp.terms.naming import FORMS, Namer
 from janlp.terms.negation import SUFFIX
@@ -214,7 +215,7 @@ class Analyzer(Configurable[Pipeline]):
         if self.numbers != "keep":
             joiners.append(NumberJoiner)
         if self.compounds:
-            joiners += signed_name_joiner, compound_joiner, latin_joiner
+            joiners += signed_name_joiner, honorific_joiner, compound_joiner, latin_joiner
         return joiners
 
     def _portable_params(self) -> dict[str, Any]:

@@ -149,6 +149,9 @@ ABBREVIATION = (
     r"(?<![A-Za-z])(?:[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Co|Ltd|Inc|Corp|No|no|Vol|vol|Ver|ver"
     r"|Fig|fig|Eq|Ph|pp|vs|VS|cf|al|feat|ft|approx|Dept|Ave|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\Z"
 )
+# A numbered list on one line: 1. 安い 2. 早い
+FIRST_ITEM = r"\d{1,2}[.．](?!\d)"
+NEXT_ITEM = r"(?<=[^\0-\x7f])[ 　]\d{1,2}[.．][ 　]?[^\d\s]"
 LIST_NUMBER = (
     r"[第QAＱＡ問図表※注]?\d{1,3}(?:[.．\-]\d{1,3}){0,3}"
     r"|[A-Za-zＡ-Ｚａ-ｚア-ン]|[IVXivx]{1,4}|[一二三四五六七八九十]{1,3}"

@@ -103,6 +103,10 @@ def _at_stop(text: str, start: int, at: int) -> Verdict:
     if mark in cues.PERIODS:
         if following and following in cues.PERIODS:
             return _at_mark(text, start, at)
+        if _at(cues.FIRST_ITEM, text, start) and (
+            item := compiled(cues.NEXT_ITEM).search(text, max(start, at - 3), at + 3)
+        ):
+            return item.start(), True
         if not _is_full_stop(text, start, at):
             return at + 1, False
     return _after_stop(text, mark, _past(cues.TAIL, text, at + 1))

@@ -15,7 +15,14 @@ def test_labels_that_differ_in_width_or_spaces_are_one_class():
     assert classifier.evaluate(["猫の話"], ["★５"]).labels == ["★5"]
 
 
-@pytest.mark.parametrize("groups", [["1", "１", "1 ", "2"], [1, "1", 1, 2]])
+def test_labels_are_matched_with_the_classes_or_refused():
+    classifier = janlp.Classifier().fit(TEXTS, ["5", "5", "5", "1"])
+    assert classifier.evaluate(TEXTS[2:], ["5.0", "1.0"]).labels == ["5", "1"]
+    with pytest.raises(ArgumentError, match="none of these labels"):
+        classifier.evaluate(TEXTS[2:], ["猫", "犬"])
+
+
+@pytest.mark.parametrize("groups", [["1", "１", "1 ", "2"], [1, "1", 1, 2], ["1", "1.0", "1", "2"]])
 def test_groups_that_differ_in_width_or_type_are_one(groups):
     table = janlp.group_terms(TEXTS, groups, min_count=1)
     assert set(map(str, table.group)) == {"1", "2"}

@@ -42,6 +42,21 @@ def test_compounds(tokenizer, text, terms):
     assert Analyzer(tokenizer, pos="nouns", compounds=True)(text) == terms
 
 
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("おすすめです", ["おすすめ"]),
+        ("これはオススメです", ["オススメ"]),
+        ("お勧めできません", ["お勧め_NEG"]),
+        ("お気に入りのおまかせコース", ["お気に入り", "おまかせコース"]),
+        ("結果をお知らせします", ["結果", "お知らせ"]),
+        ("本をお読みください", ["本"]),
+    ],
+)
+def test_an_honorific_makes_a_noun_of_a_verb(tokenizer, text, terms):
+    assert Analyzer(tokenizer, pos="nouns", compounds=True, negation=True)(text) == terms
+
+
 @pytest.mark.parametrize("numbers", ["keep", "normalize"])
 def test_a_word_may_start_with_a_numeral(tokenizer, numbers):
     words = ["5G回線", "4Kテレビ", "3Dプリンター", "2LDK", "二段階認証", "一眼レフカメラ"]

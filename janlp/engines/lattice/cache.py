@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from janlp.engines.lattice import matrix, packs, trie, words, work
 from janlp.engines.lattice.matrix import Layout
 from janlp.files.atomic import atomic_write
-from janlp.files.cache import cache_folder, source_digest
+from janlp.files.cache import cache_file, source_digest
 
 # A file holds a checksum of the rest, the longest chain, the lengths of the five arrays, and them.
 _CRC = struct.Struct("<I")
@@ -36,7 +36,7 @@ class SystemTables(NamedTuple):
 
 def system_tables(source: words.Source) -> SystemTables:
     """Load the tables from the cache folder, after building them if need be."""
-    path = cache_folder() / f"lattice-{_key(source)}.bin"
+    path = cache_file(f"lattice-{_key(source)}.bin")
     tables = _load(path) or _build(source, path)
     with suppress(OSError):
         os.utime(path)

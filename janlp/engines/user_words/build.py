@@ -15,7 +15,7 @@ from janlp.engines.user_words.loading import SUDACHI_MAGIC, UserWords
 from janlp.engines.user_words.rows import MAX_CHARACTERS, Word
 from janlp.errors import DictionaryError, LimitError
 from janlp.files.atomic import atomic_write
-from janlp.files.cache import cache_folder
+from janlp.files.cache import cache_file
 from janlp.text.long_vowels import with_optional_marks
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ def _build(
     texts = "\n".join(spellings) or normalize("Ａａ１ ｶﾞ ①㍿ ～ コ―ヒ―ーー サーバー ⽇社⻑")
     name = f"{_BUILDER_VERSION} {words.digest} {status.st_size} {status.st_mtime_ns} {texts}"
     digest = hashlib.sha256(bytes(system_file.resolve()) + name.encode()).hexdigest()
-    path = cache_folder() / f"user-words-{digest[:32]}.dic"
+    path = cache_file(f"user-words-{digest[:32]}.dic")
     return _cached(path, recompile if words.compiled else compile_words)
 
 
