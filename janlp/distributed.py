@@ -204,10 +204,10 @@ def _results(step: Step, texts: Iterable[str]) -> list[Any]:
 
 def _as_series(task: Callable[[Any], list[Any]], texts: Any, *, gives_lists: bool) -> Any:
     import pandas as pd
-    import pyarrow as pa
 
-    # As plain objects, Dask would turn lists into their text, and could not write them to Parquet.
-    dtype = pd.ArrowDtype(pa.list_(pa.string())) if gives_lists else pd.StringDtype("pyarrow")
+    from janlp.features.list_columns import WordListDtype
+
+    dtype = WordListDtype() if gives_lists else pd.StringDtype("pyarrow")
     return pd.Series(task(texts), index=texts.index, name=texts.name, dtype=dtype)
 
 

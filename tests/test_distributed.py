@@ -103,6 +103,10 @@ def test_terms_go_back_to_parquet_as_lists_beside_their_rows(client, frame, tmp_
     written = pytest.importorskip("pyarrow.parquet").read_table(tmp_path / "out").to_pydict()
     assert written["id"] == list(range(len(TEXTS)))
     assert written["terms"] == list(map(analyzer, TEXTS))
+    for back in pd.read_parquet(tmp_path / "out"), dd.read_parquet(tmp_path / "out").compute():
+        assert list(map(list, back["terms"])) == written["terms"]
+    texts = distributed.read_texts(tmp_path / "out", column="text").compute()
+    assert texts == [text or "" for text in written["text"]]
 
 
 @pytest.mark.parametrize(
