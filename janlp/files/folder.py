@@ -44,6 +44,19 @@ def read(folder: Path, *, encoding: str | None) -> Iterator[Any]:
         yield [path.relative_to(root).as_posix(), label, _text(path, encoding)]
 
 
+def parquet_parts(folder: Path) -> list[Path]:
+    """Return a folder's files in order if all are Parquet, as Dask and Spark write a table."""
+    parts = []
+    for path in _documents(folder):
+        if path.name.startswith("_"):  # _metadata, _SUCCESS
+            continue
+        if format_by_name(path.name) != "parquet":
+            return []
+        parts.append(path)
+    # part.10 comes after part.9.
+    return sorted(parts, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), path.as_posix()))
+
+
 def _entries(folder: Path) -> tuple[list[Path], list[Path]]:
     """Return the files and the subfolders that are data."""
     with os.scandir(folder) as found:

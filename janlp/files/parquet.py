@@ -1,13 +1,16 @@
 """Parquet, through the optional pyarrow."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import unquote
 
 from janlp.errors import FileFormatError, import_extra
 from janlp.files import limits
 from janlp.files.cells import cell_text, plain
 from janlp.files.formats import parsing
-from janlp.files.header import Heading, unique_names
+from janlp.files.header import Heading, listed, unique_names
 from janlp.files.source import Source
 from janlp.files.spool import spooled
 
@@ -17,9 +20,10 @@ pq: Any = import_extra("pyarrow.parquet", "parquet")
 _REHEARSED_BYTES = 1 << 20
 _BATCH_BYTES = 1 << 27
 _GROUP_CHARACTERS = 1 << 22
+_NO_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
-def read(source: Source) -> Iterator[Any]:
+def read(source: Source) -> Generator[Any, None, None]:
     with source.seekable() as file, parsing(source.name, "Parquet"):
         size = file.seek(0, 2)
         reader = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
@@ -32,7 +36,45 @@ def read(source: Source) -> Iterator[Any]:
             _rehearse(reader, groups, size, source.name)
         yield Heading(schema.names, schema=schema)
         for batch in _batches(reader, groups, size, source.name):
-            yield from map(list, zip(*(column.to_pylist() for column in batch), strict=True))
+            yield from map(list, zip(*map(_cells, batch), strict=True))
+
+
+def read_parts(folder: Path, parts: list[Path]) -> Iterator[Any]:
+    """Read files as one table, with a column for each subfolder named like year=2024."""
+    first = None
+    for part in parts:
+        above = part.relative_to(folder).parts[:-1]
+        pairs = (map(unquote, name.split("=", 1)) for name in above if "=" in name)
+        with closing(Source(part)) as source, closing(read(source)) as rows:
+            heading = next(rows)
+            keys = {key: value for key, value in pairs if key not in heading.names}
+            names = [*heading.names, *keys]
+            if first is None:
+                first = names
+                yield heading._replace(names=names)
+            elif names != first:
+                raise FileFormatError(
+                    f"{part} has the columns {listed(names)}, but {parts[0]} has {listed(first)}"
+                )
+            cells = [None if value == _NO_KEY else value for value in keys.values()]
+            yield from (row + cells for row in rows)
+
+
+def _cells(column: Any) -> Any:
+    """Return a column's values, with a float32 0.1 as 0.1 and not 0.10000000149011612."""
+    digits = _retyped(column.type, pa.string())
+    if digits != column.type:
+        column = column.cast(digits).cast(_retyped(column.type, pa.float64()))
+    return column.to_pylist()
+
+
+def _retyped(kind: Any, new: Any) -> Any:
+    """Return a type with `new` in place of float32."""
+    if pa.types.is_list(kind):
+        return pa.list_(kind.value_field.with_type(_retyped(kind.value_type, new)))
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_retyped(field.type, new)) for field in kind])
+    return new if kind == pa.float32() else kind
 
 
 def _check_unpacked(unpacked: int, size: int, name: str) -> None:

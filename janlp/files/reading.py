@@ -29,8 +29,8 @@ def read_table(
     Parameters
     ----------
     source : str or path-like
-        "-" is standard input. A folder has the columns "path", "label" and "text", and a text
-        file has the column "text".
+        "-" is standard input. A folder of documents has the columns "path", "label" and "text",
+        and a text file has the column "text". A folder of Parquet files is one table.
     columns : sequence of str
         Columns that must exist. They also show which sheet, separator and row hold the header.
         The table still has all its columns.
@@ -140,7 +140,10 @@ def _open(
         raise ArgumentError(f"separator must be one character, not a quote; got {separator!r}")
     source: Source | Path
     if location != "-" and Path(location).is_dir():
-        source, format = Path(location), "folder"
+        from janlp.files.folder import parquet_parts
+
+        source = Path(location)
+        format = "parquet" if parquet_parts(source) else "folder"
     else:
         source = Source(location)
         has_columns = bool(columns or separator)
@@ -195,7 +198,12 @@ def _heading_and_rows(
     if isinstance(source, Path):
         from janlp.files import folder
 
-        yield from folder.read(source, encoding=encoding)
+        if format == "parquet":
+            from janlp.files import parquet
+
+            yield from parquet.read_parts(source, folder.parquet_parts(source))
+        else:
+            yield from folder.read(source, encoding=encoding)
         return
     with closing(source):
         if format == "text":

@@ -62,3 +62,31 @@ def test_no_damaged_byte_crashes_the_reader(saved, tmp_path):
         except (FileFormatError, LimitError):
             refused += 1
     assert refused > 50
+
+
+def test_a_folder_of_parts_is_one_table(tmp_path):
+    for number in range(12):
+        pq.write_table(pa.table({"本文": [str(number)]}), tmp_path / f"part.{number}.parquet")
+    (tmp_path / "_SUCCESS").touch()
+    assert list(read_table(tmp_path).texts("本文")) == list(map(str, range(12)))
+    pq.write_table(pa.table({"題": ["猫"]}), tmp_path / "z.parquet")
+    with pytest.raises(FileFormatError, match=r"z\.parquet has the columns '題'"):
+        list(read_table(tmp_path))
+
+
+def test_partitions_give_their_column_back(tmp_path):
+    columns = {"本文": ["猫", "犬"], "評価": ["良/可", None]}
+    pq.write_to_dataset(pa.table(columns), tmp_path / "in", partition_cols=["評価"])
+    write_table(tmp_path / "out.parquet", read_table(tmp_path / "in", columns=["本文"]))
+    assert pq.read_table(tmp_path / "out.parquet").to_pydict() == columns
+
+
+def test_a_float32_keeps_its_own_digits(tmp_path):
+    nested = pa.struct({"a": pa.list_(pa.float32())})
+    columns = {
+        "x": pa.array([0.1, float("inf"), None], pa.float32()),
+        "y": pa.array([{"a": [0.3, None]}, {"a": None}, None], nested),
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    rows = list(read_table(tmp_path / "a.parquet"))
+    assert rows == [[0.1, {"a": [0.3, None]}], [float("inf"), {"a": None}], [None, None]]
