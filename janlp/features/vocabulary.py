@@ -24,6 +24,7 @@ from janlp.features.term_ranks import TermTally
 from janlp.features.word_list_files import read_word_list, write_word_list
 from janlp.files import atomic_write, read_text
 from janlp.files.archive import checking
+from janlp.files.formats import check_suffix
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 from janlp.terms.corpus import TermNumbers
@@ -135,6 +136,7 @@ class Vocabulary:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a word and its count on each line; or to a .json file, also the analyzer."""
         self._fitted_ids()
+        check_suffix(path, (".json", ".txt", ".tsv", ".tab"), "end the name in .json or .txt")
         if Path(path).suffix.lower() != ".json":
             write_word_list(path, self.words, self.counts.tolist())
             return
@@ -152,7 +154,7 @@ class Vocabulary:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, analyzer: Analyzer | None = None) -> Self:
-        """Read what `save` wrote, or a list of words with one on each line.
+        """Read what `save` wrote, a list of words with one on each line, or a table of them.
 
         `analyzer` replaces the saved one. Plain text holds none, and gets `Analyzer()` by default.
         """

@@ -18,7 +18,7 @@ SEPARATORS = {"csv": ",", "tsv": "\t"}
 _OTHER_SEPARATORS = ",\t;|"
 _SAMPLE_CHARACTERS = 1 << 20
 _LINE = re.compile(r"[\r\n]+|[^\r\n]+(?:\r\n?|\n)?")
-_EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
+EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _FORMULA = re.compile(r"[\t\r\n]*[-=+@]")
 _NUMBER = re.compile(r"[-+](?:\d[\d,]*+(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?%?")
@@ -41,7 +41,7 @@ def read(
         size += len(line)
         if size > _SAMPLE_CHARACTERS or len(sample) > 4 * SAMPLE_ROWS:
             break
-    if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
+    if sample and (hint := EXCEL_HINT.fullmatch(sample[0])):
         separator, sample[0] = separator or hint[1], "\n"
     separator = separator or _likely_separator(sample, SEPARATORS[format], columns)
     rows = _rows(chain(sample, lines), separator, source.name, _is_spaced(sample, separator))

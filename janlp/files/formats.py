@@ -1,7 +1,8 @@
 """Telling a file's format from its name and its first bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import PurePath
 
 from janlp.errors import ArgumentError, FileFormatError, JanlpError
@@ -18,6 +19,10 @@ _SUFFIXES = {
     ".parquet": "parquet",
     ".pq": "parquet",
 }
+_PROMISING = {*_SUFFIXES} | set(
+    ".json .html .htm .md .xml .pdf .doc .docx .pptx .xls .png .jpg .jpeg .svg .zip .gz .bz2 .xz "  # noqa: SIM905
+    ".npy .npz .pkl .pickle .joblib .h5 .pt .safetensors .kv .bin .vec".split()
+)
 _MARKS = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old Office file or has a password: save it as plain .xlsx or .csv",
@@ -44,6 +49,13 @@ def table_format(name: str) -> str:
             f"{name} must end in .csv, .tsv, .jsonl, .txt, .xlsx or .parquet, or be given a format"
         )
     return format_by_name(name) or "csv"
+
+
+def check_suffix(path: str | PathLike[str], fitting: Container[str], advice: str) -> None:
+    """Refuse to write under a name that promises another format. An unknown suffix does not."""
+    found = PurePath(path).suffix.lower()
+    if found in _PROMISING and found not in fitting:
+        raise ArgumentError(f"{path} would not be a {found} file: {advice}")
 
 
 def input_format(name: str, start: bytes, *, has_columns: bool) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 from janlp import Analyzer, JanlpError, Vocabulary
 from janlp.errors import FileFormatError
+from janlp.files import Table, write_table
 
 TEXTS = ["猫と犬と鳥", "猫と犬", None, "猫"]
 
@@ -174,6 +175,13 @@ def test_bad_arguments_change_nothing(nouns, call, message):
         "単語\t頻度\r\n猫\t5\r\n犬\t3\r\n",
         "term,pos,count,texts\n猫,NOUN,5,2\n犬,NOUN,3,1\n",
         '"word";"Count"\n"猫";"5"\n"犬";"3"\n',
+        ",term,count\n0,猫,5\n1,犬,3\n",
+        ",count\n猫,5\n犬,3\n",
+        "単語,件数\n猫,5\n,\n犬,3\n",
+        "頻出語の一覧\n\n順位,見出し,回数\n1,猫,5\n2,犬,3\n",
+        "count,term\n5,猫\n3,犬\n",
+        "sep=;\nterm;count\n猫;5\n犬;3\n",
+        "sep=,\n猫,5\n犬,3\n",
         '"猫","5"\n"犬",3\n',
         '"猫"\t"5"\n"犬"\t"3"\n',
     ],
@@ -190,3 +198,34 @@ def test_a_table_with_a_wrong_count(tmp_path):
     path.write_bytes("word,count\n猫,多い\n".encode())
     with pytest.raises(FileFormatError, match="count of '猫'"):
         Vocabulary.load(path)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.csv.gz"])
+@pytest.mark.parametrize(
+    "rows",
+    [[["単語", "件数"], ["猫", 5], ["犬", 3]], [["猫", 5], ["犬", 3]], [["語"], ["猫"], ["犬"]]],
+)
+def test_a_table_in_another_format(tmp_path, name, rows):
+    write_table(tmp_path / name, Table(rows[0], rows[1:]))
+    assert Vocabulary.load(tmp_path / name).words[2:] == ["猫", "犬"]
+
+
+@pytest.mark.parametrize(
+    "content", ["名,数\n猫,5\n", "5,猫\n3,犬\n", "0,猫,5\n1,犬,3\n", "名 数\n猫 5\n犬 3\n"]
+)
+def test_a_table_whose_words_cannot_be_told(tmp_path, content):
+    (tmp_path / "a.csv").write_bytes(content.encode())
+    with pytest.raises(FileFormatError, match="which column holds the words"):
+        Vocabulary.load(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("content", ["単語\n件数\n", "単語\t5\n件数\t3\n"])
+def test_words_that_could_name_a_column(tmp_path, content):
+    (tmp_path / "a.txt").write_bytes(content.encode())
+    assert Vocabulary.load(tmp_path / "a.txt").words[2:] == ["単語", "件数"]
+
+
+@pytest.mark.parametrize("name", ["v.xlsx", "v.csv", "v.json.gz"])
+def test_a_name_that_promises_another_format_is_refused(nouns, tmp_path, name):
+    with pytest.raises(JanlpError, match=r"\.json or \.txt"):
+        nouns.save(tmp_path / name)
