@@ -11,7 +11,7 @@ from janlp.cli.console import say
 from janlp.cli.options import choice, clusters_option, command, jobs_option, seed_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, file_option, input_options
-from janlp.files.formats import format_by_name
+from janlp.errors import ArgumentError
 
 
 @command
@@ -42,9 +42,13 @@ def report(
     It has frequent terms, their network, the terms of each group, and clusters. Choosing a term
     shows sentences that use it. The page needs no network.
     """
+    from janlp.plot.report.page import check_page_name
+
     source.refuse_as(output)
-    if format_by_name(output):
-        raise click.UsageError(f"The report is a web page, so {output} must end in .html.")
+    try:
+        check_page_name(output)
+    except ArgumentError as error:
+        raise click.UsageError(str(error)) from None
     if title is None:
         names = None if source.path == "-" else Path(source.path).absolute().name, source.column
         title = " · ".join(filter(None, names))

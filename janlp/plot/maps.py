@@ -145,7 +145,7 @@ def _clusters(analysis: Analysis, words: dict[str, str], random_state: int | Non
 
     found = Clusterer(random_state=random_state).fit(analysis)
     names = ["・".join(term_label(term, words) for term in top[:2]) for top in found.top_terms_]
-    return Groups(found.labels_, [name or str(number) for number, name in enumerate(names, 1)])
+    return Groups(found.labels_, [name or str(number) for number, name in enumerate(names)])
 
 
 def _content_words(vectors: "WordVectors", k: int) -> list[str]:

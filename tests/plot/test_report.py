@@ -149,3 +149,15 @@ def test_the_report_needs_no_extra_nor_scikit_learn_and_a_plot_names_its_extra()
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, errors="replace")
     assert done.stdout.strip() == "True"
     assert 'pip install ".[plot]"' in done.stderr
+
+
+def test_clusters_have_the_numbers_of_the_data():
+    html = janlp.report(["部屋が広い", "朝食が旨い"] * 10, n_clusters=2, language="en").html
+    assert set(re.findall(r"Cluster (\d+)", html)) == {"0", "1"}
+
+
+@pytest.mark.parametrize("name", ["r.pdf", "r.XLSX", "r.html.gz"])
+def test_a_name_that_promises_another_format_is_refused(tmp_path, name):
+    with pytest.raises(ArgumentError, match=r"end in \.html"):
+        janlp.report(["部屋が広い"]).save(tmp_path / name)
+    assert not list(tmp_path.iterdir())

@@ -116,7 +116,7 @@ def test_markup_in_terms_sentences_groups_and_title_stays_text(show, markup):
     assert page.locator("script").count() == 2
 
 
-@pytest.mark.parametrize("size", [PHONE, (700, 900), DESKTOP])
+@pytest.mark.parametrize("size", [PHONE, (700, 900), DESKTOP, (280, 600), (680, 900), (1090, 800)])
 def test_nothing_overlaps_or_scrolls_sideways(show, report, size):
     page = show(report.html, size)
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]

@@ -10,6 +10,7 @@ from janlp.plot.style import colour, term_label, width_in_ems
 
 WIDTHS = {"wide": 800, "narrow": 340}
 _MARGIN = 6
+_LEAST_BOX_PIXELS = 18.1
 
 
 def network_svg(graph: Network, shape: str, choices: Choices, words: dict[str, str]) -> Html:
@@ -54,6 +55,7 @@ def network_svg(graph: Network, shape: str, choices: Choices, words: dict[str, s
         f"svg.{shape}",
         [lines, nodes],
         viewBox=f"{(width - frame) / 2:.1f} {-_MARGIN} {frame:.1f} {height + 2 * _MARGIN:.1f}",
+        style=f"min-width:{frame * _LEAST_BOX_PIXELS / sizes[:, 1].min():.0f}px",
         role="group",
         aria_label=words["network"],
     )

@@ -11,6 +11,7 @@ import janlp
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
 from janlp.files import atomic_write
+from janlp.files.formats import check_suffix
 from janlp.plot.groups import groups_of
 from janlp.plot.report.markup import Content, Html, tag
 from janlp.plot.report.sections import SEARCHABLE_TERMS, Sections
@@ -33,6 +34,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page, whole or not at all."""
+        check_page_name(path)
         with atomic_write(path) as file:
             file.write(self.html.encode())
 
@@ -43,6 +45,10 @@ class Report:
 
     def __repr__(self) -> str:
         return f"<Report of {len(self.html):,} characters; save(path) writes it>"
+
+
+def check_page_name(path: str | os.PathLike[str]) -> None:
+    check_suffix(path, (".html", ".htm"), "the report is a web page, so it must end in .html")
 
 
 def report(

@@ -143,7 +143,7 @@ class Sections:
             return
         cards = []
         for number, terms in enumerate(found.top_terms):
-            name, members = self._words["cluster"].format(number + 1), found.labels == number
+            name, members = self._words["cluster"].format(number), found.labels == number
             scope = self.choices.scope(name, members)
             chips = (self._button("button.chip", term, scope) for term in terms)
             quotes = (
