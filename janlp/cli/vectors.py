@@ -32,7 +32,7 @@ def vectors() -> None:
 
 @command
 @input_options
-@file_option("The file to save. A .txt or .vec file is in word2vec's format, for other tools.")
+@file_option("The file to save. A .txt, .vec or .bin file is word2vec's, for other tools.")
 @option(
     "Training",
     "--method",
@@ -49,7 +49,10 @@ def vectors() -> None:
 @analyzer_options
 def train(source: Input, output: str, settings: Settings, **options: Any) -> None:
     """Train word vectors on texts, which may be larger than memory."""
+    from janlp.features.word_vectors.model import format_for
+
     source.refuse_as(output)
+    format_for(output)  # A wrong name is refused before the work.
     options["analyzer"] = settings.analyzer()
     trained = janlp.WordVectors.train(source.texts(), **only_given(options))
     trained.save(output)

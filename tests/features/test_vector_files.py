@@ -161,3 +161,16 @@ def test_words_that_word2vec_s_format_would_merge_are_refused(tmp_path):
     with pytest.raises(FileFormatError, match="'a_b'"):
         WordVectors(["a b", "a_b"], [[1], [2]]).save(tmp_path / "a.vec")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["w.bin", "w.bin.gz"])
+def test_gensim_reads_what_is_saved_as_bin(tmp_path, name):
+    models = pytest.importorskip("gensim.models")
+    WordVectors(["猫"], [[1, 2]]).save(path := tmp_path / name)
+    assert models.KeyedVectors.load_word2vec_format(str(path), binary=True)["猫"].tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("name", ["w.csv", "w.npy", "w.janlp.gz"])
+def test_a_name_that_promises_another_format_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match=r"end the name in \.janlp"):
+        WordVectors(["猫"], [[1, 2]]).save(tmp_path / name)

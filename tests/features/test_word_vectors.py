@@ -248,3 +248,22 @@ def test_without_gensim_only_training_is_missing(small, tmp_path, monkeypatch):
 def test_bad_arguments(models, call, message):
     with pytest.raises(JanlpError, match=message):
         call(models)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "高くない",
+        "高くありません",
+        "高くなかった",
+        "使わない",
+        "使いません",
+        "使わず",
+        "使ってない",
+    ],
+)
+def test_a_negated_query_keeps_its_negation(query):
+    vectors = WordVectors(["ない", "高い", "使う"], [[0, 1], [1, 0], [1, 0]])
+    assert vectors[query].tolist() == [0.5, 0.5]
+    assert vectors["使うんです"].tolist() == [1, 0]
+    assert query not in WordVectors(["高い", "使う"], [[1], [1]])

@@ -18,6 +18,8 @@ _GRAMMAR = frozenset(["ADP", "AUX", "PART", "SCONJ", "PUNCT"])
 _LIGHT_VERBS = frozenset(
     ["する", "為る", "いる", "居る", "ある", "有る", "おる", "しまう", "仕舞う", "おく"]
 )
+_NOT = "ない"
+_NEGATORS = re.compile("[な無](?:い|く|かっ|けれ)|ね[えー]?|[ぬずん]|ざる|へん|まい")
 # What is left over when the engine cuts up a word that it does not know: サラタ → サラ, タ.
 _STRAY_KANA = re.compile("(?![おごさ])[ぁ-ゖァ-ヺー]")
 _LONGEST_WORD = 100
@@ -74,6 +76,11 @@ class WordLookup:
             rows += [] if row is None else [row]
         if len(vectors) < 2:
             return (vectors[0], rows) if vectors else None
+        # By its frequency a negator would weigh next to nothing.
+        weights = [
+            max(weights) if term.term == _NOT else weight
+            for term, weight in zip(terms, weights, strict=True)
+        ]
         return np.average(vectors, axis=0, weights=weights).astype(np.float32), rows
 
     def table(self, terms: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -146,5 +153,10 @@ def _is_cut_up(terms: list[Term]) -> bool:
 
 
 def _meaningful(terms: list[Term]) -> list[Term]:
-    kept = [term for term in terms if term.upos not in _GRAMMAR] or terms
+    terms = [term._replace(term=_NOT) if _negates(term) else term for term in terms]
+    kept = [term for term in terms if term.upos not in _GRAMMAR or term.term == _NOT] or terms
     return kept[:1] + [term for term in kept[1:] if term.term not in _LIGHT_VERBS]
+
+
+def _negates(term: Term) -> bool:
+    return term.upos in ("AUX", "ADJ") and bool(_NEGATORS.fullmatch(term.term))

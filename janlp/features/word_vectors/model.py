@@ -22,12 +22,13 @@ from janlp.features.word_vectors import published, storage, training
 from janlp.features.word_vectors.gaps import sides_of_gap
 from janlp.features.word_vectors.lookup import WordLookup
 from janlp.features.word_vectors.tables import Tables, first_broken_row
-from janlp.files.formats import suffix
+from janlp.files.formats import check_suffix, suffix
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, as_texts
 
 _File = str | os.PathLike[str]
 _FORMATS = ("janlp", "word2vec", "word2vec-binary")
+_BY_SUFFIX = {".txt": "word2vec", ".vec": "word2vec", ".bin": "word2vec-binary"}
 
 
 class WordVectors:
@@ -156,10 +157,11 @@ class WordVectors:
 
         The format "janlp" keeps everything. "word2vec" and "word2vec-binary" are for other tools,
         and keep only the words and their vectors. By default a name that ends in .txt or .vec gets
-        "word2vec", packed if .gz follows, and any other "janlp".
+        "word2vec" and one in .bin "word2vec-binary", packed if .gz follows, and any other "janlp".
+        A name that promises another format, such as .csv, is refused.
         """
         check_choice("format", format, (None, *_FORMATS))
-        format = format or ("word2vec" if suffix(os.fspath(path)) in (".txt", ".vec") else "janlp")
+        format = format or format_for(path)
         if format == "janlp":
             storage.save(self._tables, self._analyzer, path)
         else:
@@ -295,6 +297,14 @@ class WordVectors:
         rows = best(scores, k)[: len(scores) - len(left_out)]
         words = map(self.words.__getitem__, rows.tolist())
         return list(zip(words, scores[rows].clip(-1, 1).tolist(), strict=True))
+
+
+def format_for(path: _File) -> str:
+    """Return the format in which vectors are saved under a name."""
+    format = _BY_SUFFIX.get(suffix(os.fspath(path)), "janlp")
+    if format == "janlp":
+        check_suffix(path, (), "end the name in .janlp, or for word2vec's formats in .vec or .bin")
+    return format
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:
