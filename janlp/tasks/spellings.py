@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from unicodedata import normalize
 
 from janlp.tokenizer import Tokenizer
 
@@ -22,6 +23,17 @@ def is_same_word(a: str, b: str) -> bool:
     """
     first, second = kanji(a), kanji(b)
     return first <= second or second <= first or _standard_kanji(a) == _standard_kanji(b)
+
+
+def has_two_readings(spellings: list[str]) -> bool:
+    """Tell whether spellings of one normalized form are two words that share their kanji.
+
+    >>> has_two_readings(["辛い", "つらい", "からい"]), has_two_readings(["良い", "よい", "いい"])
+    (True, False)
+    """
+    # One word's forms start alike, but for voicing and for いい and よい, or いく and ゆく.
+    starts = {normalize("NFD", standard_form(word)[1])[:1] for word in spellings}
+    return any(map(kanji, spellings)) and len({re.sub("[ヨユ]", "イ", s) for s in starts}) > 1
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from janlp.features.arguments import check_count
 from janlp.features.ranking import best
 from janlp.files import Table, write_table
 from janlp.tasks.analysis import Analysis, analyzer_or_default, variant
-from janlp.tasks.spellings import kanji, standard_form
+from janlp.tasks.spellings import has_two_readings, kanji, standard_form
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.phrases import match_key
 from janlp.text.cleaner import Cleaner
@@ -196,7 +196,7 @@ def _variants(spellings: dict[str, Counter[str]]) -> Iterator[tuple[str, str, in
             senses[standard_form(word)[0]].append(word)
         # Beside 取る and 撮る, とる may be either.
         is_ambiguous = sum(any(map(kanji, group)) for group in senses.values()) > 1
-        for group in senses.values():
+        for group in filterfalse(has_two_readings, senses.values()):
             plain = [
                 word
                 for word in group

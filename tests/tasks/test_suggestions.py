@@ -65,3 +65,9 @@ def test_files_with_no_suggestion_are_read_back_too(tmp_path):
     suggest_user_words(["猫"], output=words)
     suggest_synonyms(["猫"], output=synonyms)
     assert Analyzer(Tokenizer(user_words=words), synonyms=synonyms)("猫") == ["猫"]
+
+
+def test_a_spelling_with_two_readings_is_left_out():
+    texts = ["カレーが辛い", "仕事が辛い", "別れはつらい", "味がからい", "子供の声", "子どもの声"]
+    found = suggest_synonyms(texts)
+    assert {*found["term"], *found["synonym"]} == {"子供", "子ども"}
