@@ -114,6 +114,12 @@ def test_decoding_gives_the_text_back(trained, text):
     assert trained.decode(trained.encode(text, add_special_tokens=True).ids) == text
 
 
+@pytest.mark.parametrize("text", ["iPhone 15 Proを3台", "top 10", "1,000円と3.14"])
+def test_decoding_keeps_latin_words_and_numbers_apart(text):
+    subwords = SubwordTokenizer.train([text])
+    assert subwords.decode(subwords.encode(text).ids) == text
+
+
 def test_a_known_character_is_known_anywhere_in_a_word(trained):
     assert "[UNK]" not in trained.encode("ラメ 京都 スキ").tokens
     assert trained.encode("象").tokens == ["[UNK]"]
@@ -225,3 +231,8 @@ def test_bad_files(tmp_path, name, content, message):
 def test_bad_arguments(trained, call, message):
     with pytest.raises(JanlpError, match=message):
         call(trained)
+
+
+def test_json_is_not_saved_as_a_vocab_txt(trained, tmp_path):
+    with pytest.raises(ValueError, match=r"end the name in \.json"):
+        trained.save(tmp_path / "vocab.txt")

@@ -22,11 +22,12 @@ from janlp.features.id_arrays import checked_ids, cut, padded
 from janlp.features.subwords import storage, training
 from janlp.features.subwords.backends import Parts
 from janlp.features.subwords.splitting import Pieces, TextSplitter, WordSplitter
+from janlp.files.formats import check_suffix
 from janlp.text.inputs import as_text
 from janlp.tokenizer import Tokenizer
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я가-힣"
-_NEEDLESS_SPACE = re.compile(rf"(?!(?<=[{_LETTER},]) [{_LETTER}]|(?<=\d) \d) ")
+_NEEDLESS_SPACE = re.compile(rf"(?!(?<=[{_LETTER}\d]) [{_LETTER}\d]|(?<=,) [{_LETTER}]) ")
 _MARKERS = ("[PAD]", "[CLS]", "[SEP]", "<pad>", "<s>", "</s>")
 
 
@@ -114,6 +115,7 @@ class SubwordTokenizer:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a tokenizer.json that also holds how words are cut."""
+        check_suffix(path, (".json",), "end the name in .json")
         storage.save(self._parts, path)
 
     def encode(self, text: str, *, add_special_tokens: bool = False) -> Subwords:
@@ -156,7 +158,7 @@ class SubwordTokenizer:
     def decode(self, ids: ArrayLike) -> str:
         """Return the normalized text of one text's ids, without [PAD], [CLS] and [SEP].
 
-        Spaces come back only between Latin words and between numbers.
+        Spaces come back only among Latin words and numbers.
         """
         kept = [i for i in checked_ids(ids, len(self)).tolist() if i not in self._markers]
         text: str = self._parts.backend.decode(kept, skip_special_tokens=False)
