@@ -64,6 +64,10 @@ def similar(
         output.table(_matches(index, source, queries, k or 10))
     elif pair is not None:
         table = source.table(pair)
+        if output.format == "text":
+            source.refuse_as(output.path)
+            output.lines(map(cell_text, _pair_scores(index, table.select([source.column, pair]))))
+            return
         scores = partial(_pair_scores, index)
         output.table(table.add_columns(["score"], scores, column=[source.column, pair]))
     elif duplicates:

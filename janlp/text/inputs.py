@@ -27,7 +27,10 @@ def as_text(value: object) -> str:
             return ""
         # str() on a whole column would make the word "nan" of each empty cell.
         fix = 'convert it with str(), or its column with .astype("string")'
-        fix = "decode it first" if isinstance(value, bytes | bytearray) else fix
+        if isinstance(value, bytes | bytearray):
+            fix = "decode it first"
+        elif isinstance(value, Iterable):
+            fix = 'pass one text at a time, or if these are its words, "".join() them'
         raise ArgumentTypeError(
             f"text must be a str, not {type(value).__name__} ({value!r:.40}); {fix}"
         )

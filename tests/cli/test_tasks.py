@@ -178,6 +178,8 @@ def test_similar_marks_duplicates_and_nearest_rows(run):
 def test_similar_compares_two_columns(run):
     rows = run("similar -c a --pair b --form lemma", "a,b\nｶﾞｽ代,ガス代\n猫,株価\n").rows
     assert [row["score"] for row in rows] == ["1.0", "0.0"]
+    run("similar -c a --pair b -f text -o scores", "a,b\nガス代,ガス代\n猫,株価\n")
+    assert list(janlp.read_texts("scores")) == ["1.0", "0.0"]
 
 
 def test_cluster_is_the_librarys(run):
