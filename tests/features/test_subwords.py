@@ -114,8 +114,8 @@ def test_decoding_gives_the_text_back(trained, text):
     assert trained.decode(trained.encode(text, add_special_tokens=True).ids) == text
 
 
-@pytest.mark.parametrize("text", ["iPhone 15 Proを3台", "top 10", "1,000円と3.14"])
-def test_decoding_keeps_latin_words_and_numbers_apart(text):
+@pytest.mark.parametrize("text", ["PS4とmp3を10kg", "Apple Watch", "1,000円と3.14"])
+def test_decoding_keeps_latin_words_apart_and_model_numbers_whole(text):
     subwords = SubwordTokenizer.train([text])
     assert subwords.decode(subwords.encode(text).ids) == text
 

@@ -27,7 +27,8 @@ from janlp.text.inputs import as_text
 from janlp.tokenizer import Tokenizer
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я가-힣"
-_NEEDLESS_SPACE = re.compile(rf"(?!(?<=[{_LETTER}\d]) [{_LETTER}\d]|(?<=,) [{_LETTER}]) ")
+# Japanese text has PS4 and 10kg far more often than a space between a letter and a digit.
+_NEEDLESS_SPACE = re.compile(rf"(?!(?<=[{_LETTER},]) [{_LETTER}]|(?<=\d) \d) ")
 _MARKERS = ("[PAD]", "[CLS]", "[SEP]", "<pad>", "<s>", "</s>")
 
 
@@ -158,7 +159,7 @@ class SubwordTokenizer:
     def decode(self, ids: ArrayLike) -> str:
         """Return the normalized text of one text's ids, without [PAD], [CLS] and [SEP].
 
-        Spaces come back only among Latin words and numbers.
+        Spaces come back only between Latin words and between numbers.
         """
         kept = [i for i in checked_ids(ids, len(self)).tolist() if i not in self._markers]
         text: str = self._parts.backend.decode(kept, skip_special_tokens=False)
