@@ -29,7 +29,7 @@ def _own_process() -> None:
     atexit.register(gc.freeze)  # or else Python looks through them all on its way out
     # NumPy's idle threads would spin for 2**28 cycles from the start, on cores that we need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
-    if sys.stdout and sys.stdout is sys.__stdout__ and not sys.stdout.isatty():
+    if sys.stdout is sys.__stdout__ and sys.stdout and not sys.stdout.isatty():
         # Each write hands the GIL to a worker, and under PYTHONUNBUFFERED every line is one.
         # It is flushed before each wait for input.
         sys.stdout = os.fdopen(1, "w", _OUTPUT_BUFFER_BYTES, "utf-8", closefd=False)
