@@ -21,17 +21,19 @@ from janlp.compiling.machine import ENTRY, host, target_machine
 from janlp.files.atomic import atomic_write
 from janlp.files.cache import cache_file, source_digest
 
-_Function = ctypes.CFUNCTYPE(
-    ctypes.c_int64, ctypes.POINTER(ctypes.c_byte), ctypes.c_int64, ctypes.c_char_p
-)
+# It takes a pointer, a C int and a pointer. With those declared, a call would take twice as long.
+_Function = ctypes.CFUNCTYPE(ctypes.c_int64)
+_start_of = (ctypes.c_byte * 0).from_buffer
 _DIGEST_BYTES = 32
 
 
 class Kernel:
     """A `kernel_part` that Python calls. It runs without the GIL, and returns an integer.
 
-    Its first argument is an array of 32-bit integers, and the others are numbers, arrays and tuples
-    of those. It is compiled anew when its module changes, or one anywhere under `folder`.
+    Its first argument is an array of under 2 ** 31 integers of 32 bits, and the others are numbers,
+    arrays and tuples of those.
+
+    It is compiled anew when its module changes, or one anywhere under `folder`.
     """
 
     def __init__(self, module: str, name: str, folder: Path | None = None) -> None:
@@ -45,10 +47,10 @@ class Kernel:
         """Return a quick way to call it with any first argument, which it may write into."""
         words = bytearray()
         function = _load(*self._source, describe(others, words))
-        frame, start_of, nothing = bytes(words), ctypes.c_byte.from_buffer, ctypes.c_byte()
+        frame = bytes(words)
 
         def call(first: bytearray, _kept_alive: Any = others) -> int:
-            return function(start_of(first) if first else nothing, len(first), frame)
+            return function(_start_of(first), len(first) >> 2, frame)
 
         return call
 

@@ -53,11 +53,11 @@ def compile_callback(function: Any, types: Types) -> Any:
 
         return _numba_type((Item("int32", 1), *types))(start, size, frame), generate
 
-    def callback(start: Any, size_in_bytes: int, frame: Any) -> int:
-        return function(*arguments(start, size_in_bytes // 4, frame))
+    def callback(start: Any, size: int, frame: Any) -> int:
+        return function(*arguments(start, np.int64(size), frame))
 
     pointer, int64 = _numba.types.CPointer, _numba.int64
-    signature = int64(pointer(_numba.int32), int64, pointer(int64))
+    signature = int64(pointer(_numba.int32), _numba.int32, pointer(int64))
     return _numba.cfunc(signature, **_OPTIONS)(callback)
 
 

@@ -62,11 +62,12 @@ class EntryTable:
 
     def append(self, entry: Entry) -> int:
         """Return a new id, for a caller that holds `LOCK` and keeps its own keys."""
-        number, length = len(self.entries), len(entry.surface)
+        surface = entry.surface
+        number, length = len(self.entries), len(surface)
         if number == len(self._lengths):
             self._grow()
         self._lengths[number], self._kinds[number] = length, ord(entry.kind)
-        self._surfaces[number] = entry.surface
+        self._surfaces[number] = surface
         self.entries.append(entry)
         self._size += _CHARACTERS_PER_ENTRY + length
         return number

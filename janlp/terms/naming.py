@@ -61,7 +61,7 @@ class Namer:
         self._listed = self._stop_keys.union(self._built_in_keys, self._heads)
 
     def name(self, entry: Entry) -> str | None:
-        word = self._word(entry)
+        word = self._word(entry) if self._keeps(entry) else None
         if word is None or word is MASK:
             return word
         if not self._listed or self._listed.isdisjoint(keys := self._keys(entry, word)):
@@ -71,7 +71,7 @@ class Namer:
 
     def negated_name(self, entry: Entry) -> str | None:
         """Return the term of a negated entry. It is empty if that very term is a stop word."""
-        word = self._word(entry)
+        word = self._word(entry) if self._keeps(entry) else None
         if word is None:
             return None
         # By its lemma alone, since the すごく of すごくない is not the adverb that a list may hold.
@@ -89,9 +89,7 @@ class Namer:
         return term if is_kept or not self._is_stopped(entry, keys, head) else None
 
     def _word(self, entry: Entry) -> str | None:
-        if not self._keeps(entry):
-            return None
-        if entry.kind == tags.NUMERAL and self._numbers != "keep":
+        if self._numbers != "keep" and entry.kind == tags.NUMERAL:
             return {"normalize": entry.lemma, "mask": MASK}.get(self._numbers)
         if self._english and is_english(entry.surface):
             return entry.lemma if self._is_name(entry) else self._english(entry.surface)

@@ -13,7 +13,6 @@ from janlp.engines.lattice.tables import Tables
 from janlp.engines.lattice.work import (
     ENDS,
     GAP,
-    IDS,
     LINE_BREAK,
     LINE_TOO_LONG,
     LONGEST_LINE,
@@ -90,7 +89,7 @@ class Parser:
         work, count, left = self._run(text, seen)
         if left:
             self._complete(text, work, left, table, seen)
-        return self._expand(text, np.frombuffer(work, _INT32, count), work, table, seen)
+        return self._expand(text, np.ndarray(count, _INT32, work), work, table, seen)
 
     def _listed(self, word: int, surface: str, table: EntryTable, seen: Seen) -> int:
         """Return a new id for a dictionary's word. `LOCK` is held."""
@@ -127,7 +126,7 @@ class Parser:
     def _complete(
         self, text: str, work: bytearray, left: int, table: EntryTable, seen: Seen
     ) -> None:
-        numbers, part = part_of(work, IDS), len(text) + 1
+        numbers, part = memoryview(work).cast("i"), len(text) + 1
         words, ends, places = WORDS * part, ENDS * part, PLACES * part
         by_word, first_unknown = seen.by_word, self.first_unknown
         with LOCK:
