@@ -11,8 +11,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
+from janlp.cleaning.name_kanji import RARE_KANJI, with_usual_kanji
 from janlp.text.characters import KANJI
 from janlp.text.finders import Span
 from janlp.tokenizer import Token, Tokenizer
@@ -20,6 +24,7 @@ from janlp.tokenizer import Token, Tokenizer
 _KATAKANA = "ァ-ヺーｦ-ﾟ"
 _LATIN_WORD = "[A-ZＡ-Ｚ][a-zａ-ｚ]{1,20}"
 _KATAKANA_RUN = re.compile(f"[{_KATAKANA}]+")
+_RARE = re.compile(f"[{RARE_KANJI}]")
 _SHOP = ".+[寺荘亭苑堂店館社]|.{2,}園|(?![土古守照森中仲高]屋).+屋"
 # The last kanji of a trade or a kind of person: 宿屋さん, 新婦さん.
 _TRADE = "屋家者員師士手主長人客方係生医婦夫民社店所役殿皆達閣苑"
@@ -126,9 +131,14 @@ def names(text: str) -> list[Span]:
     """Return the spans of the names in `text`, without their honorifics and titles."""
     tokenizer, cues = _tools()
     # A blanked part ends a word as a comma does, and bytes that are no text cannot be analyzed.
-    text = re.sub("[\0\ud800-\udfff]", "、", text)
+    usual = with_usual_kanji(re.sub("[\0\ud800-\udfff]", "、", text))
+    text = usual.text
     tokens = tokenizer.tokenize(text)
     spans = [*_by_words(text, tokens, cues), *_dotted(text, tokens, cues), *_by_form(text, cues)]
+    spans += _with_rare_kanji(text, tokens, cues)
+    if spans and usual.shifts:
+        starts, ends = usual.source_spans(*np.array(spans).T)
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
     joined: list[Span] = []
     for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:
@@ -143,6 +153,25 @@ def _by_form(text: str, cues: _Cues) -> Iterator[Span]:
         for match in pattern.finditer(text):
             if match[1] not in cues.nobody and match[1] not in cues.roles:
                 yield match.span(1)
+
+
+def _with_rare_kanji(text: str, tokens: list[Token], cues: _Cues) -> Iterator[Span]:
+    """Find names that the dictionary cannot know, by a sign of a person after them."""
+    if not _RARE.search(text):
+        return
+    for before, word in pairwise([None, *tokens]):
+        if not _RARE.search(word.surface):
+            continue
+        start = word.start
+        if before and before.end == start and _letter(before) in "jSGF":
+            start = before.start
+        for end in range(word.end, word.end + _LONGEST_GIVEN_NAME + 2):
+            if cues.honoured(text, end) or cues.is_at_work(text, end):
+                if text[end - 1] not in _TRADE:
+                    yield start, end
+                break
+            if not re.match(f"[{KANJI} 　]", text[end : end + 1]):
+                break
 
 
 def _dotted(text: str, tokens: list[Token], cues: _Cues) -> Iterator[Span]:
