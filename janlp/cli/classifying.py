@@ -13,12 +13,13 @@ from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import progress, say
 from janlp.cli.options import (
     COUNT,
+    ENCODER_FLAGS,
     Decorator,
     bundle,
     choice,
     command,
-    encoder_option,
     jobs_option,
+    named_encoder,
     only_given,
     option,
     seed_option,
@@ -88,9 +89,15 @@ _model_options = bundle(
         jobs_option,
     ],
 )
+
+
+def _training(encoder: Any, query_prompt: Any, document_prompt: Any, **options: Any) -> Any:
+    return only_given(options | {"encoder": named_encoder(encoder, query_prompt, document_prompt)})
+
+
 _training_options = bundle(
     "options",
-    lambda **options: only_given(options),
+    _training,
     [
         click.option(
             "--model",
@@ -103,7 +110,7 @@ _training_options = bundle(
             help="Also learn from character n-grams, which no --pos or stop word hides.  "
             "[default: on]",
         ),
-        encoder_option,
+        *ENCODER_FLAGS,
         seed_option,
         jobs_option,
     ],

@@ -53,7 +53,7 @@ def similar(
     pair: str | None,
     duplicates: bool,
     threshold: float | None,
-    encoder: str | None,
+    encoder: "Encoder | str | None",
     n_jobs: int | None,
     settings: Settings,
 ) -> None:
@@ -90,9 +90,11 @@ def similar(
         output.results(source, names, partial(_nearest, index))
 
 
-def _found(encoder: str | None) -> "Encoder | None":
+def _found(encoder: "Encoder | str | None") -> "Encoder | None":
     """Look for the model before a long file is read."""
-    return None if encoder is None else janlp.Encoder(encoder).fit()
+    from janlp.features.encoder import own_encoder
+
+    return own_encoder(encoder)
 
 
 def _matches(index: "TextIndex", source: Input, queries: tuple[str, ...], k: int) -> Table:
@@ -144,7 +146,7 @@ def cluster(
     source: Input,
     output: Output,
     summary: str | None,
-    encoder: str | None,
+    encoder: "Encoder | str | None",
     settings: Settings,
     **options: Any,
 ) -> None:

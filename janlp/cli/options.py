@@ -17,6 +17,7 @@ from typing import Any
 
 import click
 
+import janlp
 from janlp.cli.masking import masking
 
 Function = Callable[..., Any]
@@ -128,11 +129,30 @@ clusters_option = click.option(
     metavar="N",
     help="How many clusters.  [default: auto]",
 )
-encoder_option = click.option(
-    "--encoder",
-    metavar="MODEL",
-    help="Also go by meaning, with this sentence-transformers model: a hub name or a folder.",
-)
+ENCODER_FLAGS = [
+    click.option(
+        "--encoder",
+        metavar="MODEL",
+        help="Also go by meaning, with this sentence-transformers model: a hub name or a folder.",
+    ),
+    click.option("--query-prompt", metavar="TEXT", help="What the encoder reads before a query."),
+    click.option("--document-prompt", metavar="TEXT", help="What it reads before any other text."),
+]
+
+
+def named_encoder(
+    encoder: str | None, query_prompt: str | None, document_prompt: str | None
+) -> Any:
+    """Return the `encoder` argument that `ENCODER_FLAGS` stand for."""
+    prompts = only_given({"query": query_prompt, "document": document_prompt})
+    if not prompts:
+        return encoder
+    if encoder is None:
+        raise click.UsageError("--query-prompt and --document-prompt need --encoder.")
+    return janlp.Encoder(encoder, prompts=prompts)
+
+
+encoder_option = bundle("encoder", named_encoder, ENCODER_FLAGS)
 scheduler_option = click.option(
     "--scheduler",
     metavar="ADDRESS",
