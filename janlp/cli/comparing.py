@@ -77,10 +77,9 @@ def codes(
     def cells(texts: Iterator[str]) -> Iterator[Any]:
         listed = list(texts)
         met = janlp.apply_codes(listed, rules, analyzer=settings.reader_analyzer(), n_jobs=n_jobs)
-        answered = max(sum(1 for text in listed if text.strip()), 1)
+        answered = max(met.iloc[:, 0].count(), 1)
         lines.extend(f"{name}: {n:,} texts, {n / answered:.1%}" for name, n in met.sum().items())
-        for text, row in zip(listed, met.to_numpy(int).tolist(), strict=True):
-            own = row if text.strip() else [None] * len(names)
+        for own in met.astype("Int64").to_numpy(object, na_value=None).tolist():
             yield own if len(names) > 1 else own[0]
 
     output.table(source.with_columns(names, cells))
@@ -104,10 +103,7 @@ def crosstab(source: Input, group: str, picture: Picture, **options: Any) -> "pd
     counted, options = _counted(texts, **options)
     table = janlp.crosstab(counted, groups, **options)
     picture.draw("crosstab", table)
-    totals, statistics = table.attrs["totals"], table.attrs["chi2"]
-    return table.assign(
-        chi2=[each for each in statistics for _ in totals], total=totals * len(statistics)
-    )
+    return table
 
 
 @command
@@ -138,8 +134,7 @@ def trends(
     picture.draw("trends", table)
     if table.empty:
         say("Nothing was found, so the table has only its header.")
-    totals = list(table.attrs["totals"].values()) * table["term"].nunique()
-    output.table(rounded(table.assign(total=totals)))
+    output.table(rounded(table))
     changed = janlp.trend_changes(table)
     if changes_file:
         changes_file.table(rounded(changed))
@@ -161,7 +156,7 @@ def correspondence(source: Input, group: str, picture: Picture, **options: Any) 
     counted, options = _counted(texts, **options)
     table = janlp.correspondence(counted, groups, **options)
     picture.draw("correspondence", table)
-    x, y = table.attrs["inertia"]
+    x, y = table[["x_inertia", "y_inertia"]].iloc[0]
     say(f"x shows {x:.0%} of the difference between the groups, and y {y:.0%}.")
     return table
 

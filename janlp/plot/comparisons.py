@@ -11,6 +11,8 @@ from janlp.features.arguments import check_count
 from janlp.plot.groups import group_name
 from janlp.plot.style import FAINT, INK, colour, one_line, percent, term_label, wording
 from janlp.plot.tables import check_size
+from janlp.tasks.mining.crosstabs import ratio
+from janlp.tasks.mining.old_tables import upgraded
 from janlp.tasks.mining.trends import trend_changes, trend_grid
 
 if TYPE_CHECKING:
@@ -38,10 +40,10 @@ def crosstab(table: pd.DataFrame, *, language: str = "ja", ax: "Axes | None" = N
     from janlp.plot import canvas
 
     words = wording(language)
-    _check_table(table, "crosstab", ["code", "group", "share", "residual"])
+    table = _checked(table, "crosstab", ["code", "group", "share", "residual"])
     (rows, codes), (columns, groups) = pd.factorize(table["code"]), pd.factorize(table["group"])
     check_size(max(len(codes), len(groups)), "codes or groups", "draw fewer", _MOST_GROUPS)
-    too_small = table.attrs.get("too_small", [])
+    too_small = set(table["code"][table["too_small"]]) if "too_small" in table else set()
     labels = [term_label(code, words, 14) + " *" * (code in too_small) for code in codes]
     legend = words["crosstab_legend"] + words["crosstab_untested"] * bool(too_small)
     headings = [one_line(group_name(group), 9) for group in groups]
@@ -65,6 +67,8 @@ def crosstab(table: pd.DataFrame, *, language: str = "ja", ax: "Axes | None" = N
     ]
     ax.barh(middles, width, _ROW, lefts, color=fills, edgecolor=FAINT, linewidth=0.5)
     for cell, share in enumerate(table["share"]):
+        if pd.isna(share):  # No one in the group answered that code's question.
+            continue
         mark = (" ▲" if residuals[cell] > 0 else " ▼") if levels[cell] else ""
         place = (lefts[cell] + width / 2, middles[cell])
         canvas.write(ax, place, percent(share) + mark, _FONT, color=INK)
@@ -91,7 +95,7 @@ def trends(
 
     words = wording(language)
     check_count("k", k)
-    _check_table(table, "trends", ["period", "term", "texts"])
+    table = _checked(table, "trends", ["period", "term", "texts"])
     terms, periods, counts, totals = trend_grid(table)
     shown = list(terms)
     if len(terms) > k:
@@ -103,7 +107,9 @@ def trends(
     # A period with no text has no share, so the line breaks there.
     every = pd.period_range(periods[0], periods[-1])
     shares = np.full((len(shown), len(every)), np.nan)
-    shares[:, every.get_indexer(periods)] = counts[pd.Index(terms).get_indexer(shown)] / totals
+    shares[:, every.get_indexer(periods)] = ratio(counts, totals)[
+        pd.Index(terms).get_indexer(shown)
+    ]
     ax = canvas.axes(ax, (680, 340))
     dot = 3.5 if len(every) < 100 else 1.5
     lines = [
@@ -141,7 +147,7 @@ def correspondence(
     from janlp.plot import canvas
 
     words = wording(language)
-    _check_table(table, "correspondence", ["kind", "name", "x", "y"])
+    table = _checked(table, "correspondence", ["kind", "name", "x", "y"])
     check_size(len(table), "groups and terms", "lower k")
     points, is_group = table[["x", "y"]].to_numpy(float), (table["kind"] == "group").to_numpy()
     ax = canvas.axes(ax, (720, 560))
@@ -161,7 +167,7 @@ def correspondence(
         for point, name, own in zip(points, table["name"], is_group, strict=True)
     ]
     canvas.KeepApart(ax, labels, dot=5, padding=1)
-    for number, share in enumerate(table.attrs.get("inertia", [])):
+    for number, share in enumerate(table.filter(["x_inertia", "y_inertia"]).iloc[0]):
         name = words["map_axis"].format(number + 1, percent(share))
         (ax.set_xlabel, ax.set_ylabel)[number](name, **canvas.literal())
     ax.spines[:].set_color(FAINT)
@@ -206,10 +212,11 @@ def topics(
     return ax
 
 
-def _check_table(table: object, function: str, columns: Sequence[str]) -> None:
+def _checked(table: object, function: str, columns: Sequence[str]) -> pd.DataFrame:
     if not (isinstance(table, pd.DataFrame) and set(columns) <= set(table.columns)):
         raise ArgumentError(
             f"table must come from janlp.{function}(), with the columns {', '.join(columns)}"
         )
     if table.empty:
         raise ArgumentError("there is nothing to draw: the table has no rows")
+    return upgraded(table)

@@ -164,6 +164,7 @@ def report(
     timeline = None if dates is None else Timeline(dates, ~blank_flags(analysis), freq, phrases)
     coded = None if codes is None else apply_codes(analysis, codes, n_jobs=n_jobs)
     if coded is not None:
+        coded = coded.fillna(False).astype(bool)  # Blank texts have no group or period here.
         coded.columns = told_apart(coded.columns, hide)
     sentiment, opinions = sentiment_and_opinions(
         analysis.texts, aspects=aspects, words=words, analyzer=analysis.analyzer

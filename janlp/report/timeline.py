@@ -26,7 +26,7 @@ class Timeline:
             raise ArgumentError(
                 f"texts and dates must be of one length; got {len(filled):,} and {len(self.days):,}"
             )
-        self._counted = np.where(filled, self.days, np.datetime64("NaT"))
+        self._counted = np.where(filled, self.days, np.datetime64("NaT", "D"))
         known = np.unique(self._counted[~np.isnat(self._counted)])
         self.unit: Literal["Y", "M", "D"] = "D"
         """How exact the dates are. A month or a year alone was read as its first day."""

@@ -13,7 +13,6 @@ from janlp.cleaning.masks import quotable
 from janlp.engines.segmenter import text_starts
 from janlp.errors import ArgumentError
 from janlp.tasks.mining.groups import blank_flags
-from janlp.tasks.mining.mentions import note_blanks
 from janlp.tasks.mining.phrases import Phrase, Words, batches, search_analyzer, word_analyzer
 from janlp.tasks.mining.rules import (
     Code,
@@ -58,8 +57,8 @@ def apply_codes(
     Returns
     -------
     DataFrame
-        A column of booleans for each code, and a row for each text, with the index of `texts` if
-        that is a Series. A blank text has no code, and `crosstab` and `trends` leave it out.
+        A column of pandas's "boolean" for each code, and a row for each text, with the index of
+        `texts` if that is a Series. A blank text's codes are NA, which counts in no share.
 
     Examples
     --------
@@ -82,7 +81,11 @@ def apply_codes(
         for name, tree in trees.items():
             coder.codes[name] = coder.count(tree) > 0
         met[rows[first : first + len(some)]] = np.column_stack(list(coder.codes.values()))
-    return note_blanks(pd.DataFrame(met, index, list(trees)), is_blank)
+    columns = {
+        name: pd.arrays.BooleanArray(own, is_blank, copy=True)
+        for name, own in zip(trees, met.T, strict=True)
+    }
+    return pd.DataFrame(columns, index)
 
 
 def _words(rule: Rule) -> Iterator[Word]:

@@ -32,7 +32,8 @@ def crosstab(
     Parameters
     ----------
     codes : DataFrame, or iterable of str
-        Columns of booleans, as from `apply_codes`. Given texts, their terms are the codes.
+        Columns of booleans, as from `apply_codes`. A missing value counts in no share. Given
+        texts, their terms are the codes.
     groups : iterable
         Each text's group. A row whose text or group is missing or blank is left out.
     k, terms, analyzer, n_jobs
@@ -41,11 +42,11 @@ def crosstab(
     Returns
     -------
     DataFrame
-        `code`, `group`, `texts`, `share` (of the group's texts), `residual` (adjusted: past ±1.96,
-        the group stands out at the 5% level) and `p_value` (of the code's χ² test over all groups,
-        as `scipy.stats.chi2_contingency`). The last two are NaN for a code that no text or every
-        text has. `attrs` holds `totals` (the texts of each group, in order), `chi2` (of each code,
-        in order), `dof`, and `too_small` (the codes with too few texts for the test).
+        `code`, `group`, `texts`, `share` (of `total`), `residual` (adjusted: past ±1.96, the group
+        stands out at the 5% level), `p_value` and `chi2` (of the code's χ² test over all groups, as
+        `scipy.stats.chi2_contingency`), `total` (the group's texts) and `too_small` (whether the
+        code has too few texts for the test). A code that no text or every text has has no test, so
+        NaN. `attrs` holds `totals` (of each group), `chi2` (of each code), `dof` and `too_small`.
 
     Warns
     -----
@@ -55,15 +56,15 @@ def crosstab(
     Examples
     --------
     >>> codes = pd.DataFrame({"風呂": [True] * 15 + [False] * 20 + [True] * 5})
-    >>> crosstab(codes, ["冬"] * 20 + ["夏"] * 20).round(3).values.tolist()
+    >>> crosstab(codes, ["冬"] * 20 + ["夏"] * 20).iloc[:, :6].round(3).values.tolist()
     [['風呂', '冬', 15, 0.75, 3.162, 0.004], ['風呂', '夏', 5, 0.25, -3.162, 0.004]]
     """
     column = group_column(groups)
     mentions = mentions_in(codes, k=k, terms=terms, analyzer=analyzer, n_jobs=n_jobs)
-    counts, totals, names = _by_group(mentions, column)
-    statistics, is_small = _chi_squared(counts, totals)
-    p_values, too_small = chdtrc(len(names) - 1, statistics), mentions.names[is_small].tolist()
-    if too_small:
+    numbers, names = _numbered(mentions, column)
+    counts, totals = mentions.count_by(numbers, len(names)), mentions.totals_by(numbers, len(names))
+    statistics, p_values, is_small = _chi_squared(counts, totals)
+    if too_small := mentions.names[is_small].tolist():
         warnings.warn(
             f"counts are too small for the χ² test of {'、'.join(map(str, too_small[:10]))}"
             f"{' and others' * (len(too_small) > 10)}, so p_value and residual may mislead; "
@@ -75,37 +76,53 @@ def crosstab(
             "code": mentions.names.repeat(len(names)),
             "group": group_values(names, np.tile(np.arange(len(names)), len(counts))),
             "texts": counts.ravel(),
-            "share": (counts / totals).ravel(),
+            "share": ratio(counts, totals).ravel(),
             "residual": adjusted_residuals(counts, totals).ravel(),
             "p_value": p_values.repeat(len(names)),
+            "chi2": statistics.repeat(len(names)),
+            "total": totals.ravel(),
+            "too_small": is_small.repeat(len(names)),
         }
     )
-    table.attrs = {"totals": totals.tolist(), "chi2": statistics.tolist(), "dof": len(names) - 1}
-    table.attrs["too_small"] = too_small
+    table.attrs = {
+        "totals": np.bincount(numbers[numbers >= 0]).tolist(),
+        "chi2": statistics.tolist(),
+        "dof": len(names) - 1,
+        "too_small": too_small,
+    }
     return table
 
 
-def _chi_squared(counts: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each row's statistic, and whether its counts are too small for the test.
+def _chi_squared(counts: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return each row's statistic and p-value, and whether its counts are too small for the test.
 
     SciPy's `chi2_contingency` takes one row a call, and doubles the command's start-up.
     """
-    observed = np.stack([counts, totals - counts], axis=1)
-    expected = observed.sum(axis=2, keepdims=True) * totals / totals.sum()
-    expected[~expected.all(axis=(1, 2))] = np.nan  # No text has the code, or all do.
-    gaps = np.abs(observed - expected)
-    if len(totals) == 2:  # Yates's correction
-        gaps = np.maximum(gaps - 0.5, 0)
-    is_small = (expected < 1).any(axis=(1, 2)) | ((expected < 5).mean(axis=(1, 2)) > 0.2)
-    return (gaps**2 / expected).sum(axis=(1, 2)), is_small
+    observed, groups = np.stack([counts, totals - counts]), np.count_nonzero(totals, axis=1)
+    sums = observed.sum(axis=2, keepdims=True)
+    # There is no test if no text has the code, or all do.
+    is_tested = sums.all(axis=(0, 2)) & (groups > 1)
+    expected = ratio(sums * totals, totals.sum(axis=1, keepdims=True))
+    expected[:, (totals == 0) | ~is_tested[:, None]] = np.nan
+    yates = 0.5 * (groups == 2)[:, None]
+    gaps = np.maximum(np.abs(observed - expected) - yates, 0)
+    statistics = np.where(is_tested, np.nansum(gaps**2 / expected, axis=(0, 2)), np.nan)
+    is_small = (expected < 1).any(axis=(0, 2)) | (5 * (expected < 5).sum(axis=(0, 2)) > 2 * groups)
+    return statistics, chdtrc(groups - 1, statistics), is_small
+
+
+def ratio(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
+    """Divide, with NaN where the whole is 0."""
+    return parts / np.where(wholes > 0, wholes, np.nan)
 
 
 def adjusted_residuals(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """Return how many standard errors each count lies above an even share of its row."""
-    overall = counts.sum(axis=1, keepdims=True) / totals.sum()
+    everyone = totals.sum(axis=-1, keepdims=True)
+    overall = ratio(counts.sum(axis=1, keepdims=True), everyone)
     expected = overall * totals
-    variance = expected * (1 - overall) * (1 - totals / totals.sum())
-    return (counts - expected) / np.sqrt(np.where(variance > 0, variance, np.nan))
+    variance = expected * (1 - overall) * (1 - ratio(totals, everyone))
+    return ratio(counts - expected, np.sqrt(variance))
 
 
 def correspondence(
@@ -135,9 +152,10 @@ def correspondence(
     Returns
     -------
     DataFrame
-        `kind` ("group", and then "term" from the most telling down), `name`, and the principal
-        coordinates `x` and `y`. With two groups there is one axis, and `y` is 0. `attrs` holds
-        `inertia` (each axis's share of all the difference) and `texts` (of each row).
+        `kind` ("group", and then "term" from the most telling down), `name`, the principal
+        coordinates `x` and `y`, `texts`, and in every row `x_inertia` and `y_inertia` (each axis's
+        share of all the difference). With two groups there is one axis, and `y` is 0. `attrs` holds
+        `inertia` and `texts` too.
 
     Examples
     --------
@@ -148,7 +166,8 @@ def correspondence(
     check_count("k", k)
     column, most = group_column(groups), k * _CANDIDATES_PER_TERM
     mentions = mentions_in(texts, k=most, terms=terms, analyzer=analyzer, n_jobs=n_jobs)
-    counts, totals, names = _by_group(mentions, column)
+    numbers, names = _numbered(mentions, column)
+    counts, totals = mentions.count_by(numbers, len(names)), np.bincount(numbers[numbers >= 0])
     used = np.flatnonzero(counts.any(axis=1))
     if len(used) < 2:
         raise ArgumentError("correspondence needs at least two terms or codes that texts have")
@@ -170,10 +189,12 @@ def correspondence(
             ),
             "x": points[:, 0],
             "y": points[:, 1],
+            "texts": [*totals[placed], *counts[kept].sum(axis=1)],
+            "x_inertia": inertia[0],
+            "y_inertia": inertia[1],
         }
     )
-    sizes = [*totals[placed].tolist(), *counts[kept].sum(axis=1).tolist()]
-    table.attrs = {"inertia": inertia.tolist(), "texts": sizes}
+    table.attrs = {"inertia": inertia.tolist(), "texts": table["texts"].tolist()}
     return table
 
 
@@ -192,12 +213,12 @@ def _principal_coordinates(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (points * np.where(points[0] < 0, -1, 1)).round(12) + 0.0, inertia
 
 
-def _by_group(mentions: Mentions, column: pd.Series) -> tuple[np.ndarray, np.ndarray, pd.Index]:
-    """Return the counts of names by groups, each group's texts, and the groups."""
+def _numbered(mentions: Mentions, column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Return each text's place among the groups, and those."""
     numbers, names = number_groups(mentions.is_blank, column)
     if len(names) < 2:
         found = f"only {names.tolist()[0]!r}" if len(names) else "none"
         raise ArgumentError(
             f"groups must hold at least two groups with a text, to compare them; found {found}"
         )
-    return mentions.count_by(numbers, len(names)), np.bincount(numbers[numbers >= 0]), names
+    return numbers, names

@@ -6,7 +6,6 @@
 """
 
 import warnings
-from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -18,11 +17,11 @@ from janlp.features.arguments import check_count
 from janlp.features.ranking import best
 from janlp.tasks.mining.analysis import Analysis, analyze
 from janlp.tasks.mining.groups import blank_flags
+from janlp.tasks.mining.old_tables import upgraded
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
 MAX_CELLS = 10_000_000
-_BLANKS, _LABELS = "blank_texts", "row_labels"
 
 
 class Mentions(NamedTuple):
@@ -32,6 +31,8 @@ class Mentions(NamedTuple):
     rows: np.ndarray
     columns: np.ndarray
     is_blank: np.ndarray
+    unanswered: "Mentions | None" = None
+    """The pairs that have no value though their row has others, as in codes of two questions."""
 
     def count_by(self, parts: np.ndarray, count: int) -> np.ndarray:
         """Return names by parts: the texts that have each. A text whose part is -1 is left out."""
@@ -44,6 +45,11 @@ class Mentions(NamedTuple):
         own = parts[self.rows]
         places = (self.columns * count + own)[own >= 0]
         return np.bincount(places, minlength=cells).reshape(len(self.names), count)
+
+    def totals_by(self, parts: np.ndarray, count: int) -> np.ndarray:
+        """Return names by parts: the texts of which `count_by` is a share."""
+        totals = np.tile(np.bincount(parts[parts >= 0], minlength=count), (len(self.names), 1))
+        return totals - self.unanswered.count_by(parts, count) if self.unanswered else totals
 
 
 def mentions_in(
@@ -101,39 +107,13 @@ def _of_codes(codes: pd.DataFrame) -> Mentions:
                 "codes must hold True and False, as from apply_codes(), and the column "
                 f"{name!r:.60} does not. Of a table of texts, pass one column"
             )
-    met = codes.astype("boolean").to_numpy(bool, na_value=False)
-    is_blank = _noted_blanks(codes, met) | codes.isna().all(axis=1).to_numpy()
-    rows, columns = met.nonzero()
-    return Mentions(codes.columns.to_numpy(object), rows, columns, is_blank)
-
-
-def note_blanks(codes: pd.DataFrame, is_blank: np.ndarray) -> pd.DataFrame:
-    """Note in `codes` which rows are no answer, and so count in no share."""
-    if is_blank.any():
-        # As a str, which pandas can copy, compare and write to Parquet at no cost.
-        codes.attrs[_BLANKS] = (is_blank.view(np.uint8) + ord("0")).tobytes().decode()
-        if (labels := _hashes(codes.index)).is_unique:
-            codes.attrs[_LABELS] = b64encode(labels.to_numpy().tobytes()).decode()
-    return codes
-
-
-def _noted_blanks(codes: pd.DataFrame, met: np.ndarray) -> np.ndarray:
-    """Read that note. The rows may have been sorted or filtered since."""
-    if _BLANKS not in codes.attrs:
-        return np.zeros(len(codes), bool)
-    flags = np.frombuffer(codes.attrs[_BLANKS].encode(), np.uint8) == ord("1")
-    labels = pd.Index(np.frombuffer(b64decode(codes.attrs.get(_LABELS, "")), np.uint64))
-    places = labels.get_indexer(_hashes(codes.index))
-    if (places >= 0).all():
-        flags = flags[places]
-    if len(flags) != len(codes) or met[flags].any():
-        raise ArgumentError(
-            "the rows of codes have changed, so those of blank texts can no longer be told and "
-            "left out; choose the rows first, and then call apply_codes()"
-        )
-    return flags
-
-
-def _hashes(index: pd.Index) -> pd.Index:
-    """Return a number for each row's label, of whatever type."""
-    return pd.Index(pd.util.hash_pandas_object(index).to_numpy())
+    typed = upgraded(codes).astype("boolean")
+    met, is_missing = typed.to_numpy(bool, na_value=False), typed.isna().to_numpy(bool)
+    is_blank = is_missing.all(axis=1)
+    # A column of 1 and nothing else is ticked by hand, and there an empty cell means no.
+    is_ticked = (met | is_missing).all(axis=0) & met.any(axis=0)
+    is_ticked &= (codes.dtypes != "boolean").to_numpy()
+    names, (rows, columns) = codes.columns.to_numpy(object), met.nonzero()
+    gap_rows, gap_columns = (is_missing & ~is_blank[:, None] & ~is_ticked).nonzero()
+    unanswered = Mentions(names, gap_rows, gap_columns, is_blank)
+    return Mentions(names, rows, columns, is_blank, unanswered)

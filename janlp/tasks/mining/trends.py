@@ -10,9 +10,10 @@ import pandas as pd
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
 from janlp.features.ranking import best
-from janlp.tasks.mining.crosstabs import adjusted_residuals
+from janlp.tasks.mining.crosstabs import adjusted_residuals, ratio
 from janlp.tasks.mining.dates import read_periods
 from janlp.tasks.mining.mentions import mentions_in
+from janlp.tasks.mining.old_tables import upgraded
 from janlp.terms.analyzer import Analyzer
 
 _LEVEL, _LEAST_EXPECTED = 0.05, 5
@@ -49,8 +50,8 @@ def trends(
     Returns
     -------
     DataFrame
-        `period` (a pandas Period), `term` (or the code), `texts`, and their `share` of the
-        period's texts. Each term has a row for every period that has a text.
+        `period` (a pandas Period), `term` (or the code), `texts`, their `share`, and `total`
+        (the period's texts). Each term has a row for every period that has a text.
         `attrs["totals"]` maps each period, as a str, to its number of texts.
 
     Examples
@@ -58,7 +59,7 @@ def trends(
     >>> dates = ["2024/1/5", "2024年1月9日", "R6.7.1"]
     >>> table = trends(["カニ", "蟹と海", "海"], dates, terms=["海"])
     >>> table.astype({"period": str}).values.tolist()
-    [['2024-01', '海', 1, 0.5], ['2024-07', '海', 1, 1.0]]
+    [['2024-01', '海', 1, 0.5, 2], ['2024-07', '海', 1, 1.0, 1]]
     """
     column = read_periods(dates, freq)
     mentions = mentions_in(texts_or_codes, k=k, terms=terms, analyzer=analyzer, n_jobs=n_jobs)
@@ -69,16 +70,18 @@ def trends(
         )
     numbers, periods = column.where(~mentions.is_blank).factorize(sort=True)
     counts = mentions.count_by(numbers, len(periods))
-    totals = np.bincount(numbers[numbers >= 0])
+    totals = mentions.totals_by(numbers, len(periods))
     table = pd.DataFrame(
         {
             "period": periods.take(np.tile(np.arange(len(periods)), len(counts))),
             "term": mentions.names.repeat(len(periods)),
             "texts": counts.ravel(),
-            "share": (counts / totals).ravel(),
+            "share": ratio(counts, totals).ravel(),
+            "total": totals.ravel(),
         }
     )
-    table.attrs["totals"] = dict(zip(map(str, periods), totals.tolist(), strict=True))
+    sizes = np.bincount(numbers[numbers >= 0]).tolist()
+    table.attrs["totals"] = dict(zip(map(str, periods), sizes, strict=True))
     return table
 
 
@@ -110,17 +113,18 @@ def trend_changes(table: pd.DataFrame, *, k: int | None = 10) -> pd.DataFrame:
     check_count("k", k, optional=True)
     terms, periods, counts, totals = trend_grid(table)
     # With one period, or none, the later part is empty and nothing changes.
-    cut = (
-        1 + int(np.abs(totals.cumsum()[:-1] - totals.sum() / 2).argmin()) if len(totals) > 1 else 1
+    so_far = totals.max(axis=0, initial=0).cumsum()
+    cut = 1 + int(np.abs(so_far[:-1] - so_far[-1] / 2).argmin()) if len(periods) > 1 else 1
+    halves, sizes = (
+        np.column_stack([grid[:, :cut].sum(axis=1), grid[:, cut:].sum(axis=1)])
+        for grid in (counts, totals)
     )
-    halves = np.column_stack([counts[:, :cut].sum(axis=1), counts[:, cut:].sum(axis=1)])
-    sizes = np.array([totals[:cut].sum(), totals[cut:].sum()])
-    scores = adjusted_residuals(halves, sizes)[:, 1].round(9) if sizes.all() else np.zeros(0)
+    scores = adjusted_residuals(halves, sizes)[:, 1].round(9)
     rising, falling = np.flatnonzero(scores > 0), np.flatnonzero(scores < 0)
     kept = np.concatenate([rising[best(scores[rising], k)], falling[best(-scores[falling], k)]])
-    scores, halves = scores[kept], halves[kept]
+    scores, halves, sizes = scores[kept], halves[kept], sizes[kept]
     least_score = NormalDist().inv_cdf(1 - _LEVEL / 2 / max(len(terms), 1))
-    is_testable = halves.sum(axis=1) * sizes.min() >= _LEAST_EXPECTED * sizes.sum()
+    is_testable = halves.sum(axis=1) * sizes.min(axis=1) >= _LEAST_EXPECTED * sizes.sum(axis=1)
     return pd.DataFrame(
         {
             "direction": np.where(scores > 0, "rising", "falling").astype(object),
@@ -128,25 +132,39 @@ def trend_changes(table: pd.DataFrame, *, k: int | None = 10) -> pd.DataFrame:
             "score": scores,
             "significant": (np.abs(scores) > least_score) & is_testable,
             "earlier_texts": halves[:, 0],
-            "earlier_share": halves[:, 0] / sizes[0],
+            "earlier_share": halves[:, 0] / sizes[:, 0],
             "later_texts": halves[:, 1],
-            "later_share": halves[:, 1] / sizes[1],
+            "later_share": halves[:, 1] / sizes[:, 1],
             "since": periods[cut : cut + 1].repeat(len(kept)),
         }
     )
 
 
 def trend_grid(table: pd.DataFrame) -> tuple[np.ndarray, pd.PeriodIndex, np.ndarray, np.ndarray]:
-    """Return a `trends` table's terms and periods, its counts by both, and each period's texts."""
-    is_table = isinstance(table, pd.DataFrame) and {"period", "term", "texts"} <= set(table)
-    if not (is_table and "totals" in table.attrs and table["period"].dtype.name[:6] == "period"):
-        raise ArgumentError("table must come from trends(), or be some of such a table's rows")
+    """Return a `trends` table's terms and periods, and its texts and totals by both."""
+    needed = {"period", "term", "texts", "total"}
+    if not (isinstance(table, pd.DataFrame) and needed <= set(table := upgraded(table))):
+        raise ArgumentError(
+            "table must come from trends(), with the columns period, term, texts and total"
+        )
     rows, terms = pd.factorize(table["term"])
-    columns, periods = pd.PeriodIndex(table["period"]).factorize(sort=True)
-    if len(table) != len(terms) * len(periods):
+    columns, periods = _periods(table["period"]).factorize(sort=True)
+    if len(table) != len(terms) * len(periods) or table.duplicated(["period", "term"]).any():
         raise ArgumentError("table must hold the same periods for each term, each once")
-    counts = np.zeros((len(terms), len(periods)), np.int64)
-    counts[rows, columns] = table["texts"]
-    known = table.attrs["totals"]
-    totals = np.array([known[str(period)] for period in periods], np.int64)
+    counts, totals = np.zeros((2, len(terms), len(periods)), np.int64)
+    counts[rows, columns], totals[rows, columns] = table["texts"], table["total"]
     return terms.to_numpy(object), periods, counts, totals
+
+
+def _periods(column: pd.Series) -> pd.PeriodIndex:
+    """Read them also as text, as a table has them that was written to a file."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return pd.PeriodIndex(column)
+    numbers, written = pd.factorize(column.astype(str), use_na_sentinel=False)
+    try:
+        periods = [
+            pd.Period(text[:10], "W") if "/" in text[10:] else pd.Period(text) for text in written
+        ]
+        return pd.PeriodIndex(periods).take(numbers)
+    except (TypeError, ValueError):
+        raise ArgumentError("table must hold periods of one length, as from trends()") from None

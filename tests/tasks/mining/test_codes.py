@@ -22,7 +22,13 @@ TEXTS = [
 
 
 def rows(rule, texts=TEXTS, **options):
-    return apply_codes(texts, {"a": rule}, **options)["a"].to_numpy().nonzero()[0].tolist()
+    return (
+        apply_codes(texts, {"a": rule}, **options)["a"]
+        .fillna(False)
+        .to_numpy(bool)
+        .nonzero()[0]
+        .tolist()
+    )
 
 
 @pytest.mark.parametrize(
@@ -98,8 +104,8 @@ def test_the_analyzers_synonyms_and_masks_apply():
 
 def test_the_table_has_booleans_and_the_columns_index():
     codes = apply_codes(pd.Series(["猫", None], index=[7, 3]), {"猫": "猫", "他": "not 猫"})
-    assert (codes.dtypes == "bool").all()
-    assert codes.to_dict() == {"猫": {7: True, 3: False}, "他": {7: False, 3: False}}
+    assert (codes.dtypes == "boolean").all()
+    assert codes.to_dict() == {"猫": {7: True, 3: None}, "他": {7: False, 3: None}}
     assert apply_codes([], {"猫": "猫"}).shape == (0, 1)
     assert rows("near(猫-犬)[b] or 猫_NEG", ["https://example.com/"]) == []
 

@@ -1,9 +1,11 @@
+from base64 import b64encode
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency, contingency
 
-from janlp import apply_codes, correspondence, crosstab, frequencies
+from janlp import apply_codes, correspondence, crosstab, frequencies, trend_changes
 from janlp.errors import ArgumentError
 
 
@@ -16,11 +18,13 @@ def test_the_test_and_residuals_are_scipys(count):
     test, table = chi2_contingency(observed), crosstab(codes, groups)
     rows, columns = contingency.margins(observed)
     spread = np.sqrt(test.expected_freq * (1 - rows / 600) * (1 - columns / 600))
-    assert list(table) == ["code", "group", "texts", "share", "residual", "p_value"]
+    assert list(table)[:6] == ["code", "group", "texts", "share", "residual", "p_value"]
     assert table["texts"].tolist() == observed[1].tolist()
     assert np.allclose(table["share"], observed[1] / columns[0])
     assert np.allclose(table["residual"], ((observed - test.expected_freq) / spread)[1])
     assert np.allclose(table["p_value"], test.pvalue)
+    assert np.allclose(table["chi2"], test.statistic)
+    assert table["total"].tolist() == table.attrs["totals"] == columns[0].tolist()
     assert (table.attrs["chi2"], table.attrs["dof"]) == ([pytest.approx(test.statistic)], test.dof)
 
 
@@ -34,24 +38,68 @@ def test_small_counts_are_warned_of_and_a_code_of_no_text_has_no_test():
     with pytest.warns(UserWarning, match="too small .* 稀,"):
         table = crosstab(codes, list("aabb"))
     assert table.attrs["too_small"] == ["稀"]
+    assert table["too_small"].tolist() == [True, True, False, False]
     assert table["p_value"].isna().tolist() == [False, False, True, True]
 
 
-def test_blank_texts_count_in_no_share_however_the_codes_are_cut():
+def test_blank_texts_count_in_no_share_however_the_codes_are_cut(tmp_path):
     texts = pd.Series(["猫", "犬", None, " ", "猫", "犬"] * 20)
     groups = pd.Series(list("aaabbb") * 20)
     codes = apply_codes(texts, {"猫": "猫", "犬": "犬"})
     for part in codes, codes["猫"], codes[6:], codes.sort_values("猫"):
         assert set(crosstab(part, groups[part.index])["share"]) == {0.5}
     assert set(crosstab(texts, groups)["share"]) == {0.5}
-    with pytest.raises(ArgumentError, match="choose the rows first"):
-        crosstab(codes[2:].reset_index(drop=True), groups[2:])
+    codes.to_csv(tmp_path / "codes.csv", index=False)
+    for part, own in [
+        (codes[2:-4].reset_index(drop=True), groups[2:-4]),
+        (pd.concat([codes[3:], codes[:3]], ignore_index=True), [*groups[3:], *groups[:3]]),
+        (texts.to_frame("text").join(codes)[["猫", "犬"]], groups),
+        (pd.read_csv(tmp_path / "codes.csv"), groups),
+    ]:
+        assert set(crosstab(part, own)["share"]) == {0.5}
+
+
+def test_codes_of_two_questions_are_each_a_share_of_those_who_answered():
+    groups = list("aaabbbccc") * 30
+    first = apply_codes(["猫", "犬", None, "猫", "猫", "犬", "犬", "猫", "犬"] * 30, {"猫": "猫"})
+    second = apply_codes([None, "海", "山", "海", None, None, None, None, None] * 30, {"海": "海"})
+    table = crosstab(first.join(second), groups)
+    assert table["total"].tolist() == [60, 90, 90, 60, 30, 0]
+    apart = pd.concat([crosstab(first, groups), crosstab(second, groups)], ignore_index=True)
+    pd.testing.assert_frame_equal(table[:5], apart)
+    assert table.iloc[5][["share", "residual"]].isna().all()
+
+
+def test_an_empty_cell_among_ticks_means_no():
+    ticks = pd.DataFrame({"猫": [1, None] * 20, "犬": [None, 1] * 20})
+    assert set(crosstab(ticks, list("aabb") * 10)["share"]) == {0.5}
+
+
+def test_tables_that_kept_their_meaning_in_attrs_mean_the_same():
+    # As the last release noted them.
+    codes = pd.DataFrame({"猫": [True, False, False] * 20})
+    labels = b64encode(pd.util.hash_pandas_object(codes.index).to_numpy().tobytes()).decode()
+    codes.attrs = {"blank_texts": "001" * 20, "row_labels": labels}
+    groups = pd.Series(list("aaabbb") * 10)
+    for part in codes, codes[6:], codes.sort_values("猫"):
+        assert set(crosstab(part, groups[part.index])["share"]) == {0.5}
+    with pytest.raises(ArgumentError, match=r"apply_codes\(\) again"):
+        crosstab(codes[3:].reset_index(drop=True), groups[3:])
+    periods = pd.period_range("2024-01", periods=2, freq="M")
+    table = pd.DataFrame({"period": periods, "term": "猫", "texts": [0, 5], "share": [0, 0.5]})
+    table.attrs = {"totals": {"2024-01": 20, "2024-02": 10}}
+    assert trend_changes(table)["later_share"].tolist() == [0.5]
 
 
 @pytest.mark.parametrize(
     "index",
-    [range(500, 140, -3), [f"No.{n}" for n in range(120)], pd.date_range("2024", periods=120)],
-    ids=["numbers", "names", "dates"],
+    [
+        range(500, 140, -3),
+        [f"No.{n}" for n in range(120)],
+        pd.date_range("2024", periods=120),
+        [*range(118), "追加", 0.5],
+    ],
+    ids=["numbers", "names", "dates", "mixed"],
 )
 def test_codes_can_be_filtered_and_sorted_under_any_index(index):
     texts = pd.Series(["猫", "犬", None, " ", "猫", "犬"] * 20, index)

@@ -74,8 +74,8 @@ def test_shares_are_of_each_periods_texts():
     dates = ["2024/1/1", "2024/1/2", "2024/2/1", "2024/3/1", None]
     by_term = trends(texts, dates, terms=["カニ"])
     assert by_term.astype({"period": str}).values.tolist() == [
-        ["2024-01", "カニ", 1, 0.5],
-        ["2024-03", "カニ", 1, 1.0],
+        ["2024-01", "カニ", 1, 0.5, 2],
+        ["2024-03", "カニ", 1, 1.0, 1],
     ]
     assert by_term.equals(trends(apply_codes(texts, {"カニ": "カニ"}), dates))
 
@@ -94,6 +94,25 @@ def test_changes_compare_shares_and_not_counts():
         ["falling", "雪", True],
     ]
     assert changes.iloc[0, 4:].tolist() == [0, 0, 60, 60 / 61, pd.Period("2024-07")]
+
+
+@pytest.mark.parametrize("freq", "DWMQY")
+def test_changes_need_only_the_tables_values(tmp_path, freq):
+    texts, dates = ["雪", "宿", "宿", "海"], ["2023/1/1"] * 3 + ["2024/7/1"]
+    table = trends(texts, dates, freq=freq, terms=["雪", "海"])
+    assert trend_changes(table)["earlier_share"].tolist() == [0, 1 / 3]
+    table.to_csv(tmp_path / "trends.csv")
+    joined = pd.concat([trends(texts, dates, freq=freq, terms=[term]) for term in "雪海"])
+    joined.attrs = {}
+    for each in pd.read_csv(tmp_path / "trends.csv"), joined:
+        pd.testing.assert_frame_equal(trend_changes(each), trend_changes(table))
+
+
+def test_each_code_changes_among_those_who_answered_its_question():
+    codes = pd.DataFrame({"a": [True, False, True, True], "b": [True, None, False, True]})
+    changes = trend_changes(trends(codes, ["2024/1/1"] * 2 + ["2024/7/1"] * 2))
+    shares = changes[["term", "earlier_share", "later_share"]].values.tolist()
+    assert shares == [["a", 0.5, 1], ["b", 1, 0.5]]
 
 
 @pytest.mark.parametrize("dates", [[], [None], ["2024/1/1"]])
