@@ -51,7 +51,7 @@ def test_the_sheet_of_rows_lines_up_with_the_file(sheets, survey, rules):
     expected = janlp.sentiment(texts)["label"].map(labels)[texts.notna()]
     assert rows["回答の傾向"].dropna().tolist() == expected.tolist()
     codes = janlp.apply_codes(texts, rules)
-    assert (rows[codes.columns] == 1).equals(codes)
+    assert rows[codes.columns].astype("boolean").equals(codes)
     assert rows["クラスター"].notna().equals(texts.notna())
 
 
