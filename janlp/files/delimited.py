@@ -35,6 +35,7 @@ def read(
     columns: Sequence[str],
     encoding: str | None,
     separator: str | None,
+    header_rows: int | None,
 ) -> Iterator[Any]:
     # The module's limit is shared by the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.TEXT_CHARACTERS))
@@ -45,14 +46,36 @@ def read(
         size += len(line)
         if size > _SAMPLE_CHARACTERS or len(sample) > 4 * SAMPLE_ROWS:
             break
+    first_line = 1
     if sample and sample[0].startswith(_FENCE):  # as copied from a chat or a web page
+        first_line = 2
         sample = ["\n", *(line for line in sample[1:] if line.strip() != _FENCE)]
         lines = filter(lambda line: line.strip() != _FENCE, lines)
     if sample and (hint := EXCEL_HINT.fullmatch(sample[0])):
-        separator, sample[0] = separator or hint[1], "\n"
+        separator, sample[0], first_line = separator or hint[1], "\n", 2
     separator = separator or _likely_separator(sample, SEPARATORS[format], columns)
     rows = split_rows(chain(sample, lines), separator, source.name, _is_spaced(sample, separator))
-    return split_table(rows, name=source.name, columns=columns, empty="")
+    if header_rows:
+        rows = _as_in_a_sheet(rows, first_line, header_rows)
+    return split_table(rows, name=source.name, columns=columns, empty="", header_rows=header_rows)
+
+
+def _as_in_a_sheet(
+    rows: Iterator[tuple[int, Row]], first_line: int, count: int
+) -> Iterator[tuple[int, Row]]:
+    """Give each blank line among the first `count` rows a row of its own, as Excel shows them."""
+    blank_from = 0
+    for number, row in rows:
+        if not row:
+            blank_from = blank_from or max(number, first_line)
+            continue
+        blanks = range(blank_from or number, number)[:count]
+        yield from ((line, []) for line in blanks)
+        yield number, row
+        blank_from, count = 0, count - len(blanks) - 1
+        if count <= 0:
+            break
+    yield from rows
 
 
 def _lines(block: str) -> list[str]:

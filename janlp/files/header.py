@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
-from janlp.files.cells import Row, cell_text, without_contacts
+from janlp.files.cells import Absent, Row, cell_text, without_contacts
+from janlp.files.survey_tools import TALLEST, header_height
 
 SAMPLE_ROWS = 50
 _LONGEST_NAME = 2000
 _LISTED_NAMES = 100
+_TITLE_ROWS = 5
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/年.]\d\d?月?|年度?)?|\d+(?:月|年度?)")
 _REMARK = re.compile(r"\d[-/年月.]\d|[:：]")
@@ -29,6 +31,7 @@ class Heading(NamedTuple):
     title: Sequence[str] = ()
     schema: Any = None
     sheet: str | None = None
+    other_names: Mapping[int, Sequence[str]] = {}
 
 
 def fold(name: str) -> str:
@@ -51,6 +54,16 @@ def find_name(name: str, names: Sequence[str], *, where: str, kind: str = "colum
     if is_number(name) and 1 <= int(name[1:]) <= len(names):
         return int(name[1:]) - 1
     raise ArgumentError(f"{where} has no {kind} {name!r}. Its {kind}s are: {listed(names)}")
+
+
+def find_column(name: str, heading: Heading, *, where: str) -> int:
+    """Like `find_name`, but a column is also found by what the header's other rows call it."""
+    names = list(heading.names)
+    if heading.other_names and isinstance(name, str) and fold(name) not in map(fold, names):
+        for place, others in heading.other_names.items():
+            if fold(name) in map(fold, others):
+                names[place] = name
+    return find_name(name, names, where=where)
 
 
 def is_number(name: str) -> bool:
@@ -162,41 +175,114 @@ def _first_full_row(sample: Sequence[Row]) -> int:
     return 0
 
 
+def joined(rows: Sequence[Row], main: int = 0) -> Heading:
+    """Return one header of several rows. The others name the columns that `main` leaves blank."""
+    names, other_names = [], {}
+    others = [row for place, row in enumerate(rows) if place != main]
+    for place, cells in enumerate(zip_longest(rows[main], *others)):
+        name, *more = [cell_text(cell) for cell in cells if is_filled(cell)] or [""]
+        names.append(name if others else cell_text(cells[0]))
+        if more:
+            other_names[place] = more
+    left_out = (
+        [cell for cell, name in zip(row, names, strict=False) if cell != name] for row in others
+    )
+    return Heading(names, _lines(left_out), other_names=other_names)
+
+
+def _lines(rows: Iterable[Row]) -> list[str]:
+    lines = (" ".join(map(cell_text, filter(is_filled, row))) for row in rows)
+    return list(filter(None, lines))
+
+
+def keyed_table(rows: Iterator[Any], header_rows: int | None) -> Iterator[Any]:
+    """Pass on a Heading and its rows, of a format whose names are apart from its records.
+
+    An export that was converted to one has the rest of its header in the first records.
+    """
+    heading = next(rows)
+    top = [list(heading.names), *islice(rows, (header_rows or TALLEST) - 1)]
+    cells = [[None if cell is Absent.CELL else cell for cell in row] for row in top]
+    height = header_rows or header_height(cells)
+    whole = joined(cells[:height])
+    yield heading._replace(names=whole.names, title=whole.title, other_names=whole.other_names)
+    yield from top[height:]
+    yield from rows
+
+
+def _stated_header(above: Sequence[Row], columns: Sequence[str]) -> Heading:
+    """Take the names from the fullest of those rows, and rather from one that has `columns`."""
+    wanted = set(map(fold, columns))
+
+    def merit(place: int) -> tuple[int, int]:
+        cells = [fold(cell_text(cell)) for cell in above[place] if is_filled(cell)]
+        return len(wanted.intersection(cells)), len(cells)
+
+    return joined(above, max(range(len(above)), key=merit))
+
+
+def _found_header(
+    numbered: Sequence[tuple[int, Row]], columns: Sequence[str], merged: Container[int]
+) -> tuple[Heading, int]:
+    """Return the header among a table's first rows, and the place of the row below it."""
+    sample = [row for _, row in numbered]
+    start, stop = _tools_header(sample) or (named_header(sample, columns), None)
+    start = likely_header(sample) if start is None else start
+    stop = stop or start + 1
+    # Merged cells can make a header two rows high.
+    while stop < len(sample) and numbered[stop][0] in merged:
+        stop += 1
+    heading = joined(sample[start:stop])
+    return heading._replace(title=[*_lines(sample[:start]), *heading.title]), stop
+
+
+def _tools_header(sample: Sequence[Row]) -> tuple[int, int] | None:
+    """Return where the header of a survey tool's export starts and stops."""
+    counts = [sum(map(is_filled, row)) for row in sample]
+    places = [place for place, count in enumerate(counts) if count]
+    found = None
+    for first, start in enumerate(places[:_TITLE_ROWS]):
+        own = places[first : first + TALLEST]
+        # Rows as full as this one above it are no title.
+        is_top = max(counts[:start], default=0) < counts[start]
+        if is_top and (height := header_height([sample[place] for place in own])) > 1:
+            found = start, own[height - 1] + 1
+            if counts[start] > 1:  # A cell alone in its row may yet prove to be the title.
+                break
+    return found
+
+
 def split_table(
     rows: Iterator[tuple[int, Row]],
     *,
     name: str,
     columns: Sequence[str],
     empty: str | None,
+    header_rows: int | None,
     merged: Container[int] = (),
 ) -> Iterator[Any]:
     """Yield a Heading, then rows of its width, from the numbered rows of a sheet or CSV file.
 
     An empty row comes as None, except in a table of one column, where it is an empty text.
     A blank line, which has no cell at all, is a row only between the rows of such a table.
+    `header_rows` is how many of `rows` stand above the data, if that is known.
     `merged` holds the numbers of the rows that continue a merged cell of the row above.
     """
-    top = next((item for item in rows if any(map(is_filled, item[1]))), None)
-    if top is None:
-        yield Heading([])
-        return
-    numbered = [top, *islice(rows, SAMPLE_ROWS - 1)]
-    sample = [row for _, row in numbered]
-    place = named_header(sample, columns)
-    place = likely_header(sample) if place is None else place
-    names, above = list(sample[place]), sample[:place]
-    # Merged cells can make a header two rows high. Its lower row names what the upper leaves blank.
-    while place + 1 < len(sample) and numbered[place + 1][0] in merged:
-        place += 1
-        pairs = list(zip(names, sample[place], strict=True))
-        names = [upper if is_filled(upper) else lower for upper, lower in pairs]
-        above.append([lower for upper, lower in pairs if is_filled(upper) and lower != upper])
-    title = [" ".join(map(cell_text, filter(is_filled, row))) for row in above]
-    yield Heading(list(map(cell_text, names)), list(filter(None, title)))
+    above = [] if header_rows is None else [row for _, row in islice(rows, header_rows)]
+    top = next((item for item in rows if item[1] and (above or any(map(is_filled, item[1])))), None)
+    numbered = [top, *islice(rows, SAMPLE_ROWS - 1)] if top else []
+    if any(is_filled(cell) for row in above for cell in row):
+        heading, stop = _stated_header(above, columns), 0
+    elif header_rows is not None or not numbered:
+        width = max((len(row) for _, row in numbered), default=0)
+        heading, stop = Heading([f"#{place + 1}" for place in range(width)]), 0
+    else:
+        heading, stop = _found_header(numbered, columns, merged)
+    yield heading
 
-    width = len(names)
+    width = len(heading.names)
     blank_from = 0
-    for number, row in chain(numbered[place + 1 :], rows):
+    for number, row in chain(numbered[stop:], rows):
         if len(row) != width:
             if any(map(is_filled, row[width:])):
                 raise FileFormatError(

@@ -9,9 +9,10 @@ from typing import Any
 from janlp.errors import FileFormatError, LimitError
 from janlp.files import limits
 from janlp.files.cells import Absent, cell_json, cell_text
-from janlp.files.header import Heading, find_name, fold, unique_names
+from janlp.files.header import Heading, find_column, find_name, fold, keyed_table, unique_names
 from janlp.files.source import Source
 from janlp.files.spool import spooled
+from janlp.files.survey_tools import TALLEST
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _BRACKET = re.compile(r"[][{}]")
@@ -38,7 +39,18 @@ def text_batches(source: Source, column: str, *, encoding: str | None) -> Iterat
     """Yield one key's values as they arrive, which needs no header of all the keys."""
     keys: dict[str, Any] = {}
     key, held = None, 0
-    for batch in _record_batches(source, encoding=encoding):
+    batches = _record_batches(source, encoding=encoding)
+    first: list[dict[str, Any]] = []
+    for batch in batches:
+        first += batch
+        if len(first) >= (1 if source.is_standard_input else TALLEST - 1):
+            break
+    _note_keys(keys, first[: TALLEST - 1], source.name)
+    rows = ([record.get(name) for name in keys] for record in first[: TALLEST - 1])
+    heading, *texts = keyed_table(chain([Heading(list(keys))], rows), None)
+    if below := len(first[: TALLEST - 1]) - len(texts):
+        first, key = first[below:], list(keys)[find_column(column, heading, where=source.name)]
+    for batch in chain([first], batches):
         if key is None:
             _note_keys(keys, batch, source.name)
             if fold(column) not in map(fold, keys):

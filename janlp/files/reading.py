@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
+from janlp.files.cells import plain
 from janlp.files.decoding import codec_name
 from janlp.files.formats import FORMATS, input_format
-from janlp.files.header import Heading, is_number
+from janlp.files.header import Heading, is_number, keyed_table
 from janlp.files.source import Location, Source
 from janlp.files.table import Table
 
@@ -23,6 +24,7 @@ def read_table(
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | None = None,
+    header_rows: int | None = None,
 ) -> Table:
     """Open a file, a folder or standard input as a table whose rows stream.
 
@@ -42,6 +44,9 @@ def read_table(
         By default a comma, tab, semicolon or bar, whichever a CSV or TSV file uses.
     sheet : str, optional
         An xlsx sheet's name, or "#2" for the second. By default the first that has `columns`.
+    header_rows : int, optional
+        How many rows stand above the data, titles and empty rows included, or 0 for none.
+        By default the header is found, also one of several rows from Qualtrics or SurveyMonkey.
 
     Examples
     --------
@@ -54,8 +59,8 @@ def read_table(
     (['番号', '回答'], [['0123', 'とても良い']])
     """
     columns = [columns] if isinstance(columns, str) else list(columns)
-    opened, format = _open(source, columns, format, encoding, separator, sheet)
-    return _table(opened, format, columns, encoding, separator, sheet)
+    opened, format = _open(source, columns, format, encoding, separator, sheet, header_rows)
+    return _table(opened, format, columns, encoding, separator, sheet, header_rows)
 
 
 def read_texts(
@@ -66,6 +71,7 @@ def read_texts(
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | None = None,
+    header_rows: int | None = None,
 ) -> Iterator[str]:
     """Yield the lines of a text file, a column of a table, or the documents of a folder.
 
@@ -75,7 +81,7 @@ def read_texts(
         A file, a folder, or "-" for standard input.
     column : str, optional
         A name, or "#1" for the first. Needed if a table has several and none is named "text".
-    format, encoding, separator, sheet : str, optional
+    format, encoding, separator, sheet, header_rows : optional
         As for `read_table`.
 
     Examples
@@ -88,7 +94,13 @@ def read_texts(
     ['晴れ']
     """
     batches = read_batches(
-        source, column=column, format=format, encoding=encoding, separator=separator, sheet=sheet
+        source,
+        column=column,
+        format=format,
+        encoding=encoding,
+        separator=separator,
+        sheet=sheet,
+        header_rows=header_rows,
     )
     return chain.from_iterable(batches)
 
@@ -101,6 +113,7 @@ def read_batches(
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | None = None,
+    header_rows: int | None = None,
 ) -> Iterator[list[str]]:
     """Yield the texts of `read_texts` in lists of modest size.
 
@@ -108,7 +121,7 @@ def read_batches(
 
     Parameters
     ----------
-    source, column, format, encoding, separator, sheet
+    source, column, format, encoding, separator, sheet, header_rows
         As for `read_texts`.
 
     Examples
@@ -121,12 +134,13 @@ def read_batches(
     [['晴れ', '雨']]
     """
     columns = [] if column is None else [column]
-    opened, format = _open(source, columns, format, encoding, separator, sheet)
-    if isinstance(opened, Source) and format == "jsonl" and column and not is_number(column):
+    opened, format = _open(source, columns, format, encoding, separator, sheet, header_rows)
+    streams = format == "jsonl" and header_rows is None
+    if isinstance(opened, Source) and streams and column and not is_number(column):
         from janlp.files import jsonl
 
         return jsonl.text_batches(opened, column, encoding=encoding)
-    return _table(opened, format, columns, encoding, separator, sheet).batches(column)
+    return _table(opened, format, columns, encoding, separator, sheet, header_rows).batches(column)
 
 
 def _open(
@@ -136,6 +150,7 @@ def _open(
     encoding: str | None,
     separator: str | None,
     sheet: str | None,
+    header_rows: int | None,
 ) -> tuple[Source | Path, str]:
     """Check the options, and return the input with its format."""
     if not isinstance(location, str | os.PathLike):
@@ -149,6 +164,8 @@ def _open(
         codec_name(encoding)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ArgumentError(f"separator must be one character, not a quote; got {separator!r}")
+    if header_rows is not None and (type(plain(header_rows)) is not int or header_rows < 0):
+        raise ArgumentError(f"header_rows must be a whole number from 0; got {header_rows!r}")
     source: Source | Path
     if location != "-" and Path(location).is_dir():
         from janlp.files.folder import parquet_parts
@@ -161,6 +178,10 @@ def _open(
         format = format or input_format(source.name, source.start, has_columns=has_columns)
     if sheet is not None and format != "xlsx":
         raise ArgumentError(f"sheet is for xlsx files, but {source.name} is read as {format}")
+    if header_rows is not None and format in ("text", "folder"):
+        raise ArgumentError(f"header_rows is for tables, but {source.name} is read as {format}")
+    if header_rows == 0 and format in ("jsonl", "parquet"):
+        raise ArgumentError(f"header_rows counts the names of {source.name}, so it is at least 1")
     return source, format
 
 
@@ -171,14 +192,15 @@ def _table(
     encoding: str | None,
     separator: str | None,
     sheet: str | None,
+    header_rows: int | None,
 ) -> Table:
-    rows = _heading_and_rows(source, format, columns, encoding, separator, sheet)
+    rows = _heading_and_rows(source, format, columns, encoding, separator, sheet, header_rows)
     heading = next(rows)
     table = Table(heading.names, ())
     table.title, table.format = list(heading.title), format
     table._name = source.name if isinstance(source, Source) else str(source)
     table._schema, table._rows, table._close = heading.schema, rows, rows.close
-    table._sheet = heading.sheet
+    table._sheet, table.other_names = heading.sheet, heading.other_names
     if isinstance(source, Source) and format == "text":
         table._lines = _closing_after(source.line_batches(encoding), rows)
     try:
@@ -205,6 +227,7 @@ def _heading_and_rows(
     encoding: str | None,
     separator: str | None,
     sheet: str | None,
+    header_rows: int | None,
 ) -> Generator[Any, None, None]:
     # Each reader is imported only when it is needed, to keep start-up short.
     if isinstance(source, Path):
@@ -213,7 +236,9 @@ def _heading_and_rows(
         if format == "parquet":
             from janlp.files import parquet
 
-            yield from parquet.read_parts(source, folder.parquet_parts(source))
+            yield from keyed_table(
+                parquet.read_parts(source, folder.parquet_parts(source)), header_rows
+            )
         else:
             yield from folder.read(source, encoding=encoding)
         return
@@ -224,18 +249,25 @@ def _heading_and_rows(
         elif format == "jsonl":
             from janlp.files import jsonl
 
-            yield from jsonl.read(source, encoding=encoding)
+            yield from keyed_table(jsonl.read(source, encoding=encoding), header_rows)
         elif format == "xlsx":
             from janlp.files import xlsx_reading
 
-            yield from xlsx_reading.read(source, columns=columns, sheet=sheet)
+            yield from xlsx_reading.read(
+                source, columns=columns, sheet=sheet, header_rows=header_rows
+            )
         elif format == "parquet":
             from janlp.files import parquet
 
-            yield from parquet.read(source)
+            yield from keyed_table(parquet.read(source), header_rows)
         else:
             from janlp.files import delimited
 
             yield from delimited.read(
-                source, format=format, columns=columns, encoding=encoding, separator=separator
+                source,
+                format=format,
+                columns=columns,
+                encoding=encoding,
+                separator=separator,
+                header_rows=header_rows,
             )

@@ -24,6 +24,7 @@ class Source:
 
     def __init__(self, location: Location) -> None:
         self._path = None if location == "-" else Path(location)
+        self.is_standard_input = self._path is None
         self.name = "standard input" if self._path is None else os.fspath(location)
         self._stream = self._read()
         self.start = next(self._stream, b"")

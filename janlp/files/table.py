@@ -1,6 +1,6 @@
 """A table whose rows stream past once."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import repeat, tee
 from typing import Any, Self
@@ -8,7 +8,7 @@ from typing import Any, Self
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.files.cells import Absent, Row, cell_text
 from janlp.files.decoding import CHUNK_BYTES
-from janlp.files.header import find_name, fold, listed, unused_names
+from janlp.files.header import Heading, find_column, fold, listed, unused_names
 
 
 class Table:
@@ -26,7 +26,9 @@ class Table:
     header : list of str
         The column names as typed, which may be blank or repeated.
     title : list of str
-        The lines that stood above the header in the file.
+        The lines that stood above the header in the file, and the header's other rows.
+    other_names : dict
+        For a column's place, what the header's other rows call it, such as its question.
     format : str or None
         What `read_table` read: one of its formats, or "folder".
 
@@ -44,6 +46,7 @@ class Table:
             raise ArgumentTypeError(f"header must be a list of names; got {header!r}")
         self.header = list(map(cell_text, header))
         self.title: list[str] = []
+        self.other_names: Mapping[int, Sequence[str]] = {}
         self.format: str | None = None
         self._name = "the table"
         self._schema: Any = None
@@ -74,7 +77,7 @@ class Table:
         Parameters
         ----------
         column : str, optional
-            A name from `header`, or a number after "#".
+            A name from `header` or `other_names`, or a number after "#".
         """
         if column is None:
             if len(self.header) <= 1:
@@ -84,7 +87,8 @@ class Table:
                     f"column must say which column of {self._name} holds the text: "
                     f"{listed(self.header)}"
                 )
-        return find_name("text" if column is None else column, self.header, where=self._name)
+        heading = Heading(self.header, other_names=self.other_names)
+        return find_column("text" if column is None else column, heading, where=self._name)
 
     def texts(self, column: str | None = None) -> Iterator[str]:
         """Yield `column`, which is as for `index`, as text. An empty cell is ""."""

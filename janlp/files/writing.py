@@ -130,7 +130,7 @@ def write_pieces(target: Location, pieces: Iterable[str], *, encoding: str | Non
 
 def _check_replacing(name: str, table: Table) -> None:
     """Refuse to put a table in place of its own file, if the file holds more than the table."""
-    lost = ["its title"] * bool(table.title)
+    lost = ["its title or part of its header"] * bool(table.title)
     if table.format == "xlsx":
         from janlp.files import xlsx_reading
 

@@ -71,7 +71,9 @@ class _Reader(ExcelReader):
                     root.clear()
 
 
-def read(source: Source, *, columns: Sequence[str], sheet: str | None) -> Iterator[Any]:
+def read(
+    source: Source, *, columns: Sequence[str], sheet: str | None, header_rows: int | None
+) -> Iterator[Any]:
     name = source.name
     width, found = 0, Sheet()
 
@@ -92,7 +94,12 @@ def read(source: Source, *, columns: Sequence[str], sheet: str | None) -> Iterat
     with spooled(measured(sheet_rows(source, columns, sheet, found))) as rows:
         padded = (row + [None] * (width - len(row)) for row in rows)
         table = split_table(
-            enumerate(padded, 1), name=name, columns=columns, empty=None, merged=found.merged_rows
+            enumerate(padded, 1),
+            name=name,
+            columns=columns,
+            empty=None,
+            header_rows=header_rows,
+            merged=found.merged_rows,
         )
         yield next(table)._replace(sheet=found.name)
         yield from table
