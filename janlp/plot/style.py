@@ -2,14 +2,13 @@
 
 import json
 import re
-from bisect import bisect
 from functools import cache
 from importlib.resources import files
-from itertools import accumulate
 from unicodedata import east_asian_width
 
 from janlp.errors import check_choice
 from janlp.terms.negation import SUFFIX
+from janlp.text.excerpts import without_middle
 
 LANGUAGES = ("ja", "en")
 INK, FAINT = "#1c2430", "#aab2bd"
@@ -49,19 +48,20 @@ def term_label(term: object, words: dict[str, str], ems: float = float("inf")) -
     """Return a term as readers see it: with its negation spelled out, and cut to a width.
 
     >>> term_label("美味しい_NEG", wording("ja")), term_label("顧客満足度調査", wording("ja"), 5)
-    ('美味しい（否定）', '顧客満足…')
+    ('美味しい（否定）', '顧客…調査')
     """
     text = str(term)
     return one_line(text.removesuffix(SUFFIX), ems) + words["negated"] * text.endswith(SUFFIX)
 
 
 def one_line(value: object, ems: float = float("inf")) -> str:
-    """Return a value as printable text, cut with … if it is wider than `ems` kanji."""
+    """Return a value as printable text, without its middle if it is wider than `ems` kanji."""
     text = " ".join(_UNPRINTABLE.sub(" ", str(value)).split())
     if len(text) <= ems:  # no character is wider than a kanji
         return text
-    widths = list(accumulate(map(_character_width, text)))
-    return f"{text[: bisect(widths, ems - 1)]}…" if widths[-1] > ems else text
+    lengths = range(min(len(text), int(3 * ems)), 0, -1)
+    shorter = (without_middle(text, length) for length in lengths)
+    return next((each for each in shorter if width_in_ems(each) <= ems), "…")
 
 
 def width_in_ems(text: str) -> float:
