@@ -22,6 +22,10 @@ def periods(dates, freq="D"):
         *("2024年4月1日15時30分", "2024/4/1(月) 9:05", "2024ー4ー1", "二〇二四年四月一日"),
         *("Apr 1, 2024", "1-Apr-24", "Mon, 01 Apr 2024 09:00:00 +0900", "45383", "45383.75"),
         *("Mon Apr 01 23:00:00 +0000 2024", "Mon Apr  1 09:00:00 JST 2024"),
+        *("2024/04/01 月 15:20", "2024/4/1 月", "2024年4月1日月", "2024/4/1 月・祝", "R060401"),
+        *("令和6年4月1日 正午", "2024年4月1日(月)午前", "2024/4/1 PM 3:05", "2024/4/1, 3:05 PM"),
+        *("2024年4月1日 午後三時", "2024/4/1(月)15:20", "20240401T090000+0900", "202404011520"),
+        *(1711897200, "1711983599", 1711929600.25, 1711929600000, 1711929600000.0),
         *(45383, 45383.75, 20240401, 20240401.0, date(2024, 4, 1), datetime(2024, 4, 1, 23)),
         *(pd.Timestamp("2024-04-01 01:00+09:00"), np.datetime64("2024-04-01T05")),
     ],
@@ -35,6 +39,37 @@ def test_eras_and_columns_of_times_are_read():
     assert periods(["平成三十一年四月三十日", "令和元年5月1日"]) == ["2019-04-30", "2019-05-01"]
     times = pd.Series(pd.to_datetime(["2024-04-01 01:00+09:00", None]))
     assert periods(times) == ["2024-04-01"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "day"),
+    [
+        *(("1-Apr-45", "1945-04-01"), ("1-Apr-30", "1930-04-01"), ("1-Apr-29", "2029-04-01")),
+        *(("T15.1.1", "1926-01-01"), ("大15.1.1", "1926-01-01"), ("M45.7.1", "1912-07-01")),
+        ("明治45年7月1日", "1912-07-01"),
+    ],
+)
+def test_a_date_is_of_its_own_century(typed, day):
+    assert periods([typed]) == [day]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(210401, 210401.0, "240401", 201204, 190401, "60401", "24/4/1", "6年4月1日", 2104),
+        *("2104011520", "210401152030", "201204101030", "2024040115"),
+    ],
+)
+def test_digits_that_may_be_of_two_centuries_are_refused(typed):
+    with pytest.raises(ArgumentError, match="is ambiguous"):
+        periods([typed], "Y")
+
+
+def test_the_other_dates_tell_what_digits_are():
+    assert periods([201204, 201304], "M") == ["2012-04", "2013-04"]
+    assert periods([1704011520, 1711929600]) == ["2023-12-31", "2024-04-01"]
+    with pytest.raises(ArgumentError, match=r"row 2 .* is ambiguous"):
+        periods([202404, 210401], "M")
 
 
 def test_the_other_dates_tell_whether_the_day_comes_first():
