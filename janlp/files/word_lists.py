@@ -49,6 +49,8 @@ class ListKind:
     """The names that show a header whatever stands beside them."""
     detail: str = ""
     """A pattern for the cell after a word, such as its count. If empty, every cell is a word."""
+    has_fixed_roles: bool = False
+    """Whether each column has a role of its own, so that the names of two show a header."""
 
     @cached_property
     def _roles(self) -> dict[str, str]:
@@ -149,7 +151,8 @@ def _header_place(rows: list[list[str]], kind: ListKind, is_table: bool) -> int 
             if kind.detail:
                 is_header = len(roles) > 1 or (is_telling and len(cells) > 1)
             elif may_be_title:  # Such names are also words, so a row must hold nothing else.
-                is_header = len(names) > 1 and (is_telling or all(map(kind.role, names)))
+                is_named = len(roles) > 1 if kind.has_fixed_roles else all(map(kind.role, names))
+                is_header = len(names) > 1 and (is_telling or is_named)
             else:
                 is_header = is_telling and len(roles) > 1
             if is_header:

@@ -14,13 +14,15 @@ from janlp.engines.segmenter import text_starts
 from janlp.errors import ArgumentError
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.phrases import Phrase, Words, batches, search_analyzer, word_analyzer
+from janlp.tasks.mining.rule_sources import Rules
 from janlp.tasks.mining.rules import (
+    COMPARISONS,
+    ONE_WORD,
     Code,
     Letters,
     Near,
     Operation,
     Rule,
-    Rules,
     Word,
     plain_signs,
     read_rules,
@@ -30,9 +32,13 @@ from janlp.text.inputs import as_texts
 from janlp.text.sentences import sentence_spans
 
 _OPERATIONS: dict[str, Any] = {
-    **{"or": np.logical_or, "and": np.logical_and, "+": np.add, "==": np.equal},
-    **{">": np.greater, ">=": np.greater_equal, "<": np.less, "<=": np.less_equal},
+    "or": np.logical_or,
+    "and": np.logical_and,
+    "+": np.add,
+    **COMPARISONS,
 }
+# The dictionary takes this かつ for "and".
+_CUTLET = re.compile("かつ(?:丼|重|煮|定食|御?膳|弁当|サンド|カレー|屋|店)")
 
 
 def apply_codes(
@@ -100,11 +106,17 @@ def _words(rule: Rule) -> Iterator[Word]:
 
 def _phrase(word: Word, analyzer: Analyzer) -> Phrase:
     try:
-        return Phrase(word.text, analyzer)
+        phrase = Phrase(word.text, analyzer)
     except ArgumentError:
         raise ArgumentError(
             f"{word.where}: {word.text!r:.60} holds no word, once cleaned"
         ) from None
+    # Only the dictionary tells 安価かつ便利 from とんかつ定食.
+    for part in [] if word.is_quoted else phrase.by_word.spans(phrase.text)[1:-1]:
+        if part.upos == "CCONJ" and not _CUTLET.match(phrase.text, part.start):
+            joiner = phrase.text[part.start : part.end]
+            raise ArgumentError(f"{word.where}: {word.text!r:.60} holds {joiner}; {ONE_WORD}")
+    return phrase
 
 
 class _Coder:

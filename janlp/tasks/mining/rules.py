@@ -4,24 +4,20 @@
 Operation(operator='or', operands=(Letters(text='湯'), Letters(text='泉')))
 """
 
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Any, NamedTuple, NoReturn
-from unicodedata import normalize
+from math import inf
+from operator import eq, ge, gt, le, lt
+from typing import NamedTuple, NoReturn
+from unicodedata import category, normalize
 
-from janlp.errors import ArgumentError, ArgumentTypeError, did_you_mean
-from janlp.files.decoding import read_text
-from janlp.files.formats import format_by_name
-from janlp.files.word_lists import ListKind, read_word_list
-from janlp.text.inputs import as_text
+from janlp.errors import ArgumentError, did_you_mean
+from janlp.tasks.mining.rule_sources import Lines, rule_entries
+from janlp.tasks.mining.rule_sources import Rules as Rules
 
 MAX_DEPTH, MAX_NEAR_WORDS, MAX_WORD_LENGTH = 50, 6, 200
 _USUAL_DISTANCE = 10
-
-Rules = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -30,6 +26,7 @@ class Word:
 
     text: str
     where: str
+    is_quoted: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,60 +63,43 @@ class Operation:
 
 Rule = Word | Letters | Code | Near | Operation | int
 
-_Lines = list[tuple[str, str]]
-"""The lines of a rule, each after the words that say where it stands."""
-
 # Signs as Japanese input methods and word processors write them. NFKC sees to the widths.
 _SIGNS = str.maketrans("‘’“”‐‑–—―−", "''\"\"------") | {ord("≧"): ">=", ord("≦"): "<="}
 _QUOTED = r"""'[^']*'|"[^"]*"|「[^「」]*」"""
+_OR = ("または", "又は", "もしくは", "若しくは", "あるいは", "或いは")
+# Japanese has no spaces, so these need none, unless they would be part of a Latin word.
+_JOINER = rf"""{"|".join(_OR)}|(?-i:
+    (?:(?<![-.'\w])|(?<=[^\0-\x7f])|(?<=[A-Z0-9]{{2}}))(?:and|or|not)(?![-._a-z])
+    |(?<![-._A-Z])(?:AND|OR|NOT)(?![-._A-Za-z]))"""
+_IN_WORD = rf"""(?!-{{1,2}}>|{_JOINER})[^\s()&|!,、<>=\[\]"「」]"""
 _TOKEN = re.compile(
-    rf"""(?P<letters>{_QUOTED})
+    rf"""(?P<quoted>{_QUOTED})
     |<\s*\*(?P<code>[^<>]*)>
     |(?P<near>(?P<function>near|seq)\s*\((?P<words>[^()]*)\)(?:\s*\[(?P<reach>[^\[\]]*)\])?)
     |(?P<foreign><>|-{{1,2}}>|(?:l[wc]|No\.)(?=\s*[<>=]))
-    |(?P<sign>[<>=]=?|&&?|\|\|?|[()!,、+])
-    |(?P<word>(?:(?!-{{1,2}}>)[^\s()&|!,、<>=\[\]'"「」])(?:(?!-{{1,2}}>)[^\s()&|!,、<>=\[\]"「」])*)
+    |(?P<sign>[<>=]=?|&&?|\|\|?|[()!,、+]|{_JOINER})
+    |(?P<word>(?!')(?:{_IN_WORD})+)
     |\S""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NEAR_WORD = re.compile(rf"\s*({_QUOTED}|[^-,、]*)\s*(?:[-,、]|$)")
 _OPERATORS = {
-    **dict.fromkeys(["or", "|", "||", ",", "、", "または"], "or"),
-    **dict.fromkeys(["and", "&", "&&", "かつ"], "and"),
+    **dict.fromkeys(["or", "|", "||", ",", "、", *_OR], "or"),
+    **dict.fromkeys(["and", "&", "&&", "かつ", "且つ"], "and"),
     **{"not": "not", "!": "not", "=": "=="},
 }
-_COMPARISONS = (">", ">=", "<", "<=", "==")
+COMPARISONS = {">": gt, ">=": ge, "<": lt, "<=": le, "==": eq}
 _WITHIN = {"": "text", "b": "sentence", "d": "paragraph"}
-_TABLE = ListKind(
-    {
-        "word": "code name コード コード名 名前 カテゴリ 分類",
-        "rule": "rule rules words ルール 条件 語 単語 キーワード",
-    },
-    ",;",
-    telling="rule rules ルール 条件 コード名",
-)
+_LATIN = re.compile("[0-9A-Za-z]")
+_RUN_ON = re.compile(r"(?<=[^\0-\x7f])(?:or|and|OR|AND)(?=[A-Za-z])")
+ONE_WORD = 'put spaces around an operator, or "double quotes" around what is one word'
 
 
 def read_rules(rules: Rules) -> dict[str, Rule]:
     """Return the tree of each code in a mapping, a KH Coder file or a table."""
-    if isinstance(rules, Mapping):
-        entries, source = _of_mapping(rules), "rules"
-    elif isinstance(rules, str | os.PathLike):
-        source = os.fspath(rules)
-        if isinstance(rules, str) and "\n" in rules:
-            entries, source = _of_text(rules, "rules"), "rules"
-        elif format_by_name(source) in ("csv", "tsv", "xlsx"):
-            entries = _of_table(source)
-        else:
-            entries = _of_text(read_text(source), source)
-    else:
-        raise ArgumentTypeError(
-            "rules must be a mapping, such as {'風呂': '風呂 or 温泉'}, or a rule file's path; "
-            f"got {type(rules).__name__}"
-        )
     trees: dict[str, Rule] = {}
     names: dict[str, str] = {}
-    for where, name, lines in entries:
+    for where, name, lines in rule_entries(rules):
         if not name.strip():
             raise ArgumentError(f"{where}: the code has no name")
         if plain_signs(name) in names:
@@ -128,58 +108,12 @@ def read_rules(rules: Rules) -> dict[str, Rule]:
             raise ArgumentError(f"{where}: the code {name!r:.60} has no rule")
         trees[name] = _Parser(lines, names).whole()
         names[plain_signs(name)] = name
-    if not trees:
-        raise ArgumentError(f"{source} holds no code")
     return trees
 
 
 def plain_signs(text: str) -> str:
     """Return `text` with one width and one shape for each letter and sign."""
     return normalize("NFKC", text).translate(_SIGNS).strip()
-
-
-def _of_mapping(rules: Mapping[Any, Any]) -> Iterator[tuple[str, str, _Lines]]:
-    for name, rule in rules.items():
-        where = f"the rule for {name!r:.60}"
-        listed = list(rule) if isinstance(rule, list | tuple | set) else [rule]
-        if not all(isinstance(each, str) for each in [name, *listed]):
-            raise ArgumentTypeError(f"{where}: a name is a str, and a rule a str or a list of str")
-        lines = as_text(" or ".join(listed)).splitlines()
-        if len(lines) > 1:
-            yield where, name, [(f"{where}, line {n}", line) for n, line in enumerate(lines, 1)]
-        else:
-            yield where, name, [(where, line) for line in lines]
-
-
-def _of_table(path: str) -> Iterator[tuple[str, str, _Lines]]:
-    table = read_word_list(path, _TABLE)
-    name_place = table.roles.index("word") if "word" in table.roles else 0
-    for number, row in table.rows:
-        where, name = f"{path}, line {number}", "".join(row[name_place : name_place + 1])
-        # Under a header that names the rules, any other named column is a remark.
-        cells = [
-            cell
-            for place, (cell, role, heading) in enumerate(
-                zip_longest(row, table.roles, table.header)
-            )
-            if place != name_place and (role == "rule" or not heading or "rule" not in table.roles)
-        ]
-        yield where, name.lstrip("*＊").strip(), [(where, " or ".join(filter(None, cells)))]
-
-
-def _of_text(text: str, source: str) -> Iterator[tuple[str, str, _Lines]]:
-    entries: list[tuple[str, str, _Lines]] = []
-    for number, typed in enumerate(re.split(r"\r\n?|\n", as_text(text)), 1):
-        where, line = f"{source}, line {number}", typed.strip()
-        if not line or line[0] in "#＃":
-            continue
-        if line[0] in "*＊":
-            entries.append((where, line[1:].strip(), []))
-        elif entries:
-            entries[-1][2].append((where, line))
-        else:
-            raise ArgumentError(f"{where}: a rule must follow its code's name, such as *風呂")
-    return iter(entries)
 
 
 class _Token(NamedTuple):
@@ -192,7 +126,7 @@ class _Token(NamedTuple):
 class _Parser:
     """From the loosest to the tightest: or, and, not, a comparison, +."""
 
-    def __init__(self, lines: _Lines, codes: dict[str, str]) -> None:
+    def __init__(self, lines: Lines, codes: dict[str, str]) -> None:
         self._tokens = [
             _Token(_OPERATORS.get(match[0].lower(), match["sign"] or ""), match, where)
             for where, line in lines
@@ -222,12 +156,19 @@ class _Parser:
         if self._take("not"):
             return Operation("not", (self._deeper(self._not),))
         count = self._chain("+", self._operand)
-        if not (operator := self._take(*_COMPARISONS)):
+        if not (sign := self._take(*COMPARISONS)):
             return count
         token = self._advance("a number")
         if not re.fullmatch("[0-9]{1,9}", token.match[0]):
-            _fail(token, f"a whole number must follow {operator}")
-        return Operation(operator, (count, int(token.match[0])))
+            _fail(token, f"a whole number must follow {sign}")
+        bound, most = int(token.match[0]), _most_uses(token, count)
+        if not any(COMPARISONS[sign](uses, bound) for uses in (0, min(bound, most), most)):
+            _fail(
+                token,
+                f"no text can meet {sign} {bound}: a code or a condition counts as 1 or 0. "
+                "To count uses, add the words: ( 風呂 + 温泉 ) >= 2",
+            )
+        return Operation(sign, (count, bound))
 
     def _operand(self) -> Rule:
         token = self._advance("a word")
@@ -241,8 +182,9 @@ class _Parser:
             return rule
         if token.operator:
             _fail(token, f"a word is missing before {match[0]!r}")
-        if match["letters"]:
-            return Letters(_word(token, match[0][1:-1]).text)
+        if match["quoted"]:
+            word = _word(token, match[0])
+            return word if match[0][0] == '"' else Letters(word.text)
         if match["code"] is not None:
             name = match["code"].strip()
             if name not in self._codes:
@@ -254,13 +196,6 @@ class _Parser:
         _check_sign(token)
         if match[0].lower() in ("near", "seq") and self._take("("):
             _fail(token, f"write {match[0]}(部屋-狭い), on one line and with no ( ) inside")
-        if sign := re.search(r"[・/;*]", match[0]):
-            # As a phrase, 風呂・温泉 or 風呂* would silently mark next to nothing.
-            _fail(
-                token,
-                f"{match[0]!r:.60} holds {sign[0]}; join words by 'or', or put quotes around "
-                "characters that are to be found as they are",
-            )
         parts = match[0].split("+")
         if len(parts) > 1 and all(parts):
             return Near(tuple(_word(token, part) for part in parts), in_order=True, distance=1)
@@ -296,6 +231,23 @@ class _Parser:
         _fail(token, f"'and' or 'or' is missing before {token.match[0]!r:.60}")
 
 
+def _most_uses(token: _Token, count: Rule) -> float:
+    """Return how high `count` can be. Refuse what KH Coder would count in another way."""
+    if isinstance(count, Operation) and count.operator == "+":
+        return sum(_most_uses(token, operand) for operand in count.operands)
+    if isinstance(count, Letters):
+        _fail(
+            token,
+            f"letters in quotes are not counted; write {count.text:.60} as a word",
+        )
+    words = count.words if isinstance(count, Near) else (count,) if isinstance(count, Word) else ()
+    if any(word.text.isdecimal() and not word.is_quoted for word in words):
+        _fail(
+            token, "a number can stand only after the comparison; as a word, it needs double quotes"
+        )
+    return inf if words else 1
+
+
 def _check_sign(token: _Token) -> None:
     if token.match["foreign"]:
         _fail(
@@ -313,8 +265,9 @@ def _near(token: _Token) -> Near:
     if "->" in listed or "|" in listed or "&" in re.sub(_QUOTED, "", listed):
         _fail(token, f"{function}() takes only words, with - between them")
     typed = [each.strip() for each in _NEAR_WORD.findall(listed)[:-1]]
-    texts = [each[1:-1] if re.fullmatch(_QUOTED, each) else each.replace("+", "") for each in typed]
-    if not 2 <= len(texts) <= MAX_NEAR_WORDS or any(" or " in each.lower() for each in typed):
+    texts = [each if re.fullmatch(_QUOTED, each) else each.replace("+", "") for each in typed]
+    is_joined = re.search(_JOINER, re.sub(_QUOTED, "", listed), re.VERBOSE)
+    if not 2 <= len(texts) <= MAX_NEAR_WORDS or is_joined:
         _fail(token, f"{function}() takes 2 to {MAX_NEAR_WORDS} words, with - between them")
     reach = re.fullmatch("([bd]?)([0-9]{0,9})", (token.match["reach"] or "").strip().lower())
     if not reach:
@@ -323,12 +276,34 @@ def _near(token: _Token) -> Near:
     return Near(words, function == "seq", int(reach[2] or _USUAL_DISTANCE), _WITHIN[reach[1]])
 
 
-def _word(token: _Token, text: str) -> Word:
+def _word(token: _Token, typed: str) -> Word:
+    is_quoted = bool(re.fullmatch(_QUOTED, typed))
+    text = typed[1:-1] if is_quoted else typed
     if not text.strip():
         _fail(token, f"a word is missing in {token.match[0]!r:.60}")
     if len(text) > MAX_WORD_LENGTH:
         _fail(token, f"a word has more than {MAX_WORD_LENGTH} characters")
-    return Word(text, token.where)
+    # As a phrase, 風呂・温泉, 風呂* or 温泉orspa would silently mark next to nothing.
+    if not is_quoted and (sign := _stray_sign(text)):
+        _fail(
+            token,
+            f"{text!r:.60} holds {sign}; join words by 'or', or put quotes around "
+            "characters that are to be found as they are",
+        )
+    if not is_quoted and (joiner := _RUN_ON.search(text)):
+        _fail(token, f"{text!r:.60} holds {joiner[0]}; {ONE_WORD}")
+    return Word(text, token.where, is_quoted)
+
+
+def _stray_sign(word: str) -> str | None:
+    """Return a sign that is no part of a word, as those of Wi-Fi, C#, 3.5 and #タグ are."""
+    for place, sign in enumerate(word):
+        if category(sign)[0] != "P" and category(sign) != "Sm" and sign not in "^$`":
+            continue
+        is_inside = place > 0 and _LATIN.search(word[place - 1 : place + 2]) and sign in "-.':+%"
+        if not (is_inside or sign in "_#@" or word.endswith("++") or word in ("?", "。", "...")):
+            return sign
+    return None
 
 
 def _fail(token: _Token, problem: str) -> NoReturn:

@@ -40,6 +40,15 @@ def rows(rule, texts=TEXTS, **options):
         ("風呂、温泉", [0, 1]),
         ("風呂　ＯＲ　温泉", [0, 1]),
         (["風呂", "温泉"], [0, 1]),
+        *((f"温泉{word}風呂", [0, 1]) for word in ["or", "ＯＲ", "または", "又は", "もしくは"]),
+        ("温泉orWi-Fi", [1, 5]),
+        ("TVor温泉", [1]),
+        ("美味しい_NEGor温泉", [1, 3]),
+        ("(温泉or宿)and狭い and not道", [1]),
+        ('"広い"', [0, 2]),
+        ("“天風”", []),
+        ('"美味しい" >= 2', [4]),
+        ("( ( 風呂 or 温泉 ) + 部屋 ) >= 2", [1]),
         ("部屋 and not 狭い", [5]),
         ("部屋 &! 狭い", [5]),
         ("not 部屋", [0, 3, 4]),
@@ -68,6 +77,21 @@ def rows(rule, texts=TEXTS, **options):
 )
 def test_a_rule_finds_its_texts(rule, expected):
     assert rows(rule) == expected
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        *("error表示", "For", "Band", "Android端末", "COLOR", "rock-and-roll", "C++", "C#", "3.5"),
+        *("とんかつ定食", "ソースかつ丼", "串かつ屋", "ヒレかつ定食", "及び腰", "50%", "119", "♨"),
+    ],
+)
+def test_a_word_that_looks_like_more_is_one_word(word):
+    assert rows(word, [f"その{word}です", "海"]) == [0]
+
+
+def test_double_quotes_keep_any_word_whole():
+    assert rows('"安価かつ便利" or "AorB"', ["安価かつ便利だ", "便利で安価"]) == [0]
 
 
 def test_a_word_matches_where_kwic_finds_it(reviews, monkeypatch):
@@ -130,10 +154,50 @@ def test_a_table_of_rules_is_read(tmp_path, name):
 
 
 @pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("No,分類,キーワード", "{n},{name},{rule}"),
+        ("番号,見たいこと,検索語,担当", "{n},{name},{rule},佐藤"),
+        ("ID,テーマ,探す言葉,備考", "{n},{name},{rule},料理"),
+        (",Category,Keywords", "{n},{name},{rule}"),
+        ("コード,コード名,条件", "{n},{name},{rule}"),
+        ("大分類,小分類,キーワード1,キーワード2", "宿,{name},海,{rule}"),
+        ("コード表\n\n項目,ワード", "{name},海,{rule}"),
+        ("", "{name},海,{rule}"),
+    ],
+)
+def test_a_table_of_rules_is_read_under_other_headers(tmp_path, header, row):
+    rules = [("風呂", "風呂 or 温泉"), ("食事", "料理"), ("部屋", "部屋")]
+    lines = [row.format(n=n, name=name, rule=rule) for n, (name, rule) in enumerate(rules, 1)]
+    path = tmp_path / "rules.csv"
+    path.write_text("\n".join([header, *lines]), encoding="utf-8")
+    assert apply_codes(TEXTS, path).equals(apply_codes(TEXTS, dict(rules)))
+
+
+@pytest.mark.parametrize(
+    ("table", "problem"),
+    [("順,種,言い方\n1,風呂,温泉", "line 2: the number"), ("a,'1,000'", "line 1: a quote")],
+)
+def test_a_table_that_may_mean_two_things_is_refused(tmp_path, table, problem):
+    (tmp_path / "rules.csv").write_text(table, encoding="utf-8")
+    with pytest.raises(ArgumentError, match=problem):
+        read_rules(tmp_path / "rules.csv")
+
+
+@pytest.mark.parametrize(
     ("rule", "problem"),
     [
         ("風呂 温泉", "'and' or 'or' is missing"),
-        *((f"風呂{sign}温泉", "join words by 'or'") for sign in "・･/／;"),
+        *((f"風呂{sign}温泉", "join words by 'or'") for sign in "・･/／;。：×-.\\"),
+        *((word, "put quotes around") for word in ["『温泉』", "-足湯", "風呂?", "^風呂", "風呂%"]),
+        *((word, "put spaces") for word in ["温泉orspa", "安価かつ便利", "温泉及び風呂"]),
+        *((word, "put spaces") for word in ["部屋かつ狭い", "朝食および夕食", "駐車場且つ無料"]),
+        ("温泉not足湯", "'and' or 'or' is missing"),
+        ("near(部屋or客室-狭い)", "2 to 6 words"),
+        ("near(部屋・客室-狭い)", "join words"),
+        *((rule, "a number can stand only") for rule in ["温泉 + 1 > 2", "温泉+1>2", "2 > 1"]),
+        *((rule, "not counted") for rule in ["'温泉' >= 2", "( '湯' + 温泉 ) > 1"]),
+        *((rule, "no text can meet") for rule in ["( 風呂 or 温泉 ) >= 2", "<*猫> > 1"]),
         ("風呂*", "put quotes around"),
         ("風呂 or", "missing after 'or'"),
         ("or 風呂", "missing before 'or'"),
