@@ -29,7 +29,11 @@ class LimitError(JanlpError, ValueError):
     """An input is past one of the limits in docs/limits.md."""
 
 
-class IndexBusyError(JanlpError, OSError):
+class StorageError(JanlpError, OSError):
+    """The system does not let a search index be read or written, as when its disk is full."""
+
+
+class IndexBusyError(StorageError):
     """Another process, or another `SearchIndex`, is writing to a search index."""
 
 

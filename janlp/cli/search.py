@@ -2,8 +2,10 @@
 
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from itertools import tee
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", "folder", required=True, metavar="FOLDER", help="The index.")
 @option("Input", "--id", "id_column", metavar="NAME", help="The column of ids.  [default: the row]")
 @click.option("--add", is_flag=True, help="Add to an index. A text replaces any with its id.")
-@click.option("--replace", is_flag=True, help="Drop all that the index holds, and its settings.")
+@click.option("--replace", is_flag=True, help="Drop an index's texts. Its cleaning stays.")
 @encoder_option
 @jobs_option
 @analyzer_options
@@ -37,7 +39,7 @@ def index(
     id_column: str | None,
     add: bool,
     replace: bool,
-    encoder: str | None,
+    encoder: "janlp.Encoder | str | None",
     n_jobs: int | None,
     settings: Settings,
 ) -> None:
@@ -45,9 +47,12 @@ def index(
 
     Without --id, a text's id is its row, from 1 below the header. With --add, the numbers go on
     from the highest id in the index. Rows with no text and no id are left out.
+
+    A mask outlasts --replace, unless --keep names it.
     """
+    from janlp.tasks.search import cleaners
+    from janlp.tasks.search.folder import is_index
     from janlp.tasks.search.index import SearchIndex
-    from janlp.tasks.search.store import is_index
 
     if add and replace:
         raise click.UsageError("Give only one of --add and --replace.")
@@ -58,30 +63,36 @@ def index(
     exists = is_index(folder)
     if exists and not (add or replace):
         raise click.ClickException(f"{folder} holds an index already; give --add or --replace")
-    analyzer = settings.analyzer(janlp.Analyzer.for_matching) if settings else None
-    options: dict[str, Any] = {"encoder": encoder, "n_jobs": n_jobs}
     if exists and add:
-        made = SearchIndex(folder, **options)
-        _refuse_other_settings(made, analyzer)
+        made = SearchIndex(folder, encoder=encoder, n_jobs=n_jobs)
+        _refuse_other_settings(made, settings)
         masking().adopt(made)
         made.add(*_texts_and_ids(source, id_column, numbers_rows=False))
     else:
+        # The flags lie over the stored cleaner, so a mask goes only if --keep names it.
+        kept = cleaners.stored_in(folder) if exists else None
+        analyzer = settings.analyzer(partial(janlp.Analyzer.for_matching, clean=kept or False))
+        dropped = [kind for kind, action in settings.cleaning().items() if action == "keep"]
+        masking().adopt(SimpleNamespace(analyzer=analyzer))
         is_new = not Path(folder).exists()
         texts, ids = _texts_and_ids(source, id_column, numbers_rows=True)
         try:
-            made = SearchIndex.build(folder, texts, ids, analyzer=analyzer, **options)
+            made = SearchIndex._built(folder, texts, ids, analyzer, encoder, n_jobs, dropped)
         except BaseException as error:
             if is_new and not isinstance(error, IndexBusyError):
                 shutil.rmtree(folder, ignore_errors=True)
             raise
-    say(f"{folder} holds {len(made):,} texts")
+    masks = ", ".join(cleaners.masked(made.analyzer.clean))
+    say(f"{folder} holds {len(made):,} texts" + (masks and f", and hides {masks}"))
 
 
-def _refuse_other_settings(made: "SearchIndex", analyzer: "janlp.Analyzer | None") -> None:
-    """The flags would take the place of all the stored settings, masks included."""
+def _refuse_other_settings(made: "SearchIndex", settings: Settings) -> None:
     from janlp.terms.config import analyzer_to_config
 
-    if analyzer and analyzer_to_config(analyzer) != analyzer_to_config(made.analyzer):
+    stored = made.analyzer
+    if settings and analyzer_to_config(settings.analyzer(lambda: stored)) != analyzer_to_config(
+        stored
+    ):
         raise click.ClickException(
             "--add reads texts as the index was told to; leave out the options of analysis and "
             "masking, or give --replace"
@@ -119,7 +130,11 @@ def _with_ids(source: Input, column: str) -> Iterator[tuple[str, str]]:
 @click.argument("query", nargs=-1, required=True)
 @output_options
 @click.option("-k", "--top", "k", **COUNT, default=10, help="How many texts.  [default: 10]")
-@encoder_option
+@click.option(
+    "--encoder",
+    metavar="MODEL",
+    help="The index's encoder, if its folder has moved or it has yet to be downloaded.",
+)
 def search(
     folder: str, query: tuple[str, ...], output: Output, k: int, encoder: str | None
 ) -> None:
@@ -128,8 +143,8 @@ def search(
     The columns are id, score, text, and matches: the words of the text that matched. An index that
     was made with --encoder remembers it.
     """
+    from janlp.tasks.search.folder import is_index
     from janlp.tasks.search.index import SearchIndex
-    from janlp.tasks.search.store import is_index
 
     if not is_index(folder):
         raise click.ClickException(f"{folder} is not a search index; 'janlp index' makes one")

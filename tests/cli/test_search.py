@@ -58,3 +58,24 @@ def test_an_index_brings_its_masks(run):
 def test_a_mask_hides_the_matches_too(run):
     run(INDEX)
     assert "5678" not in run("search faq.index 猫 5678 --mask phones").out
+
+
+@pytest.mark.parametrize("flags", ["", "--pos nouns", "--mask emails", "--no-clean", "--keep urls"])
+def test_a_mask_outlasts_replace(run, flags):
+    run(f"{INDEX} --mask phones")
+    assert "phones" in run(f"{INDEX} --replace {flags}").err
+    assert not any(b"1234-5678" in path.read_bytes() for path in Path("faq.index").iterdir())
+
+
+def test_a_mask_is_dropped_by_its_name(run, fails):
+    run(f"{INDEX} --mask phones,emails")
+    assert "--replace" in fails(f"{INDEX} --add --keep phones")
+    assert run(f"{INDEX} --replace --keep phones").err.endswith("hides emails\n")
+    assert "090-1234-5678" in run("search faq.index 猫").out
+
+
+def test_a_damaged_index_is_one_line_of_error(run, fails):
+    run(INDEX)
+    file = next(Path("faq.index").glob("*.store"))
+    file.write_bytes(b"\xff" * 20 + file.read_bytes()[20:])
+    assert "faq.index is damaged" in fails("search faq.index 猫")

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from janlp.text.excerpts import Excerpts
 from janlp.text.highlight import highlight_html
 
 _COLOUR = "rgba(255,200,0,.45)"
@@ -45,9 +46,11 @@ def _is_hit(score: object, text: object, spans: object) -> bool:
 
 
 def _excerpt(text: str, spans: list[tuple[int, int]]) -> str:
-    """Show a short text whole, and a long one from a little before its first match."""
-    first = max(0, spans[0][0] - _CONTEXT) if spans and len(text) > 6 * _CONTEXT else 0
-    stop = first + 6 * _CONTEXT
+    """Show a short text whole, and a long one from a sentence shortly before its first match."""
+    start = spans[0][0] if spans and len(text) > 6 * _CONTEXT else 0
+    excerpts = Excerpts(text)
+    first, _ = excerpts.span(start, start, _CONTEXT)
+    _, stop = excerpts.span(start, start, 6 * _CONTEXT)
     shown = "…" * (first > 0) + text[first:stop] + "…" * (stop < len(text))
     shift = (first > 0) - first
     inside = [(start, min(end, stop)) for start, end in spans if start < stop]

@@ -1,52 +1,32 @@
 """Searching a collection of texts that grows and is kept."""
 
-import json
 import os
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from itertools import count, islice, tee
-from numbers import Integral
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from janlp.cleaning.masks import quoter
-from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError, LimitError
-from janlp.features.arguments import check_count, own_analyzer
+from janlp.errors import ArgumentTypeError, LimitError, StorageError
+from janlp.features.arguments import check_count, checked_analyzer, own_analyzer
 from janlp.params import public
+from janlp.tasks.search import cleaners
+from janlp.tasks.search.ids import checked_id
 from janlp.tasks.search.ranking import Hit, Meanings, by_words
-from janlp.tasks.search.rules import rules_digest
-from janlp.tasks.search.store import Change, Header, Id, Record, Snapshot, Store
+from janlp.tasks.search.settings import Settings, choices, new_settings, stored_settings
+from janlp.tasks.search.store import Change, Header, Snapshot, Store
 from janlp.tasks.search.words import Reader, Wanted, converted, matched_spans, wanted
+from janlp.tasks.search.writing import Writer
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.config import analyzer_from_config, analyzer_to_config
-from janlp.text.inputs import as_text, check_collection, is_missing, plain_value
+from janlp.text.inputs import as_text, check_collection
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_QUERY_LENGTH = 10_000
-MAX_ID_LENGTH = 1_000
 
 _Folder = str | os.PathLike[str]
-
-
-class _Settings(NamedTuple):
-    """How texts are read, and a header that says so."""
-
-    reader: Reader
-    encoder: Any
-    header: Header
-
-    @property
-    def analyzer(self) -> Analyzer:
-        return self.reader.analyzer
-
-    def made(self, header: Header | None) -> bool:
-        return header is not None and header[:3] == self.header[:3]
 
 
 @public
@@ -61,8 +41,8 @@ class SearchIndex:
         The index's folder, which is made if it does not exist. Without it the index is in memory.
     analyzer : Analyzer, optional
         By default the one that the folder has stored, or else `Analyzer.for_matching()`. Another
-        one takes the stored one's place, and the texts are read again. Its `negation` and
-        `ngram_range` are not used. With a `Cleaner` as its `clean`, only cleaned texts are stored.
+        one takes the stored one's place, but for its `Cleaner`, which only `rebuild` changes. With
+        a `Cleaner`, only cleaned texts are stored. `negation` and `ngram_range` are not used.
     encoder : Encoder, str or fitted transformer, optional
         Go by meaning too. A folder remembers its `Encoder`, and refuses another.
     n_jobs : int, optional
@@ -77,7 +57,7 @@ class SearchIndex:
     """
 
     _store: Store
-    _settings: _Settings
+    _settings: Settings
 
     def __init__(
         self,
@@ -88,19 +68,22 @@ class SearchIndex:
         n_jobs: int | None = None,
     ) -> None:
         self._open(path, analyzer, encoder, n_jobs)
-        stored = self._store.snapshot().header
-        if stored is not None:
-            self._settings = self._stored_settings(stored, analyzer and self._settings.analyzer)
+        given = analyzer and self._settings.analyzer
+        if (stored := self._store.snapshot().header) is None:
+            is_asked_for = analyzer is not None or encoder is not None
+        else:
+            self._settings = self._opened(stored, given)
+            is_asked_for = given is not None and not self._settings.were_chosen_in(stored)
         if not self._settings.made(stored):
-            if stored is None:
-                is_asked_for = analyzer is not None or encoder is not None
-            else:
-                chosen = _choices(self._settings.header)
-                is_asked_for = analyzer is not None and chosen != _choices(stored)
             # Where the folder is busy or read-only, a reader makes do with a copy in memory.
-            with suppress(*[] if is_asked_for else [OSError]), self._changing() as change:
-                if not self._settings.made(change.before.header):
-                    self._rewrite(change, self._settings)
+            with (
+                suppress(*[] if is_asked_for else [StorageError]),
+                self._store.changing() as change,
+            ):
+                if (header := change.before.header) not in (None, stored):  # Another came between.
+                    self._settings = self._opened(header, given)
+                if not self._settings.made(header):
+                    Writer(change, self._settings, n_jobs).rewrite(change.before)
 
     def _open(self, path: _Folder | None, analyzer: Any, encoder: Any, n_jobs: int | None) -> None:
         if not (path is None or (isinstance(path, str | os.PathLike) and os.fspath(path))):
@@ -110,11 +93,10 @@ class SearchIndex:
             )
         self.n_jobs = n_jobs
         self._given_encoder = encoder
-        self._settings = _settings(analyzer, encoder, is_saved=path is not None)
+        self._settings = new_settings(analyzer, encoder, is_saved=path is not None)
         self._store = Store(path)
-        self._writing = threading.Lock()
-        self._latest: tuple[Snapshot, Snapshot, _Settings] | None = None
-        self._meanings: tuple[_Settings, Meanings] | None = None
+        self._latest: tuple[Snapshot, Snapshot, Settings] | None = None
+        self._meanings: tuple[Settings, Meanings] | None = None
 
     @classmethod
     def build(
@@ -129,16 +111,35 @@ class SearchIndex:
     ) -> Self:
         """Return an index of just these `texts`, in place of any that the folder holds.
 
-        Searches see the old index until the new one is whole. None of its settings is kept.
-        `texts` and `ids` are as in `add`, and `path`, `analyzer`, `encoder` and `n_jobs` as in the
-        class.
+        Searches see the old index until the new one is whole. Of its settings only the `Cleaner`
+        stays, and another may take its place only if that masks all that it does. `texts` and `ids`
+        are as in `add`, and `path`, `analyzer`, `encoder` and `n_jobs` as in the class.
         """
+        return cls._built(path, texts, ids, analyzer, encoder, n_jobs)
+
+    @classmethod
+    def _built(
+        cls,
+        path: _Folder | None,
+        texts: Iterable[Any],
+        ids: Iterable[Any] | None,
+        analyzer: Analyzer | None,
+        encoder: Any,
+        n_jobs: int | None,
+        dropped: Collection[str] = (),
+    ) -> Self:
+        """`dropped` are the masks that the command was told by name to drop."""
         index = cls.__new__(cls)
         index._open(path, analyzer, encoder, n_jobs)
-        with index._changing() as change:
+        with index._store.changing() as change:
+            settings, serial = index._settings, 0
+            if (header := change.before.header) is not None:
+                stored, serial = cleaners.stored(header, index.path), header.next_serial
+                analyzer = cleaners.for_new_texts(settings.analyzer, stored, index.path, dropped)
+                settings = index._settings = new_settings(analyzer, settings.encoder, is_saved=True)
             change.clear()
-            serial = change.before.header.next_serial if change.before.header else 0
-            index._add(change, index._settings.header._replace(next_serial=serial), texts, ids)
+            header = settings.header._replace(next_serial=serial)
+            Writer(change, settings, n_jobs).add(header, texts, ids, settings.clean)
         return index
 
     @property
@@ -160,7 +161,7 @@ class SearchIndex:
         return self._store.snapshot().size
 
     def __contains__(self, id_: object) -> bool:
-        return id_ != "" and self._store.snapshot().has(_checked_id(id_, "an id"))
+        return id_ != "" and self._store.snapshot().has(checked_id(id_, "an id"))
 
     def __repr__(self) -> str:
         return f"<SearchIndex of {len(self):,} texts in {self.path or 'memory'}>"
@@ -176,23 +177,39 @@ class SearchIndex:
             One for each text, all different. A text replaces any that has its id, and 7 is the
             same id as "7". By default the texts are numbered on from the highest id so far, or 0.
         """
-        with self._changing() as change:
-            self._add(change, self._up_to_date(change), texts, ids)
+        with self._store.changing() as change:
+            settings, header = self._up_to_date(change)
+            Writer(change, settings, self.n_jobs).add(header, texts, ids, settings.clean)
 
     def remove(self, ids: Iterable[Any]) -> int:
         """Delete the texts with these `ids`, and return how many of them were there."""
         check_collection(ids, "ids")
-        listed = {str(_checked_id(id_, f"ids[{row}]")) for row, id_ in enumerate(ids)}
-        with self._changing() as change:
-            header = self._up_to_date(change)
+        listed = {str(checked_id(id_, f"ids[{row}]")) for row, id_ in enumerate(ids)}
+        with self._store.changing() as change:
+            _, header = self._up_to_date(change)
             removed = sum(map(change.remove, listed))
             change.commit(header)
         return removed
 
-    def rebuild(self) -> None:
-        """Write the index anew from its texts, which erases removed ones from its files."""
-        with self._changing() as change:
-            self._rewrite(change, self._adopted(change.before.header))
+    def rebuild(self, analyzer: Analyzer | None = None) -> None:
+        """Clean the stored texts again and write the index anew, which erases removed texts.
+
+        No other call changes a stored text, or drops a mask. What is cleaned away is gone for good.
+
+        Parameters
+        ----------
+        analyzer : Analyzer, optional
+            It takes the place of the stored one, `Cleaner` and all.
+        """
+        checked_analyzer(analyzer)
+        with self._store.changing() as change:
+            before = self._adopted(change.before.header)
+            settings = before
+            if analyzer is not None:
+                settings = new_settings(analyzer, before.encoder, is_saved=self.path is not None)
+            clean = cleaners.once_more(settings.analyzer, before.analyzer)
+            Writer(change, settings, self.n_jobs).rewrite(change.before, clean)
+            self._settings = settings
 
     def search(self, query: str, k: int | None = 10) -> "pd.DataFrame":
         """Find the texts that best match `query`.
@@ -213,7 +230,8 @@ class SearchIndex:
         from janlp.tasks.search.hits import Hits
 
         snapshot, reader, words, hits = self._rank(query, k)
-        found = [(-score, snapshot.record(at)) for score, at in hits]
+        with snapshot.reading:
+            found = [(-score, snapshot.record(at)) for score, at in hits]
         found.sort(key=lambda hit: (hit[0], hit[1].serial))
         texts = [record.text for _, record in found]
         ids = [record.id for _, record in found]
@@ -233,7 +251,7 @@ class SearchIndex:
             )
         snapshot, settings = self._current()
         reader = settings.reader
-        query = quoter(reader.analyzer)(query)
+        query = settings.clean(query)
         words, most = wanted(reader, query), min(int(k or snapshot.size), snapshot.size)
 
         def has_part(address: Any) -> bool:
@@ -241,127 +259,60 @@ class SearchIndex:
 
         hits = []
         if most and settings.encoder is None:
-            hits = by_words(snapshot, words, most, has_part)
-            if not hits and (other := converted(query)) != query:
-                words = wanted(reader, other)
+            with snapshot.reading:
                 hits = by_words(snapshot, words, most, has_part)
+                if not hits and (other := converted(query)) != query:
+                    words = wanted(reader, other)
+                    hits = by_words(snapshot, words, most, has_part)
         elif most:
-            vector = _encode(settings.encoder, [query], query=True)[0]
-            hits = self._meanings_of(snapshot, settings).mixed(words, vector, most, has_part)
+            vector = settings.encode([query], query=True)[0]
+            with snapshot.reading:
+                hits = self._meanings_of(snapshot, settings).mixed(words, vector, most, has_part)
         return snapshot, reader, words, hits
 
-    def _meanings_of(self, snapshot: Snapshot, settings: _Settings) -> Meanings:
+    def _meanings_of(self, snapshot: Snapshot, settings: Settings) -> Meanings:
         made_with, meanings = self._meanings or (None, None)
         if meanings is None or meanings.snapshot is not snapshot:
             meanings = Meanings(snapshot, meanings if made_with is settings else None)
             self._meanings = settings, meanings
         return meanings
 
-    def _current(self) -> tuple[Snapshot, _Settings]:
+    def _current(self) -> tuple[Snapshot, Settings]:
         """Return the latest texts, with their terms as this process would make them."""
         stored, latest = self._store.snapshot(), self._latest
-        if latest is None or latest[0] is not stored:
+        if latest is None or latest[0] is not stored or latest[2] is not self._settings:
             settings, usable = self._adopted(stored.header), stored
             if stored.size and not settings.made(stored.header):
                 copy = Store(None)
                 with copy.changing() as change:
-                    self._rewrite(change, settings, stored)
+                    Writer(change, settings, self.n_jobs).rewrite(stored)
                 usable = copy.snapshot()
             latest = self._latest = stored, usable, settings
         return latest[1:]
 
-    def _adopted(self, header: Header | None) -> _Settings:
+    def _opened(self, header: Header, analyzer: Analyzer | None) -> Settings:
+        return stored_settings(header, self.path, analyzer, self._given_encoder)
+
+    def _adopted(self, header: Header | None) -> Settings:
         """Follow another process, if it has given the index other settings."""
-        if header is not None and _choices(header) != _choices(self._settings.header):
-            self._settings = self._stored_settings(header, None)
-        return self._settings
+        settings = self._settings
+        if header is not None and choices(header) != choices(settings.header):
+            settings = self._settings = self._opened(header, None)
+        return settings
 
-    def _stored_settings(self, header: Header, analyzer: Analyzer | None) -> _Settings:
-        if analyzer is None:
-            try:
-                analyzer = analyzer_from_config(header.analyzer, any_dictionary=True)
-            except (ArgumentError, FileFormatError) as error:
-                if header.rules == rules_digest():
-                    raise
-                raise FileFormatError(
-                    f"another version of janlp wrote the index {self.path}, with settings that "
-                    f"this one cannot use; upgrade janlp ({error})"
-                ) from None
-        encoder = None
-        if header.encoder is not None:
-            from janlp.features.encoder import encoder_from_config
-
-            encoder = encoder_from_config(header.encoder, self._given_encoder)
-        elif self._given_encoder is not None:
-            raise ArgumentError(
-                f"the index {self.path} was made without an encoder, so it can use none; "
-                "build it again with one"
-            )
-        return _settings(analyzer, encoder, is_saved=True)
-
-    @contextmanager
-    def _changing(self) -> Iterator[Change]:
-        with self._writing, self._store.changing() as change:
-            yield change
-
-    def _up_to_date(self, change: Change) -> Header:
-        """Return the header to go on from. New terms may not stand beside those of other rules."""
+    def _up_to_date(self, change: Change) -> tuple[Settings, Header]:
+        """Return what to go on from. New terms may not stand beside those of other rules."""
         header = change.before.header
         settings = self._adopted(header)
-        return header if header and settings.made(header) else self._rewrite(change, settings)
-
-    def _add(
-        self,
-        change: Change,
-        header: Header,
-        texts: Iterable[Any],
-        ids: Iterable[Any] | None,
-        *,
-        cleans: bool = True,
-    ) -> None:
-        numbers = _Numbers(ids, header)
-
-        def new_record(text: str) -> Record:
-            record = Record(numbers.next_id(), text, next(numbers.serials), b"")
-            change.remove(record.id)
-            return record
-
-        for block in self._analyzed(self._settings, texts, cleans):
-            _write(change, self._settings, [new_record(text) for text, _, _ in block], block)
-        change.commit(numbers.finish())
-
-    def _rewrite(
-        self, change: Change, settings: _Settings, source: Snapshot | None = None
-    ) -> Header:
-        """Make the terms of all texts anew, and commit them."""
-        source = source or change.before
-        header = settings.header
-        if source.header is not None:
-            header = Header(*header[:3], *source.header[3:])
-        change.clear()
-        records, ahead = tee(source.records())
-        cleans = not _cleans_alike(source.header, header)
-        for block in self._analyzed(settings, (record.text for record in ahead), cleans):
-            # A new mask changes a text, and so its vector.
-            same = [
-                old if old.text == text else old._replace(text=text, vector=b"")
-                for old, (text, _, _) in zip(islice(records, len(block)), block, strict=True)
-            ]
-            _write(change, settings, same, block)
-        change.commit(header)
-        return header
-
-    def _analyzed(
-        self, settings: _Settings, texts: Iterable[Any], cleans: bool
-    ) -> Iterator[list[tuple[str, str, str]]]:
-        work = partial(_fields, settings.reader, cleans)
-        return settings.analyzer.map_blocks(work, texts, n_jobs=self.n_jobs)
+        if header is None or not settings.made(header):
+            header = Writer(change, settings, self.n_jobs).rewrite(change.before)
+        return settings, header
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle names the folder, or holds the texts of an index in memory."""
         state: dict[str, Any] = {"path": self.path and str(self.path), "n_jobs": self.n_jobs}
         if self.path is None:
-            records = sorted(self._store.snapshot().records(), key=lambda record: record.serial)
+            records = self._store.snapshot().records()
             state |= {"analyzer": self.analyzer, "encoder": self.encoder}
             state["texts"] = {record.id: record.text for record in records}
         return state
@@ -370,117 +321,6 @@ class SearchIndex:
         texts = state.pop("texts", None)
         SearchIndex.__init__(self, **state)
         if texts:
-            with self._changing() as change:
-                header = self._up_to_date(change)
-                self._add(change, header, texts.values(), texts.keys(), cleans=False)
-
-
-def _settings(analyzer: Analyzer | None, encoder: Any, *, is_saved: bool) -> _Settings:
-    own = own_analyzer(analyzer, Analyzer.for_matching)
-    if own.negation or tuple(own.ngram_range) != (1, 1):
-        # Whoever asks about 返品 wants to find 返品できません.
-        own.set_params(negation=False, ngram_range=(1, 1))
-    named = None
-    if encoder is not None:  # Only then is scikit-learn imported.
-        from janlp.features.encoder import encoder_to_config, own_encoder
-
-        encoder = own_encoder(encoder)
-        named = encoder_to_config(encoder) if is_saved else None
-    if not is_saved:
-        return _Settings(Reader(own), encoder, Header(None, None, ""))
-    as_stored = json.loads(json.dumps([analyzer_to_config(own), named]))
-    return _Settings(Reader(own), encoder, Header(as_stored[0], as_stored[1], rules_digest()))
-
-
-def _choices(header: Header) -> tuple[Any, Any]:
-    return header.analyzer and header.analyzer["parameters"], header.encoder
-
-
-def _cleans_alike(before: Header | None, now: Header) -> bool:
-    """Tell whether stored texts stay as they are. Cleaning twice takes `&lt;b&gt;` for a tag."""
-    if before is None or before.analyzer is None:
-        return True
-    old, new = (header.analyzer["parameters"].get("clean") for header in (before, now))
-    # A later janlp may have more options.
-    return (
-        old.items() <= new.items()
-        if isinstance(old, dict) and isinstance(new, dict)
-        else old == new
-    )
-
-
-def _encode(encoder: Any, texts: list[str], *, query: bool = False) -> np.ndarray:
-    from janlp.features.encoder import encode
-
-    return encode(encoder, texts, query=query).astype("<f4", copy=False)
-
-
-def _fields(reader: Reader, cleans: bool, texts: list[str]) -> list[tuple[str, str, str]]:
-    """Return each text as it is stored, its words, and its characters."""
-    if cleans and (quote := quoter(reader.analyzer)) is not as_text:
-        texts = list(map(quote, texts))
-    words = reader.read(texts)
-    return list(zip(texts, words.counted(), words.characters(), strict=True))
-
-
-def _write(
-    change: Change, settings: _Settings, records: list[Record], block: list[tuple[str, str, str]]
-) -> None:
-    lacking = [row for row, record in enumerate(records) if not record.vector]
-    if settings.encoder is not None and lacking:
-        vectors = _encode(settings.encoder, [records[row].text for row in lacking])
-        for row, vector in zip(lacking, vectors, strict=True):
-            records[row] = records[row]._replace(vector=vector.tobytes())
-    for record, (_, words, characters) in zip(records, block, strict=True):
-        change.add(record, words, characters)
-
-
-class _Numbers:
-    """Gives out the ids and serials of one call's texts."""
-
-    def __init__(self, ids: Iterable[Any] | None, header: Header) -> None:
-        if ids is not None:
-            check_collection(ids, "ids")
-        self._are_given = ids is not None
-        self._ids = count(header.next_id) if ids is None else iter(ids)
-        self._header, self._free_id = header, header.next_id
-        self._rows: dict[str, int] = {}
-        self.serials = count(header.next_serial)
-
-    def next_id(self) -> Id:
-        row = len(self._rows)
-        try:
-            id_ = _checked_id(next(self._ids), f"ids[{row}]")
-        except StopIteration:
-            raise ArgumentError(f"there are more texts than the {row:,} ids") from None
-        if (first := self._rows.setdefault(key := str(id_), row)) != row:
-            raise ArgumentError(
-                f"ids[{first}] and ids[{row}] are the same, so one of their texts would be lost"
-            )
-        if key.isascii() and key.isdigit():
-            self._free_id = max(self._free_id, int(key) + 1)
-        return id_
-
-    def finish(self) -> Header:
-        if self._are_given and list(islice(self._ids, 1)):
-            raise ArgumentError(f"there are more ids than the {len(self._rows):,} texts")
-        return self._header._replace(next_id=self._free_id, next_serial=next(self.serials))
-
-
-def _checked_id(value: Any, name: str) -> Id:
-    if type(value) is int:
-        return value
-    value = plain_value(value)
-    if is_missing(value) or (isinstance(value, str) and not value):
-        raise ArgumentError(f"{name} is empty, and every text needs an id")
-    if isinstance(value, str):
-        if len(value) > MAX_ID_LENGTH:
-            raise LimitError(f"{name} is longer than the limit of {MAX_ID_LENGTH:,} characters")
-        return str.__str__(as_text(value))
-    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if isinstance(value, bool) or not is_whole:
-        raise ArgumentTypeError(
-            f"{name} must be a str or a whole number, not {type(value).__name__}; "
-            "convert it with str()"
-        )
-    return int(value)
+            with self._store.changing() as change:
+                settings, header = self._up_to_date(change)
+                Writer(change, settings, self.n_jobs).add(header, texts.values(), texts.keys())

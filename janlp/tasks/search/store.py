@@ -1,29 +1,29 @@
-"""The folder of a search index. docs/search.md describes what is written here.
+"""A search index in tantivy. docs/search.md describes what is written here.
 
 All that changes is in tantivy's files: the texts, their words, their vectors, and a header with
 the settings. So one commit changes them together, or not at all.
 """
 
+import ctypes
 import json
 import os
-import re
-import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
-from janlp.errors import ArgumentError, FileFormatError, IndexBusyError, import_extra
-from janlp.files.atomic import atomic_write
+from janlp.errors import FileFormatError, JanlpError, StorageError, import_extra
+from janlp.tasks.search.failures import DeniedError, Failures
+from janlp.tasks.search.folder import COMMIT, check_sums, claim, drop_inherited_locks, share
 
 tantivy = import_extra("tantivy", "search")
 
-KIND, VERSION = "search index", 1
 WORDS, PAIRS = "words", "pairs"
 
-_MARKER, _COMMIT = "janlp.json", "meta.json"
 _HEADER_KEY = ""  # No id is empty.
 _WRITER_BYTES = 256_000_000
 
@@ -58,18 +58,18 @@ def schema() -> Any:
     return builder.build()
 
 
-def is_index(path: str | os.PathLike[str]) -> bool:
-    """Tell whether `path` is the folder of a search index."""
-    return Path(path, _MARKER).is_file()
-
-
 class Snapshot:
     """The index as one commit left it. Later commits do not change it."""
 
-    def __init__(self, searcher: Any) -> None:
+    def __init__(self, searcher: Any, path: Path | None) -> None:
         self.searcher = searcher
+        self.reading = Failures(path, "read")
+        """The context for any use of `searcher`."""
         found = self.addresses(_with_key(_HEADER_KEY))
-        self.header = Header(**json.loads(searcher.doc(found[0])["header"][0])) if found else None
+        fields = json.loads(searcher.doc(found[0])["header"][0]) if found else {}
+        if not fields.keys() <= set(Header._fields):
+            raise FileFormatError(f"a later version of janlp wrote the index {path}; upgrade janlp")
+        self.header = Header(**fields) if found else None
         self.size: int = searcher.num_docs - len(found)
 
     def addresses(self, query: Any = None) -> list[Any]:
@@ -88,20 +88,26 @@ class Snapshot:
         return Record(id_, text, value("serial"), value("vector") or b"")
 
     def records(self) -> Iterator[Record]:
-        return map(self.record, self.addresses())
+        """Yield every text, in the order in which they were added."""
+        with self.reading:
+            addresses = self.addresses()
+            serials = self.serials(addresses)
+            for row in sorted(range(len(serials)), key=serials.__getitem__):
+                yield self.record(addresses[row])
 
     def has(self, id_: Id) -> bool:
         key = str(id_)
-        # The first count is far quicker, but takes in what was deleted.
-        may_have = self.size and self.searcher.doc_freq("key", key)
-        return bool(may_have and self.addresses(_with_key(key)))
+        with self.reading:
+            # The first count is far quicker, but takes in what was deleted.
+            may_have = self.size and self.searcher.doc_freq("key", key)
+            return bool(may_have and self.addresses(_with_key(key)))
 
 
 class Change:
     """What will be committed together. `before` is the index without it."""
 
-    def __init__(self, writer: Any, before: Snapshot) -> None:
-        self._writer = writer
+    def __init__(self, writer: Any, before: Snapshot, writing: Failures) -> None:
+        self._writer, self._writing, self._process = writer, writing, os.getpid()
         self.before = before
 
     def add(self, record: Record, words: str, characters: str) -> None:
@@ -114,23 +120,34 @@ class Change:
         document.add_bytes("text", record.text.encode())
         if record.vector:
             document.add_bytes("vector", record.vector)
-        self._writer.add_document(document)
+        self._do(self._writer.add_document, document)
 
     def remove(self, id_: Id) -> bool:
         if is_there := self.before.has(id_):
-            self._writer.delete_documents_by_term("key", str(id_))
+            self._do(self._writer.delete_documents_by_term, "key", str(id_))
         return is_there
 
     def clear(self) -> None:
-        self._writer.delete_all_documents()
+        self._do(self._writer.delete_all_documents)
 
     def commit(self, header: Header) -> None:
-        self._writer.delete_documents_by_term("key", _HEADER_KEY)
         document = tantivy.Document()
         document.add_text("key", _HEADER_KEY)
         document.add_bytes("header", json.dumps(header._asdict()).encode())
-        self._writer.add_document(document)
-        self._writer.commit()
+        self._do(self._writer.delete_documents_by_term, "key", _HEADER_KEY)
+        self._do(self._writer.add_document, document)
+        self._do(self._writer.commit)
+
+    def _do(self, step: Any, *arguments: Any) -> None:
+        if os.getpid() != self._process:
+            raise StorageError("a forked process cannot finish its parent's change to an index")
+        try:
+            step(*arguments)
+        except BaseException as error:
+            with self._writing:
+                if "writer was killed" in str(error):
+                    self._writer.commit()  # It cannot succeed, and tells what the thread died of.
+                raise
 
 
 class Store:
@@ -138,24 +155,31 @@ class Store:
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         self.path = None if path is None else Path(path).expanduser().absolute()
+        self._reading, self._writing = Failures(self.path, "read"), Failures(self.path, "written")
         if self.path is not None:
-            _claim(self.path)
-        self._index: Any = self._open(None) if self.path is None else None
+            with Failures(self.path, "opened"):
+                claim(self.path)
+        self._index: Any = _open(None) if self.path is None else None
         self._latest: tuple[object, Snapshot] | None = None
+        self._turn = threading.RLock()
+        self._writer: Any = None
+        _STORES.add(self)
 
     def snapshot(self) -> Snapshot:
         """Return the index as of the last commit, whoever made it."""
         stamp, latest = self._stamp(), self._latest
         if latest is None or latest[0] != stamp:
             try:
-                with self._reading():
-                    self._index = self._index or self._open(self.path)
+                with self._reading if stamp else self._writing:  # The first to read starts it.
+                    if self.path is not None and stamp:
+                        check_sums(self.path)
+                    self._index = self._index or _open(self.path)
                     self._index.reload()
-                    latest = stamp, Snapshot(self._index.searcher())
-            except PermissionError:
+                    latest = stamp, Snapshot(self._index.searcher(), self.path)
+            except DeniedError:
                 assert self.path is not None
-                if latest and not os.access(self.path / _COMMIT, os.R_OK):
-                    return latest[1]  # Another user's call has yet to finish: see `_share`.
+                if latest and not os.access(self.path / COMMIT, os.R_OK):
+                    return latest[1]  # Another user's call has yet to finish: see `share`.
                 latest = stamp, self._read_only_snapshot(self.path)
             self._latest = latest
         return latest[1]
@@ -165,104 +189,88 @@ class Store:
         while True:
             stamp = self._stamp()
             try:
-                with TemporaryDirectory(prefix="janlp-") as links, self._reading():
+                with self._reading, TemporaryDirectory(prefix="janlp-") as links:
                     for file in folder.glob("[!.]*"):
                         Path(links, file.name).symlink_to(file)
-                    return Snapshot(self._open(Path(links)).searcher())  # Its files stay open.
-            except (FileFormatError, OSError):
+                    return Snapshot(_open(Path(links)).searcher(), folder)  # Its files stay open.
+            except JanlpError:
                 if stamp == self._stamp():  # Otherwise a writer took files away meanwhile.
                     raise
 
     @contextmanager
     def changing(self) -> Iterator[Change]:
         """Hold the writer's lock, which the system frees if the process dies."""
-        # tantivy reads its list of files on opening, and another process may have written since.
-        try:
-            index = self._index if self.path is None else self._open(self.path)
-        except PermissionError:
-            raise PermissionError(f"the index {self.path} cannot be written by this user") from None
-        try:
-            writer = index.writer(_WRITER_BYTES, 1)
-        except ValueError as error:
-            if "LockBusy" not in str(error):
-                raise OSError(f"{self.path} cannot be written: {error}") from None
-            raise IndexBusyError(
-                f"another writer is changing the index {self.path}, which takes one at a time; "
-                "try again when it has finished"
-            ) from None
-        try:
-            writer.garbage_collect_files()  # those of a writer that was killed
-            self._latest = None
-            yield Change(writer, self.snapshot())
-        finally:
-            writer.wait_merging_threads()  # It drops what was not committed, and frees the lock.
-            self._latest = None
-            if self.path is not None:
-                _share(self.path)
+        with self._turn:
+            self._stamp()  # A writer on a folder that has lost its list would delete the texts.
+            with self._writing:
+                # tantivy reads its list of files on opening, and another may have written since.
+                index = self._index if self.path is None else _open(self.path)
+                writer = self._writer = index.writer(_WRITER_BYTES, 1)
+            try:
+                with self._writing:
+                    writer.garbage_collect_files()  # those of a writer that was killed
+                    # A writer's first step gets the number of the last commit, so a merge takes it
+                    # for committed. Spend that number on a step that does nothing.
+                    writer.delete_documents_by_query(tantivy.Query.empty_query())
+                self._latest = None
+                yield Change(writer, self.snapshot(), self._writing)
+            except BaseException:
+                self._tidy(writer.rollback, writer.garbage_collect_files)
+                raise
+            finally:
+                self._tidy(writer.wait_merging_threads)  # It frees the lock.
+                self._latest = self._writer = None
+                if self.path is not None:
+                    share(self.path)
 
-    def _open(self, folder: Path | None) -> Any:
-        with self._reading():
-            index = tantivy.Index(schema(), folder and str(folder))
-            index.config_reader("manual")
-        pairs = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(2, 2)).build()
-        index.register_tokenizer(PAIRS, pairs)
-        return index
+    def _tidy(self, *steps: Any) -> None:
+        """The change is made or dropped by now. What fails here is left to the next writer."""
+        if self._writer is not None:
+            with suppress(JanlpError, RuntimeError), self._writing:
+                for step in steps:
+                    step()
 
     def _stamp(self) -> object:
         if self.path is None:
             return None
-        try:
-            status = os.stat(f"{self.path}/{_COMMIT}")  # noqa: PTH116 (each search asks)
-        except FileNotFoundError:
-            if self._index is not None:
-                raise
-            return None  # The folder is new.
+        with self._reading:
+            try:
+                status = os.stat(f"{self.path}/{COMMIT}")  # noqa: PTH116 (each search asks)
+            except FileNotFoundError:
+                if self._index is not None:
+                    raise
+                return None  # The folder is new.
         return status.st_ino, status.st_mtime_ns, status.st_size
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (ValueError, TypeError) as error:
-            if re.search("Lock|Permission ?[Dd]enied", str(error)):
-                raise PermissionError(
-                    f"the index {self.path} cannot be read by this user"
-                ) from None
-            raise FileFormatError(f"the index {self.path} is damaged: {error!s:.300}") from None
+    def leave_to_parent(self) -> None:
+        """Forget, in a forked child, what the parent was doing at that moment."""
+        # To free the writer would be to wait for its threads, which a child does not have.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._writer))
+        self._turn, self._writer = threading.RLock(), None
+        if self.path is not None:
+            with suppress(OSError):
+                drop_inherited_locks(self.path)
+
+
+_STORES: WeakSet[Store] = WeakSet()
+
+
+def _after_fork() -> None:
+    for store in _STORES:
+        store.leave_to_parent()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def _open(folder: Path | None) -> Any:
+    index = tantivy.Index(schema(), folder and str(folder))
+    index.config_reader("manual")
+    pairs = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(2, 2)).build()
+    index.register_tokenizer(PAIRS, pairs)
+    return index
 
 
 def _with_key(key: str) -> Any:
     return tantivy.Query.term_query(schema(), "key", key, "basic")
-
-
-def _share(folder: Path) -> None:
-    """tantivy keeps its lists of files private. Let whoever can read the rest read them too."""
-    for name in (_COMMIT, ".managed.json"):
-        with suppress(OSError):  # Some file systems have no modes.
-            shutil.copymode(folder / _MARKER, folder / name)
-
-
-def _claim(folder: Path) -> None:
-    """Make `folder` an index, unless it is one. Nothing is written among other people's files."""
-    if not is_index(folder):
-        if folder.is_file() or any(not each.name.startswith(".") for each in folder.glob("*")):
-            raise ArgumentError(
-                f"{folder} is not a search index; name an index, or a new or empty folder"
-            )
-        folder.mkdir(parents=True, exist_ok=True)
-        with atomic_write(folder / _MARKER) as file:
-            file.write(json.dumps({"kind": KIND, "version": VERSION}).encode())
-    try:
-        marker = json.loads((folder / _MARKER).read_bytes())
-        is_newer = marker["version"] > VERSION
-        is_whole = marker["kind"] == KIND
-    except (ValueError, KeyError, TypeError):
-        is_newer = is_whole = False
-    if is_newer:
-        raise FileFormatError(
-            f"the index {folder} has format version {marker['version']}, and this janlp reads up "
-            f"to {VERSION}; upgrade janlp"
-        )
-    # Without its list of files, tantivy would start anew and delete the texts.
-    if not is_whole or (any(folder.glob("*.store")) and not (folder / _COMMIT).exists()):
-        raise FileFormatError(f"the index {folder} is damaged: {_MARKER} or {_COMMIT} is lost")

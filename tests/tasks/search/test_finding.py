@@ -200,3 +200,9 @@ def test_an_index_without_an_encoder_refuses_one(encoder, tmp_path):
     SearchIndex(tmp_path).add(["猫"])
     with pytest.raises(JanlpError, match="without an encoder"):
         SearchIndex(tmp_path, encoder=encoder)
+
+
+def test_a_notebook_shows_whole_sentences():
+    text = "猫。" + "あ。" * 444 + "駐車場は有料にすべきではない。" + "い。" * 50
+    shown = SearchIndex.build(None, [text]).search("猫")._repr_html_()
+    assert "。…" in shown and ("有料" in shown) == ("ではない" in shown)
