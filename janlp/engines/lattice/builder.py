@@ -3,7 +3,7 @@
     python -m janlp.engines.lattice.builder URGENT ENGINE NAME FILE [USER_DICTIONARY ...]
 
 Unless URGENT is 1, it gives way to other programs.
-Its standard input is the right to build in the cache folder. If it fails, it prints why.
+It ends at once if another is at work in the cache folder. If it fails, it prints why.
 """
 
 import os
@@ -13,16 +13,24 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from janlp.engines.lattice import cache
 
-def main(urgent: str, engine: str, name: str, file: str, *user_dictionaries: str) -> None:
-    if sys.platform != "win32":
-        os.nice(0 if int(urgent) else 10)
-        threading.Thread(target=_end_with_the_folder, daemon=True).start()
+
+def main(urgent: str, *job: str) -> None:
+    with cache.right_to_build() as right:
+        if right is None:
+            sys.exit(cache.ANOTHER_BUILDS)
+        if sys.platform != "win32":
+            os.nice(0 if int(urgent) else 10)
+            threading.Thread(target=_end_with_the_folder, args=[os.dup(right)], daemon=True).start()
+        _build(*job)
+
+
+def _build(engine: str, name: str, file: str, *user_dictionaries: str) -> None:
     with suppress(OSError):  # Where memory runs out, Linux is to end this and not the application.
         Path("/proc/self/oom_score_adj").write_text("1000")
 
     from janlp.engines.dictionaries import Dictionary
-    from janlp.engines.lattice import cache
     from janlp.engines.mecab.engine import MecabEngine
     from janlp.engines.sudachi.engine import SudachiEngine
 
@@ -37,9 +45,9 @@ def main(urgent: str, engine: str, name: str, file: str, *user_dictionaries: str
         SudachiEngine(dictionary, "C", "engine", users).open_lattice()
 
 
-def _end_with_the_folder() -> None:
+def _end_with_the_folder(lock: int) -> None:
     """Nobody wants the result once the cache folder is deleted, as a test's or a job's is."""
-    while os.fstat(0).st_nlink:
+    while os.fstat(lock).st_nlink:
         time.sleep(0.1)
     os._exit(0)
 

@@ -12,7 +12,7 @@ import tempfile
 import threading
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,9 @@ from janlp.files.cache import chosen_folder
 _PAGE = 4096
 _BYTES_KEPT = 1 << 30
 _thread = threading.local()
+
+ANOTHER_BUILDS = 75
+"""The exit status of a builder that did not get the right to build."""
 
 
 class NotCachedError(Exception):
@@ -81,6 +84,22 @@ def writable_folder() -> Path:
                 if os.access(folder, os.W_OK):
                     return folder
     raise PermissionError(f"neither {chosen_folder()} nor a temporary folder can be written")
+
+
+@contextmanager
+def right_to_build() -> Iterator[int | None]:
+    """Yield the descriptor of the folder's lock, or None while another process holds that.
+
+    The system frees it when its holder ends, however that ends. The file itself means nothing.
+    """
+    from filelock import lock_descriptor, unlock_descriptor
+
+    with ExitStack() as stack:
+        descriptor = os.open(writable_folder() / "builder.lock", os.O_CREAT | os.O_RDWR, 0o600)
+        stack.callback(os.close, descriptor)
+        if is_held := lock_descriptor(descriptor, blocking=False):
+            stack.callback(unlock_descriptor, descriptor)
+        yield descriptor if is_held else None
 
 
 def checksum(data: Any) -> int:

@@ -88,6 +88,9 @@ class Takeover:
             builder = self._builders.get(os.getpid())
             if builder and builder.poll() is None:
                 return False
+            if builder and builder.returncode == cache.ANOTHER_BUILDS:
+                _let_go(self._builders.pop(os.getpid()))
+                builder = None
             if self._load():
                 return True
             if builder and builder.returncode:
@@ -96,9 +99,10 @@ class Takeover:
             if builder:
                 raise _NoBuilderError("it cannot be kept in the cache")
             try:
-                with _right_to_build() as right:
-                    if right is not None:
-                        self._builders[os.getpid()] = _start_builder(self._job, right, urgent)
+                with cache.right_to_build() as right:
+                    is_free = right is not None
+                if is_free:  # The builder takes the right itself: Windows lets none be handed on.
+                    self._builders[os.getpid()] = _start_builder(self._job, urgent)
             except OSError as error:
                 raise _NoBuilderError(error) from error
             return False
@@ -127,30 +131,7 @@ def _warn(reason: str) -> None:
         )
 
 
-@contextmanager
-def _right_to_build() -> Iterator[int | None]:
-    """Yield a descriptor that is the right to build, or None while another process has that.
-
-    The system takes it back when the last process that holds it ends, however that ends.
-    """
-    path, descriptor, right = cache.writable_folder() / "lock", None, None
-    try:
-        with suppress(FileExistsError, BlockingIOError):
-            if sys.platform == "win32":
-                descriptor = os.open(path, os.O_CREAT | os.O_RDWR | os.O_EXCL | os.O_TEMPORARY)
-            else:
-                import fcntl
-
-                descriptor = os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            right = descriptor
-        yield right
-    finally:
-        if descriptor is not None:
-            os.close(descriptor)
-
-
-def _start_builder(job: Sequence[str], right: int, urgent: bool) -> "Popen[bytes]":
+def _start_builder(job: Sequence[str], urgent: bool) -> "Popen[bytes]":
     """Start `builder`. It holds none of our streams, so nothing that waits for us waits for it."""
     import subprocess
 
@@ -158,7 +139,7 @@ def _start_builder(job: Sequence[str], right: int, urgent: bool) -> "Popen[bytes
     settings = {"PYTHONPATH": os.pathsep.join(paths), "JANLP_CACHE_DIR": str(chosen_folder())}
     builder = subprocess.Popen(
         [_interpreter(), "-P", "-m", f"{__package__}.builder", str(int(urgent)), *job],
-        stdin=right,
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         cwd=Path(sys.prefix).anchor,

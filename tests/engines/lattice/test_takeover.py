@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 import textwrap
-import time
 from pathlib import Path
 
 import ipadic
@@ -110,17 +109,43 @@ def test_workers_start_one_builder_wait_for_none_and_it_ends_with_its_folder(
 
     started = tmp_path / "started"
     endless = fake_numba(f"import time; open({str(started)!r}, 'a').write('x'); time.sleep(600)")
-    outputs = [
-        run("work(200); time.sleep(.3); work(); print(len(takeover._builders))", **endless)
-        for _ in range(3)
-    ]
+    code = f"""
+        work(200)
+        while not os.path.exists({str(started)!r}):
+            time.sleep(.3)
+            work()
+        print(len(takeover._builders))
+    """
+    outputs = [run(code, **endless) for _ in range(3)]
     assert outputs == [("1", ""), ("0", ""), ("0", "")]
-    with (tmp_path / "cache" / "lattice" / "lock").open() as lock:
-        while not started.exists():
-            time.sleep(0.05)
+    with (tmp_path / "cache" / "lattice" / "builder.lock").open() as lock:
         shutil.rmtree(tmp_path / "cache")
         fcntl.flock(lock, fcntl.LOCK_EX)  # returns when the builder has ended
     assert started.read_text() == "x"
+
+
+def test_a_lock_dies_with_its_process_and_its_file_stops_nobody(run, tmp_path):
+    code = """
+        from janlp.engines.lattice.cache import right_to_build
+        with right_to_build() as first, right_to_build() as second:
+            print(first is not None, second is not None, flush=True)
+            os._exit(0)
+    """
+    assert run(code) == run(code) == ("True False", "")
+    assert (tmp_path / "cache" / "lattice" / "builder.lock").exists()
+
+
+def test_a_builder_that_comes_second_is_started_again_later(run, fake_numba):
+    code = """
+        from janlp.engines.lattice import cache, takeover as module
+        with cache.right_to_build():
+            second = takeover._builders[os.getpid()] = module._start_builder(takeover._job, True)
+            second.wait()
+            print(takeover._look(urgent=True), takeover._builders)
+        warm_up(tokenizer)
+    """
+    out, errors = run(code, **fake_numba("raise AttributeError('it was started')"))
+    assert (out, errors.count("it was started")) == ("False {}", 1)
 
 
 @pytest.mark.parametrize("call", ["work_until_over()", "assert not warm_up(tokenizer)"])
