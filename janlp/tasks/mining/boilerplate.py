@@ -2,30 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
 from typing import Any
 
 from janlp.features.arguments import check_count
+from janlp.tasks.mining.footer_signs import Sign, may_open_footer, sign_in_letters, signs_of
 from janlp.terms.set_words import non_answers
 from janlp.terms.spellings import match_key
 from janlp.text.inputs import as_texts
 
 # A piece is a line or, as files often lose their line breaks, a sentence of one.
 _PIECE = re.compile(r"[^\s。！][^\r\n。！]*[。！？]*[」』）)]*|[。！]+")
-_RULE = re.compile(r"--|[-=_*~#+─━―－＝＿＊]{3,}")
-_STAMP = re.compile(
-    r"https?://|www\.|\w@\w|©|copyright|〒|(?:tel|fax|電話)[:：.]?[\d(（]|^※|株式会社|有限会社|[(（]株[)）]"
-    r"|から送信|sentfrom|配信停止|無断転載|送信専用|^\W*関連(?:記事|リンク|情報|サイト|ニュース)\W*$"
-    r"|^\W*(?:(?:記事)?執筆|文責|販売元|(?:情報)?提供元|出典)[:：]|もっと[見み]る\W*$|はこちら\W*$"
-    r"|^(?:いつも|大変)*お世話になって(?:おり|い)ます"
-    r"|^(?:以上、?|何卒|どうぞ)*(?:よろ|宜)しくお願い(?:いた|致)?します",
-    re.IGNORECASE,
-)
-_NAME_PLATE = re.compile(r".{5,}[^ぁ-ん。！!？?]")
-# People write short sentences alike by chance, and ones of this many characters only by copying.
-_LONG = 25
 _TEXTS_FOR_EACH_SHARED = 500
+# An article, and a passage that its outlet pastes into many, have at least so many characters.
+_ARTICLE, _PASSAGE, _MANY = 300, 40, 10
 _ALWAYS, _OFTEN, _SELDOM = 0.8, 0.3, 0.1
 
 _Pieces = tuple[str, ...]
@@ -34,8 +25,9 @@ _Pieces = tuple[str, ...]
 def remove_boilerplate(texts: Iterable[Any], *, min_texts: int | None = None) -> list[str]:
     """Return `texts` without the signatures, footers and notices that many of them share.
 
-    A shared line or sentence goes if it is long, looks like part of a signature, or always stands
-    beside one that does. An answer that many people gave stays, and no text is left empty.
+    A shared line or sentence goes only if it shows that it is one: it is a set greeting or notice,
+    an address or a credit, it always stands below one, or it is pasted into many long articles. An
+    answer stays however many people gave it, and no text is left empty.
 
     Parameters
     ----------
@@ -79,49 +71,69 @@ def _key(piece: str) -> str:
 def _is_answer(piece: str, alone: float) -> bool:
     """`alone` is how often it is a whole text, for each text that has it."""
     is_stock = match_key(piece.rstrip("。！")) in non_answers()
-    return is_stock or (alone > _SELDOM and not _STAMP.search(piece))
+    return (is_stock or alone > _SELDOM) and not sign_in_letters(piece)
 
 
 def _boilerplate(texts: list[_Pieces], shared: dict[str, int]) -> set[str]:
-    """Return the shared pieces that, with those always beside them, are long or stamped."""
-    pairs = Counter(
-        pair
-        for own in texts
-        for pair in set(pairwise(own))
-        if pair[0] in shared and pair[1] in shared
-    )
-    blocks = {piece: {piece} for piece in shared}
-    for (first, second), count in pairs.items():
-        is_tied = count >= _ALWAYS * max(shared[first], shared[second])
-        if is_tied and blocks[first] is not blocks[second]:
-            small, large = sorted([blocks[first], blocks[second]], key=len)
-            large |= small
-            blocks |= dict.fromkeys(small, large)
-    endings = Counter(own[-1] for own in texts if len(own) > 1)
+    """Return the shared pieces that are signs of a footer, or that nearly always stand by one."""
+    openers = set(filter(may_open_footer, shared))
+    runs, passages = Counter[_Pieces](), Counter[_Pieces]()
+    for own in texts:
+        if shared.keys().isdisjoint(own):
+            continue
+        is_article = sum(len(piece) for piece in own if piece not in shared) >= _ARTICLE
+        for run in set(_runs(own, shared)):
+            if not openers.isdisjoint(run):
+                runs[run] += 1
+            if is_article and len(run) > 1 and sum(map(len, run)) >= _PASSAGE:
+                passages[run] += 1
+    many = min(_MANY, _OFTEN * len(texts))
+    endings = Counter(own[-1] for own in texts if len(own) > 1 and own[-1] in shared)
+    closers = {piece for piece, count in endings.items() if count >= _OFTEN * len(texts)}
+    remarks = {piece for piece, count in shared.items() if piece[0] == "※" and count >= many}
+    signs = signs_of(sorted(set(chain(*runs, *passages, closers, remarks, openers))))
 
-    def is_stamp(piece: str) -> bool:
-        signs_off = endings[piece] >= _OFTEN * len(texts) and _NAME_PLATE.fullmatch(piece)
-        return bool(signs_off or _RULE.fullmatch(piece) or _STAMP.search(piece))
+    found = set(filter(sign_in_letters, shared))
+    found |= {piece for piece in openers if signs[piece] is Sign.HEADING}
+    found |= {piece for piece in closers if signs[piece] is Sign.NAME}
+    found |= {piece for piece in remarks if signs[piece] not in (Sign.OPINION, Sign.REQUEST)}
+    inside = Counter[str]()
+    for run, count in (runs | passages).items():
+        pieces = set(_footer(run, signs))
+        # A table's rows are no passage. People who campaign paste one too, and ask for something.
+        if (
+            run in passages
+            and any(piece[-1] in "。！" for piece in run)
+            and Sign.REQUEST not in map(signs.get, run)
+        ):
+            pieces |= {piece for piece in run if shared[piece] >= many}
+        inside.update(dict.fromkeys(pieces, count))
+    return found | {piece for piece, count in inside.items() if count >= _ALWAYS * shared[piece]}
 
-    found: set[str] = set()
-    for block in {id(block): block for block in blocks.values()}.values():
-        if sum(map(len, block)) >= _LONG or any(map(is_stamp, block)):
-            found |= block
-    return found
+
+def _runs(pieces: _Pieces, shared: dict[str, int]) -> Iterator[_Pieces]:
+    """Yield each run of shared pieces after the first piece, which is taken for the writer's."""
+    for is_shared, run in groupby(pieces[1:], shared.__contains__):
+        if is_shared:
+            yield tuple(run)
+
+
+def _footer(run: _Pieces, signs: dict[str, Sign]) -> Iterator[str]:
+    """Yield the pieces of a run that belong to its footer."""
+    own = [signs[piece] for piece in run]
+    kinds = {Sign.NAME} if Sign.HEADING in own else set()
+    for piece, sign in zip(run, own, strict=True):
+        if sign is Sign.RULE:
+            kinds |= {Sign.NAME, Sign.LABEL}
+        if sign is Sign.HEADING or (sign is Sign.RULE and Sign.HEADING in own):
+            kinds |= {Sign.LABEL, Sign.SENTENCE}
+        if sign in kinds:
+            yield piece
 
 
 def _dropped(pieces: _Pieces, boilerplate: set[str], shared: dict[str, int]) -> list[bool]:
     """Flag the pieces of one text that go."""
     flags = [piece in boilerplate for piece in pieces]
-    # Below a rule, lines that are all shared are a signature, though each writer has their own.
-    rule = 0
-    for place in range(len(pieces) - 1, 0, -1):
-        if pieces[place] not in shared:
-            break
-        if _RULE.fullmatch(pieces[place]) and not all(flags[:place]):
-            rule = place
-    if rule:
-        flags[rule:] = [True] * (len(pieces) - rule)
     if all(flags):  # What the fewest texts share is then the writer's own.
         fewest = min(shared[piece] for piece in pieces)
         return [shared[piece] > fewest for piece in pieces]

@@ -1,10 +1,11 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.base import clone
 
-from janlp import TopicModel, remove_boilerplate
+from janlp import TopicModel, read_texts, remove_boilerplate
 from janlp.errors import ArgumentError
 from janlp.tasks.mining.analysis import analyze
 
@@ -60,6 +61,10 @@ ANSWERS = [*FOOD, *ROOM, *["特になし", "良かったです。", "温泉"] * 
         "いつもお世話になっております。\n{}\nよろしくお願いいたします。",
         "{}\nこのアンケートの回答は、サービスの改善のためにのみ使わせていただきます。",
         "{}\nホテル花月 支配人",
+        "{}\n山田太郎",
+        "{}\n佐藤花子\n合同会社さくら\n〒100-0001 東京都千代田区1-1\nhttps://example.jp/",
+        "{}\n━━━━━━\nみなと通信は毎週金曜日に届きます。\n発行：みなと書房\n配信停止はこちら",
+        "{}\n※価格は税込です。",
     ],
 )
 def test_what_surrounds_the_answers_goes(form):
@@ -81,6 +86,54 @@ def test_what_many_people_wrote_stays():
     endings = ["また来たいです。", "ありがとうございました", "特になし", "満足", long]
     texts = [f"{answer}\n{ending}" for answer in ANSWERS for ending in endings] + [long] * 50
     assert remove_boilerplate([*texts, None]) == [*texts, ""]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        *(
+            "駐車場無料希望",
+            "Wi-Fi環境改善",
+            "喫煙所の設置",
+            "朝食バイキング最高",
+            "※子連れには不向き",
+        ),
+        "最寄り駅からの無料送迎バスをもっと増やしていただけると助かります。",
+        "家族三人で、夏休みの終わりに二泊三日の日程で利用しました。帰りは電車でした。",
+        *(
+            "メールの配信停止ができません",
+            "株式会社みなとの対応最悪",
+            "https://example.jp/ が開けない",
+        ),
+        *("個人情報を削除してください。", "改善をよろしくお願いします。", "アプリから送信できない"),
+        "また利用させていただきます。",
+    ],
+)
+@pytest.mark.parametrize("footer", ["", "\niPhoneから送信", "\n--\n株式会社みなと 営業部"])
+def test_an_answer_that_closes_many_texts_stays(said, footer):
+    for gap in "\n", "。":
+        texts = [f"{answer}{gap}{said}" for answer in FOOD[:3]]
+        assert remove_boilerplate(text + footer for text in texts) == texts
+
+
+def test_a_request_below_a_signature_stays():
+    texts = [f"{answer}\n--\n株式会社みなと\n駐車場無料希望" for answer in FOOD]
+    assert remove_boilerplate(texts) == [f"{answer}\n駐車場無料希望" for answer in FOOD]
+
+
+def test_the_sample_survey_loses_nothing():
+    texts = list(
+        read_texts(Path(__file__).parents[3] / "examples/data/survey.csv", column="ご感想")
+    )
+    assert remove_boilerplate(texts) == texts
+
+
+def test_a_passage_in_many_articles_goes_unless_it_asks_for_something():
+    articles = [f"{answer}。" * 60 + "終" * n for n, answer in enumerate(FOOD)]
+    about = "みなと通信は港町の暮らしを伝える楽しい読み物です。地元の記者が毎朝書いています。"
+    assert remove_boilerplate(f"{each}\n{about}" for each in articles) == articles
+    letters = [f"{each}\n{about}廃刊しないでほしいです。" for each in articles]
+    assert remove_boilerplate(letters) == letters
 
 
 def test_no_text_is_left_empty_and_min_texts_holds():
