@@ -15,7 +15,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from tqdm.auto import tqdm
 
@@ -29,6 +29,7 @@ from janlp.features.pretrained import (
     own_prompt,
     read_whole,
 )
+from janlp.features.text_transformer import TextTransformerMixin
 from janlp.features.unit_vectors import checked_vectors, dense, unit_rows
 from janlp.params import public
 from janlp.text.inputs import as_texts
@@ -39,7 +40,7 @@ _MAX_CELLS_OF_SPARSE = 500_000_000
 
 
 @public
-class Encoder(TransformerMixin, BaseEstimator):
+class Encoder(TextTransformerMixin, BaseEstimator):
     """Turn each text into a unit vector of its meaning, with a pretrained model.
 
     It needs the "embeddings" extra, and no fitting. A long text is read whole, in chunks. An empty
@@ -116,13 +117,18 @@ class Encoder(TransformerMixin, BaseEstimator):
         """Return a float32 array with a row for each of `texts`, read as documents."""
         return self._vectors(texts, query=False)
 
+    def fit_transform(self, texts: Iterable[Any], y: Any = None) -> np.ndarray:
+        """Return what `transform` gives for `texts`. `y` is ignored."""
+        return self.transform(texts)
+
     def transform_queries(self, texts: Iterable[Any]) -> np.ndarray:
         """Return a float32 array with a row for each of `texts`, read as search queries."""
         return self._vectors(texts, query=True)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return a name for each dimension. `input_features` is ignored."""
-        return np.array([f"encoder{i}" for i in range(self.transform([]).shape[1])], object)
+        width = self._vectors([], query=False).shape[1]  # `transform` may ask for these names.
+        return np.array([f"encoder{i}" for i in range(width)], object)
 
     def _vectors(self, texts: Iterable[Any], query: bool) -> np.ndarray:
         self._check_options()

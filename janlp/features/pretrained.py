@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from janlp.errors import ArgumentError, import_extra
+from janlp.errors import ArgumentError, MissingDependencyError, import_extra
 from janlp.features.chunks import fitting_pieces
 from janlp.features.unit_vectors import unit_rows
 
@@ -89,6 +89,15 @@ def _digest(folder: Path) -> str:
 def load_model(source: Source, device: str | None, download: bool) -> Any:
     """Load a model once for all the encoders that name it."""
     library = import_extra("sentence_transformers", EXTRA)
+    if int(library.__version__.partition(".")[0]) < 6:
+        raise MissingDependencyError(
+            f"sentence-transformers {library.__version__} runs any code that a model's folder "
+            'names. Run: pip install "sentence-transformers>=6"'
+        )
+    try:
+        import_extra("torch", EXTRA).empty(0, device=device)
+    except Exception as error:  # Each kind of device has an error of its own.
+        raise ArgumentError(f"device {device!r} cannot be used here: {error!s:.300}") from error
     logging = import_extra("transformers.utils.logging", EXTRA)
     hides_bars = logging.is_progress_bar_enabled() and not (sys.stderr and sys.stderr.isatty())
     if hides_bars:  # They would fill a log file.
@@ -102,10 +111,10 @@ def load_model(source: Source, device: str | None, download: bool) -> Any:
             local_files_only=source.is_folder or not download,
         )
     except Exception as error:  # Each of the model's parts has a loader with errors of its own.
-        raise ArgumentError(
-            f"the encoder {source.name} cannot be loaded (janlp runs no code that comes with a "
-            f"model): {error!s:.500}"
-        ) from error
+        cause = f"{error!s:.500}"
+        if "trust_remote_code" in str(error):  # The library's advice is to run it.
+            cause = "it needs code of its own, and janlp runs none that comes with a model"
+        raise ArgumentError(f"the encoder {source.name} cannot be loaded: {cause}") from error
     finally:
         if hides_bars:
             logging.enable_progress_bar()

@@ -1,6 +1,7 @@
 import json
 import pickle
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
+import janlp
 from janlp import Encoder, JanlpError, TextEmbedder, TextIndex, TfidfVectorizer, WordVectors
+from janlp.cli.main import main
 from janlp.errors import ArgumentError, MissingDependencyError
 from janlp.features import encoder as encoding
 from janlp.features import pretrained
@@ -38,10 +41,9 @@ def read(model, monkeypatch):
 def folder(encoder, tmp_path):
     """A tiny model of another kind: one with no limit on length, and with prompts of its own."""
     import sentence_transformers
+    from sentence_transformers.sentence_transformer import modules
     from tokenizers import Tokenizer, models, pre_tokenizers
 
-    modules = getattr(sentence_transformers, "sentence_transformer", None)
-    modules = modules.modules if modules else sentence_transformers.models
     words = Tokenizer(models.WordLevel({"?": 0, "問": 1, "答": 2, "猫": 3}, "?"))
     words.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
     static = modules.StaticEmbedding(words, np.eye(4, dtype=np.float32))
@@ -122,9 +124,47 @@ def test_code_that_comes_with_a_model_is_not_run(folder):
     (folder / "own.py").write_text(f"open({str(ran)!r}, 'w')\nclass Part: ...\n")
     parts = json.loads((folder / "modules.json").read_text())
     (folder / "modules.json").write_text(json.dumps([parts[0] | {"type": "own.Part"}]))
-    with pytest.raises(ArgumentError, match="cannot be loaded"):
+    with pytest.raises(ArgumentError, match="needs code of its own"):
         Encoder(folder).transform(["猫"])
     assert not ran.exists()
+
+
+def test_a_library_that_would_run_it_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(__version__="5.7.0"))
+    (tmp_path / "modules.json").write_text("[]")
+    with pytest.raises(MissingDependencyError, match="sentence-transformers>=6"):
+        Encoder(tmp_path).transform(["猫"])
+
+
+def test_a_damaged_model_is_not_said_to_need_code(folder):
+    (folder / "model.safetensors").write_bytes(b"")
+    with pytest.raises(ArgumentError, match="cannot be loaded") as caught:
+        Encoder(folder).transform(["猫"])
+    assert "code" not in str(caught.value).partition("loaded")[2]
+
+
+@pytest.mark.parametrize("device", ["cuda:99", "gpu", "xla"])
+def test_a_device_that_is_not_there_is_named(folder, device):
+    with pytest.raises(ArgumentError, match=f"^device '{device}' cannot be used here"):
+        Encoder(folder, device=device).transform([f"猫 {device}"])
+
+
+@pytest.mark.parametrize("method", ["transform", "fit_transform"])
+def test_texts_may_be_given_by_name(folder, method):
+    call = getattr(Encoder(folder).set_output(transform="pandas"), method)
+    assert call(texts=["猫"]).equals(call(["猫"])) and call(X=["猫"]).shape == (1, 4)
+
+
+def test_the_command_takes_prompts(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.csv").write_text("text,label\n" + "猫,a\n犬,b\n" * 3, encoding="utf-8")
+    flags = ["in.csv", "-c", "text", "--encoder", str(folder), "--query-prompt", "答 "]
+    flags += ["--document-prompt", ""]
+    assert main(["index", *flags, "-o", "index"]) == main(["search", "index", "猫"]) == 0
+    assert main(["train", *flags, "-l", "label", "--no-score", "-o", "m.janlp"]) == 0
+    for saved in janlp.SearchIndex("index"), janlp.Classifier.load("m.janlp"):
+        assert saved.encoder.prompts == {"query": "答 ", "document": ""}
+    assert main(["similar", "in.csv", "-c", "text", "--query-prompt", "問 "]) == 2
 
 
 def test_a_saved_name_starts_no_download():
