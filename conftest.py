@@ -1,6 +1,5 @@
 """Finds the docstrings' examples, and skips those that need gensim or the encoder's model."""
 
-import doctest
 import os
 import re
 from importlib.util import find_spec
@@ -12,18 +11,6 @@ os.environ["MPLBACKEND"] = "Agg"  # The plots' examples need no display.
 
 TRAINS_VECTORS = re.compile(r"WordVectors\.train\(|janlp vectors train ")
 RUNS_ENCODER = re.compile(r"\.Encoder\(|import .*\bEncoder\b|--encoder ")
-
-_from_module = doctest.DocTestFinder._from_module
-
-
-def _from_module_or_public(finder, module, member):
-    """A `@public` class says that it is from `janlp`, so doctest would pass its examples by."""
-    if isinstance(member, type) and "_defined_in" in vars(member):
-        return member._defined_in == module.__name__
-    return _from_module(finder, module, member)
-
-
-doctest.DocTestFinder._from_module = _from_module_or_public
 
 
 @pytest.fixture

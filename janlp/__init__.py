@@ -106,8 +106,19 @@ _EXPORTS = {
     "features.chunks": ["Chunk", "chunk"],
     "tasks.sentiment.tables": ["sentiment", "opinions"],
 }
-_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
-__all__ = list(_MODULES)
+# What those return or raise. Nobody needs to import these, but a pickle holds their names.
+_RESULTS = {
+    "DictionaryInfo": "engines.dictionaries",
+    "Evaluation": "tasks.classification.evaluation",
+    "Evidence": "tasks.classification.explanation",
+    "Explanation": "tasks.classification.explanation",
+    "Report": "report.deliverable",
+    "Source": "features.pretrained",
+    "Subwords": "features.subwords.model",
+    "UnknownWordError": "features.word_vectors.lookup",
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names} | _RESULTS
+__all__ = [name for name in _MODULES if name not in _RESULTS]
 
 
 def __getattr__(name: str) -> Any:
@@ -117,6 +128,14 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'janlp' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"janlp.{_MODULES[name]}"), name)
     return value
+
+
+def _unpickled(name: str, method: str | None, *arguments: Any) -> Any:
+    """Make an object of a `@public` class. Stored pickles call this, so it must stay as it is."""
+    kind = globals().get(name) or __getattr__(name)
+    if method == "__new__":
+        return kind.__new__(kind, *arguments)
+    return (getattr(kind, method) if method else kind)(*arguments)
 
 
 def __dir__() -> list[str]:

@@ -1,8 +1,8 @@
-"""Opening the pickles of janlp 0.1.0, which name modules that have since moved.
+"""Opening what earlier releases stored. tests/test_releases.py holds a sample of all of it.
 
-When Python finds no module of a name that starts with "janlp.", janlp/__init__.py asks `find_spec`.
-A moved module then holds its public names, and a stand-in for each private class, through which a
-classifier becomes the plain data that today's pickles hold. Those name only public classes.
+A pickle may name a module that is gone, or a class that has left its module. Either gives today's
+public object of that name, or else a stand-in that only carries the attributes. The functions at
+the end turn those into the plain data that today's pickles hold.
 """
 
 from collections import namedtuple
@@ -11,6 +11,19 @@ from types import ModuleType
 from typing import Any
 
 import janlp
+
+State = dict[str, Any]
+
+# janlp/__init__.py asks `find_spec` for these. List a module here as you delete or move it.
+_GONE = {
+    *("features.character_symbols", "features.word_vectors.gaps", "features.word_vectors.ngrams"),
+    *("plot.report", "plot.report.page", "text.cleaner"),
+    *("tasks.classifier", "tasks.classifier_features", "tasks.classifier_file"),
+    *("tasks.classifier_fitted", "tasks.classifier_models", "tasks.evaluation"),
+    *("tasks.explanation", "tasks.clusters", "tasks.topic_space", "tasks.unit_vectors"),
+    *("tasks.likeness", "tasks.concordance", "tasks.network", "tasks.suggestions"),
+    "tasks.term_tables",
+}
 
 
 class _Attributes:
@@ -52,20 +65,25 @@ class _Saved(tuple[Any, ...]):
         return data | (model._asdict() if is_linear else {"estimator": tuple(model)})
 
 
-# None is today's public object of the same name.
-_MOVED: dict[str, dict[str, type | None]] = {
-    "janlp.features.character_symbols": {"CharacterSymbols": _Attributes},
-    "janlp.features.word_vectors.gaps": {"GapModel": _GapModel},
-    "janlp.features.word_vectors.ngrams": {"NgramTable": _NgramTable},
-    "janlp.text.cleaner": {"Cleaner": None, "clean": None},
-    "janlp.tasks.classifier": {"Classifier": None},
-    "janlp.tasks.classifier_features": dict.fromkeys(
-        ["Characters", "Part", "TextFeatures"], _Attributes
-    ),
-    "janlp.tasks.classifier_file": {"Saved": _Saved},
-    "janlp.tasks.classifier_fitted": {"Fitted": _Attributes},
-    "janlp.tasks.classifier_models": {"LinearModel": _LinearModel, "OpaqueModel": _OpaqueModel},
+_STAND_INS: dict[str, Any] = {
+    **dict.fromkeys(["CharacterSymbols", "Characters", "Part", "TextFeatures"], _Attributes),
+    **dict.fromkeys(["Fitted", "Clusters", "TopicSpace", "_TermVectors"], _Attributes),
+    **dict.fromkeys(["UserVectors", "LikenessVectors"], _Attributes),
+    "GapModel": _GapModel,
+    "LinearModel": _LinearModel,
+    "NgramTable": _NgramTable,
+    "OpaqueModel": _OpaqueModel,
+    "Saved": _Saved,
 }
+
+
+def former_name(name: str) -> Any:
+    """The `__getattr__` of a module that is gone, or that has lost a name which pickles hold."""
+    if name in _STAND_INS:
+        return _STAND_INS[name]
+    if name in janlp._MODULES:
+        return getattr(janlp, name)
+    raise AttributeError(name)
 
 
 class _Loader:
@@ -73,10 +91,47 @@ class _Loader:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        for name, stand_in in _MOVED[module.__name__].items():
-            setattr(module, name, stand_in or getattr(janlp, name))
+        vars(module)["__getattr__"] = former_name
 
 
 def find_spec(name: str) -> ModuleSpec | None:
-    """Return how to import the module `name`, if it is one that has moved."""
-    return ModuleSpec(name, _Loader()) if name in _MOVED else None  # type: ignore[arg-type]
+    """Return how to import the module `name`, if it is one that is gone."""
+    if name.removeprefix("janlp.") not in _GONE:
+        return None
+    return ModuleSpec(name, _Loader(), is_package=True)  # type: ignore[arg-type]
+
+
+def clusterer_state(state: State) -> State:
+    """Return a pickled `Clusterer`'s attributes in today's form. 0.1.0's had no encoder."""
+    state = {"encoder": None, **state}
+    if (clusters := state.pop("_clusters", None)) is None:
+        return state
+    model, space = clusters._space._model, {"axes": clusters._space._axes}
+    if hasattr(model, "_vectorizer"):
+        space["vectorizer"] = model._vectorizer
+    else:
+        space |= {"terms": list(model._numbers), "weights": model._weights}
+        space |= {"part_keys": model._parts.keys, "part_columns": model._part_columns}
+    return state | {
+        "_space": space,
+        "_centres": (clusters._centres, clusters._anchors, clusters._neighbours),
+        "_required": [[] for _ in clusters._centres],
+        "_other_count": 0,
+        "_other_text": "",
+    }
+
+
+def text_index_state(state: State) -> State:
+    """Return a pickled `TextIndex`'s attributes in today's form. 0.1.0's had no encoder."""
+    state = {"encoder": None, **state}
+    if not isinstance(model := state.get("_model"), _Attributes):
+        return state
+    analyzer = state["analyzer"] or getattr(state["vectorizer"], "analyzer", None)
+    if not isinstance(analyzer, janlp.Analyzer):
+        analyzer = janlp.Analyzer.for_matching()
+    return state | {
+        "_model": vars(model).get("_vectorizer", vars(model)),
+        "_analyzer": analyzer,
+        "_encoder": None,
+        "_meanings": None,
+    }

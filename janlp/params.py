@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeVar
 
+import janlp
 from janlp.errors import ArgumentError
 
 Built = TypeVar("Built")
@@ -13,9 +14,23 @@ _TAKES_KEYWORDS = 0x08  # inspect.CO_VARKEYWORDS; that module is slow to import
 
 
 def public(cls: Class) -> Class:
-    """Let pickles name a class as `janlp.Name`, so that its module is free to move."""
-    cls._defined_in = cls.__module__  # type: ignore[attr-defined]
-    cls.__module__ = "janlp"
+    """Let a pickle hold the class's name alone, so that its module is free to move.
+
+    janlp/__init__.py must list it. A user's subclass is pickled as any other class is.
+    """
+
+    def __reduce_ex__(self: object, protocol: SupportsIndex) -> Any:
+        reduced: Any = object.__reduce_ex__(self, 2)
+        make, arguments, *rest = reduced
+        if type(self) is not cls:
+            return reduced
+        # It is made by `__new__`, or else its own `__reduce__` gives the class or a class method.
+        method = None if make is cls else make.__name__
+        if method == "__newobj__":
+            method, arguments = "__new__", arguments[1:]
+        return janlp._unpickled, (cls.__name__, method, *arguments), *rest
+
+    cls.__reduce_ex__ = __reduce_ex__  # type: ignore[method-assign,assignment]
     return cls
 
 

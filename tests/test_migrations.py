@@ -30,7 +30,7 @@ def load(name):
 
 class OnlyPublicNames(pickle.Unpickler):
     def find_class(self, module, name):
-        assert not module.startswith("janlp") or name in janlp.__all__, (module, name)
+        assert not module.startswith("janlp") or name == "_unpickled", (module, name)
         return super().find_class(module, name)
 
 

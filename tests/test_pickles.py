@@ -1,9 +1,12 @@
-"""A pickle names only public classes, so that any module may move."""
+"""A pickle names no module of janlp's but the package itself, so that any may move."""
 
+import copy
+import inspect
 import io
 import pickle
 
 import pytest
+from sklearn.base import clone
 
 import janlp
 
@@ -44,11 +47,30 @@ MAKERS = {
     "Clusterer": lambda: janlp.Clusterer(2).fit(TEXTS),
     "TopicModel": lambda: janlp.TopicModel(2).fit(TEXTS),
     "TextIndex": searched,
+    "SearchIndex": lambda: janlp.SearchIndex.build(None, TEXTS),
+    "hits": lambda: [janlp.SearchIndex.build(None, TEXTS).search("部屋"), janlp.Analyzer()],
+    "Encoder": lambda: janlp.Encoder("someone/model"),
+    "DictionaryInfo": lambda: janlp.Tokenizer().dictionary_info,
+    "Subwords": lambda: janlp.SubwordTokenizer.train(TEXTS).encode(TEXTS[0]),
+    "UnknownWordError": lambda: pytest.raises(KeyError, vectors().__getitem__, "猫").value,
+    "Evaluation": lambda: janlp.Classifier().fit(TEXTS, LABELS).evaluate(TEXTS, LABELS),
+    "Explanation": lambda: janlp.Classifier().fit(TEXTS, LABELS).explain(TEXTS[0]),
 }
 
 
+CLASSES = [each for name in janlp._MODULES if isinstance(each := getattr(janlp, name), type)]
+
+
+class OwnAnalyzer(janlp.Analyzer):
+    pass
+
+
+class OwnVectorizer(janlp.TfidfVectorizer):
+    pass
+
+
 @pytest.mark.parametrize("name", MAKERS)
-def test_a_pickle_names_only_public_classes(name):
+def test_a_pickle_names_nothing_that_can_move(name):
     named = set()
 
     class Noting(pickle.Unpickler):
@@ -57,6 +79,25 @@ def test_a_pickle_names_only_public_classes(name):
             return super().find_class(module, attribute)
 
     Noting(io.BytesIO(pickle.dumps(MAKERS[name]()))).load()
-    ours = {each for each in named if each.startswith("janlp")}
-    assert ours
-    assert ours <= {f"janlp.{each}" for each in janlp.__all__}
+    assert {each for each in named if each.startswith("janlp")} == {"janlp._unpickled"}
+
+
+@pytest.mark.parametrize("kind", CLASSES, ids=lambda kind: kind.__name__)
+def test_the_source_of_a_public_class_is_found(kind):
+    assert f"class {kind.__name__}" in inspect.getsource(kind)
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_every_protocol_and_copy_keep_the_class_and_its_content(protocol):
+    token, term = MAKERS["Token"](), MAKERS["Term"]()[0]
+    for twin in copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value, protocol)):
+        assert (twin(token), twin(token).features) == (token, token.features)
+        assert (type(twin(term)), twin(term)) == (janlp.Term, term)
+        assert twin(analyzer())(TEXTS[0]) == analyzer()(TEXTS[0])
+
+
+def test_a_subclass_stays_itself():
+    fitted = OwnVectorizer(analyzer=OwnAnalyzer(pos="nouns")).fit(TEXTS)
+    for twin in pickle.loads(pickle.dumps(fitted)), copy.deepcopy(fitted), clone(fitted).fit(TEXTS):
+        assert (type(twin), type(twin.analyzer)) == (OwnVectorizer, OwnAnalyzer)
+        assert twin.vocabulary_ == fitted.vocabulary_

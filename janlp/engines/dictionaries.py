@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from janlp.engines.mecab.layout import listed_user_dictionaries
 from janlp.errors import ArgumentTypeError, DictionaryError, MissingDependencyError
+from janlp.params import public
 
 
 class _Package(NamedTuple):
@@ -30,6 +31,7 @@ PACKAGES = {
 }
 
 
+@public
 class DictionaryInfo(NamedTuple):
     """What identifies a dictionary, so that a saved model can tell if it meets another."""
 

@@ -33,6 +33,7 @@ _NEEDLESS_SPACE = re.compile(rf"(?!(?<=[{_LETTER},]) [{_LETTER}]|(?<=\d) \d) ")
 _MARKERS = ("[PAD]", "[CLS]", "[SEP]", "<pad>", "<s>", "</s>")
 
 
+@public
 class Subwords(NamedTuple):
     """The subwords of one text."""
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from janlp.errors import ArgumentError, JanlpError, did_you_mean
 from janlp.features.word_vectors.tables import Tables
+from janlp.params import public
 from janlp.terms.analyzer import Analyzer, Term
 from janlp.text.inputs import as_text
 from janlp.text.normalizer import normalize
@@ -30,6 +31,7 @@ _MASK = re.compile(r"[\[［【<＜]\s*[MＭ][AＡ][SＳ][KＫ]\s*[\]］】>＞]"
 _STAND_IN = "彼女"
 
 
+@public
 class UnknownWordError(JanlpError, KeyError):
     """A word has no vector."""
 

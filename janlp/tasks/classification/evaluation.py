@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from janlp.arrays import Floats
+from janlp.params import public
 from janlp.tasks.classification.labels import (
     Label,
     each_label,
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@public
 class Evaluation:
     """The result of `Classifier.evaluate` or `Classifier.cross_validate`. Print it to read it.
 
@@ -79,6 +81,11 @@ class Evaluation:
         self.micro_f1 = (
             float(2 * right.sum() / (support + predicted).sum()) if self.classes else 1.0
         )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)  # The rest is worked out anew, since an older one may lack some.
+        given = self.texts, self.labels, self.predictions, state.get("confidences")
+        Evaluation.__init__(self, *given)
 
     @property
     def report(self) -> "pd.DataFrame":

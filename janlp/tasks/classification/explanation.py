@@ -12,6 +12,7 @@ from scipy import sparse
 
 from janlp.arrays import Floats, Positions
 from janlp.engines import tags
+from janlp.params import public
 from janlp.tasks.classification.features import TextFeatures
 from janlp.tasks.classification.fitted import Fitted, TopTerms
 from janlp.tasks.classification.labels import Label
@@ -36,6 +37,7 @@ _VAGUE = {
 }
 
 
+@public
 class Evidence(NamedTuple):
     """One use of a term, at `text[start:end]`. A positive weight speaks for the label."""
 
@@ -45,6 +47,7 @@ class Evidence(NamedTuple):
     weight: float
 
 
+@public
 @dataclass(frozen=True)
 class Explanation:
     """The result of `Classifier.explain`. A notebook shows it as highlighted text.

@@ -1,1 +1,5 @@
 """Grouping texts by what they say."""
+
+from janlp.migrations import former_name
+
+__getattr__ = former_name  # Release 0.1.0 had its Clusterer here.

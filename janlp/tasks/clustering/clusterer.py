@@ -21,6 +21,7 @@ from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.features.ngram_trie import CODE_POINTS, check_keys
 from janlp.features.unit_vectors import given_analyzer, own_vectorizer
 from janlp.files.archive import Archive, read_archive, write_archive
+from janlp.migrations import clusterer_state
 from janlp.params import public
 from janlp.tasks.clustering import describing
 from janlp.tasks.clustering.k_means import NO_CLUSTER, Centres, by_size
@@ -261,7 +262,7 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+        super().__setstate__(state := clusterer_state(state))
         if "_space" in state:
             self._space, self._centres = TopicSpace(**state["_space"]), Centres(*state["_centres"])
 

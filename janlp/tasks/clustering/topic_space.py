@@ -113,7 +113,9 @@ class TopicSpace:
     def _term_columns(self, analysis: Analysis) -> sparse.csr_matrix:
         """Flag the column of each term of `analysis`, however it is spelled."""
         if not self.columns_by_key:
-            self.columns_by_key = {analysis.key(term): n for n, term in enumerate(self.terms)}
+            # Of an earlier release's terms that now share a key, the first is the commonest.
+            numbered = reversed(list(enumerate(self.terms)))
+            self.columns_by_key = {analysis.key(term): n for n, term in numbered}
         keys = map(analysis.key, analysis.terms)
         columns = np.array([self.columns_by_key.get(key, -1) for key in keys], np.int64)
         rows = (columns >= 0).nonzero()[0]

@@ -1,0 +1,40 @@
+"""A report in a pickle: its page and its workbook, which no later release can misread."""
+
+from contextlib import suppress
+from io import BytesIO
+from typing import Any
+
+from janlp.errors import LimitError
+from janlp.plot.groups import Groups
+from janlp.plot.style import wording
+from janlp.report.findings import Findings
+from janlp.report.timeline import Timeline
+from janlp.tasks.mining.analysis import analyze
+
+
+def workbook_bytes(findings: Findings) -> bytes | None:
+    """Return the workbook of `findings`, or None if Excel has no room for it."""
+    from janlp.report.workbook import write_workbook
+
+    with suppress(LimitError):
+        write_workbook(findings, file := BytesIO(), "the report")
+        return file.getvalue()
+    return None
+
+
+def findings_anew(old: Any, language: str) -> Findings:
+    """Release 906d675 pickled its findings. Only what they were made from is read of them."""
+    words, timeline, clusterer = wording(language), old.timeline, old.clusterer
+    return Findings(
+        analyze(old.analysis.texts, old.analysis.analyzer),
+        old.groups and Groups(*old.groups),
+        timeline=timeline and Timeline(timeline.days, old.filled, timeline._freq, words),
+        codes=old.codes,
+        sentiment=old.sentiment,
+        opinions=old.opinions,
+        title=old.title,
+        words=words,
+        n_clusters=clusterer.n_clusters if clusterer else "auto",
+        random_state=clusterer.random_state if clusterer else 0,
+        n_jobs=None,
+    )
