@@ -25,6 +25,13 @@ for options in {}, {"engine": "sudachi"}:
     analyzer = janlp.Analyzer(tokenizer, stop_words="japanese", negation=True)
     assert analyzer("鬼滅の刃のｺﾝﾋﾟｭｰﾀｰは安くない") == ["鬼滅の刃", "コンピュータ", "安い_NEG"]
 """
+NOTICES = """
+from importlib.resources import files
+shipped = (files("janlp") / "data").rglob("LICENSE-*")
+notices = "".join(path.read_text(encoding="utf-8") for path in shipped)
+for credit in "Works Applications", "NEologd", "UniDic Consortium", "Nara Institute", "Apache":
+    assert credit in notices, f"no notice credits {credit}"
+"""
 USES_OF_EXTRAS = {
     "english": "janlp.Analyzer(english='lemma')('ran'); janlp.Analyzer(english='stem')('runs')",
     "ipadic": "janlp.Tokenizer(dictionary='ipadic').tokenize('猫')",
@@ -103,6 +110,7 @@ def main() -> None:
             with installed(source) as environment:
                 environment.run(*MAIN_JOB)
                 environment.python(BOTH_ENGINES)
+                environment.python(NOTICES)
                 environment.python("assert janlp.TfidfVectorizer().fit_transform(texts * 100).nnz")
                 environment.python("janlp.report(texts).save('report.xlsx')")
             print(f"the main job runs from the {check} install", flush=True)
