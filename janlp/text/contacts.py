@@ -9,13 +9,15 @@ Each is looked for in a copy of the same length, with one width and one kind of 
 import re
 
 from janlp.text.finders import Span, blanked
+from janlp.text.numbering_plans import Fit, plan_fit
 from janlp.text.patterns import compiled
 
-_HYPHENS = "−‐‑‒–—―─━ーｰ﹣⁃"
+_HYPHENS = "−‐‑‒–—―─━ーｰ﹣⁃﹘⁻˗➖"
 _FOLDED = (
     {code + 0xFEE0: code for code in range(0x21, 0x7F)}
     | dict.fromkeys(map(ord, _HYPHENS), ord("-"))
-    | str.maketrans("\u3000\u00a0･’〶", "  ・'〒")
+    | dict.fromkeys(map(ord, "\u3000\u00a0\u2002\u2003\u2007\u2009\u202f"), ord(" "))
+    | str.maketrans("･’〶﹢➕", "・'〒++")
 )
 _KANJI_DIGITS = "〇一二三四五六七八九"
 _AS_DIGITS = str.maketrans(_KANJI_DIGITS, "0123456789")
@@ -41,30 +43,29 @@ _EMAIL = (
     rf"|(?: ?@ |@)(?:{_LABEL}[.,。]){{1,10}}{_COMMON_END}))"
 )
 
-_GAP = rf"(?:[ {_INVISIBLE}]?[\-./・の()_~〜,、][ {_INVISIBLE}]?|\) ?- ?| {{1,2}}|-\r?\n)?"
-_TRUNK = rf"(?:0|(?:\+ ?|00)81{_GAP}(?:\(0\) ?|0)?|\(\+81\) ?0?|81[\- ])"
-# After the first 0: mobile and IP numbers have ten digits, and all others nine.
-_GROUPINGS: dict[str, list[tuple[int, ...]]] = {
-    "[25-9]0": [(2, 4, 4), (2, 3, 5), (3, 3, 4)],
-    "(?![25-9]0)[1-9]": [(1, 4, 4), (2, 3, 4), (3, 2, 4), (4, 1, 4), (3, 3, 3), (3, 2, 2, 2)],
-}
-_NATIONAL = "|".join(
-    f"(?={start})" + _GAP.join(f"[0-9]{{{size}}}" for size in sizes)
-    for start, groupings in _GROUPINGS.items()
-    for sizes in groupings
+_PADDING = rf"[ \u202a-\u202e{_INVISIBLE}]{{0,3}}+"
+_WRAP = r"(?:\r\n?|\n)[ >]{0,8}+"  # with a mail's indent or quote marks
+_BREATH = rf"{_PADDING}(?:{_WRAP})?+"
+_GAP = rf"{_BREATH}(?:\){_PADDING})?+(?:(?:--?|[./・の_~〜,、一]){_BREATH})?+(?:\({_PADDING})?+"
+# Digits that may begin with a phone number. The numbering plans tell whether, and where it ends.
+_GROUPS = (
+    r"(?<![0-9])(?=[(+08])(?:\((?=\+?[0-9]{1,5}\)))?+(?:\+ ?\(?(?=[1-9])|(?=0|81[\- ]))"
+    rf"[0-9]{{1,17}}+(?:{_GAP}[0-9]{{1,15}}+){{0,10}}+"
 )
 _PHONE_CUE = r"(?i:tel|fax|phone|電話|携帯|℡|☎|📞)(?:番号)?[は:. ]{0,3}"
-_PHONE = (
-    rf"(?<![0-9])((?:\((?=\+?[0-9]{{2,5}}\)))?{_TRUNK}(?:{_NATIONAL})"
-    r"|\+(?!81)[1-9][0-9]{0,2}(?:[\- (]{1,2}[0-9]{1,4}\)?){1,3}[\- ][0-9]{3,8}"
-    r"|\+[1-9][0-9]{9,13})(?![0-9])"
-)
 # With no area code, only the word before it tells a phone number.
 _LOCAL_PHONE = rf"{_PHONE_CUE}((?:[0-9]{{2,4}}-){{1,2}}[0-9]{{4}})(?![0-9])"
-# No price or date is written like this, so what stands beside it counts for little.
-_PLAINLY_A_PHONE = r"0[0-9]{1,4}-[0-9]{1,4}-[0-9]{4}"
-_FEWEST_DIGITS = 10
-_DIGITS = f"[0-9０-９{_KANJI_DIGITS}]{{2}}"
+# No price or date is written like these, so they count even with a slip that no plan allows.
+_PLAINLY_A_PHONE = r"(?=.{12,13}\Z)0[1-9][0-9]{0,3}-[0-9]{1,4}-[0-9]{4}"
+_PLAINLY_FOREIGN = r"\(?\+(?=(?:[^0-9]*+[0-9]){10,15}\Z)[0-9\- ()]*[0-9]{3}"
+# A decimal or a list; a date or a time; an amount; a postal code before a phone number.
+_OTHER_DIGITS = (
+    r"0[^0-9\r\n]|0[0-9][^0-9]+[0-9]{2}[^0-9\r\n]|0[0-9](?:\s+[0-9]{2}\b){2}"
+    r"|\+ ?[0-9]{1,3},[0-9]{3}|\+ ?[0-9]+\.[0-9]++(?![.\-])"
+    rf"|[0-9]{{3}}-[0-9]{{4}}\s+0[0-9]{{1,4}}+{_GAP}[0-9]"
+)
+_ANY_DIGIT = f"0-9０-９{_KANJI_DIGITS}"
+_SIX_DIGITS = f"[{_ANY_DIGIT}](?:[^{_ANY_DIGIT}]{{0,16}}+[{_ANY_DIGIT}]){{5}}"
 
 _PREFECTURE = r" ?(?:東京都|北海道|大阪府|京都府|[一-龥]{2,3}県|[一-龥]{1,4}[市区郡])"
 _MARKED_POSTAL_CODE = (
@@ -79,9 +80,10 @@ _BARE_POSTAL_CODE = (
 # What makes a number part of something else: a code, a fraction, a price or an amount.
 _LOOK_BACK = 12
 _CODE_CUE = (
-    r"(?:[A-Z]-?|(?:型番|品番|型式|ISBN|JAN|シリアル|商品コ-ド"
-    r"|(?:注文|会員|伝票|口座|製造|予約|受付|管理|追跡)番号)[はが:. ]{0,3})\Z"
+    r"(?:型番|品番|型式|ISBN|JAN|シリアル|商品コ-ド"
+    r"|(?:注文|会員|伝票|口座|製造|予約|受付|管理|追跡)番号)[はが:. ]{0,3}\Z"
 )
+_CODE_LETTER = r"[A-Z]-?\Z"
 _OTHER_BEFORE = rf"{_CODE_CUE}|(?:[a-z0-9]-|(?<![0-9])0\.|[0-9],(?<![0-9]{{4}},)|[¥$])\Z"
 _OTHER_AFTER = (
     r"-[0-9A-Z]|[A-Z](?![A-Za-z])|[kmc]?[gm](?![A-Za-z])|,[0-9]{3}(?![0-9\-])"
@@ -101,39 +103,70 @@ def emails(text: str) -> list[Span]:
 
 def phones(text: str) -> list[Span]:
     """Return the spans of the phone numbers in `text`."""
-    if not compiled(_DIGITS).search(text):
+    if not compiled(_SIX_DIGITS).search(text):
         return []
     folded = _with_plain_digits(text)
     spans: list[Span] = []
     position = 0
-    while match := compiled(_PHONE).search(folded, position):
-        start, end = match.span()
-        has_cue = _ends_with(rf"(?:{_PHONE_CUE}-?|(?<![A-Z])[TFM])\Z", folded, start)
-        is_plain = compiled(_PLAINLY_A_PHONE).fullmatch(match[0])
-        is_alone = (
-            not _ends_with(_CODE_CUE, folded, start)
-            if is_plain
-            else _stands_alone(folded, start, end)
-        )
-        is_long = sum(map(str.isdigit, match[0])) >= _FEWEST_DIGITS
-        if is_long and (has_cue or is_alone):
-            spans.append((start, end))
-            position = end
-        else:
-            position = start + 1
+    while groups := compiled(_GROUPS).search(folded, position):
+        if end := _phone_end(folded, *groups.span()):
+            spans.append((groups.start(), end))
+        position = end or groups.start() + 1
     rest = blanked(folded, spans)
     return sorted(spans + [match.span(1) for match in compiled(_LOCAL_PHONE).finditer(rest)])
 
 
+def _phone_end(text: str, start: int, limit: int) -> int | None:
+    """Return the end of the longest number in use from `start`, or else of one that looks so."""
+    has_cue = _ends_with(rf"(?:{_PHONE_CUE}-?|(?<![A-Z])[TFM])\Z", text, start)
+    if not has_cue and (
+        _ends_with(_CODE_CUE, text, start) or compiled(_OTHER_DIGITS).match(text, start)
+    ):
+        return None
+    likely = None
+    for group in reversed(list(compiled("[0-9]+").finditer(text, start, limit + 1))):
+        written, end = text[start : group.end()], group.end()
+        fit = plan_fit(written)
+        is_plain = compiled(f"{_PLAINLY_A_PHONE}|{_PLAINLY_FOREIGN}").fullmatch(written)
+        if (fit or is_plain) and (has_cue or _is_set_apart(text, start, end, fit)):
+            if fit >= Fit.IN_USE:
+                return end
+            likely = likely or end
+    return likely
+
+
+def _is_set_apart(text: str, start: int, end: int, fit: Fit) -> bool:
+    """Tell whether a number is a whole of its own, and no part of a code, an amount or a list."""
+    written = text[start:end]
+    if "+" in written:
+        return not compiled(_OTHER_AFTER).match(text, end)
+    # KX-0312345678 and A0312345678 are codes, but LINE stands before 090-1234-5678.
+    letter = fit != Fit.MOBILE and _ends_with(_CODE_LETTER, text, start)
+    if letter and (letter[0].endswith("-") or written.isdigit()):
+        return False
+    if compiled(_PLAINLY_A_PHONE).fullmatch(written):
+        return True
+    # In 0930~1130、13時 the gaps differ, and the last group is short.
+    gaps = {
+        gap.strip() or " " for gap in compiled("[^0-9]+").findall(compiled(_WRAP).sub("", written))
+    }
+    is_even = len(gaps) <= 1 or written[-3:].isdigit()
+    return is_even and _stands_alone(text, start, end)
+
+
 def postal_codes(text: str) -> list[Span]:
     """Return the spans of the postal codes in `text`, each with its 〒."""
-    if not compiled(_DIGITS).search(text):
+    if not compiled(_SIX_DIGITS).search(text):
         return []
     folded = _with_plain_digits(text)
     marked = [match.span(1) for match in compiled(_MARKED_POSTAL_CODE).finditer(folded)]
-    rest = blanked(blanked(folded, marked), phones(text))
+    rest = blanked(folded, marked)
+    if not compiled(_BARE_POSTAL_CODE).search(rest):
+        return marked
+    rest = blanked(rest, phones(text))
     bare = (match.span() for match in compiled(_BARE_POSTAL_CODE).finditer(rest))
-    return sorted(marked + [span for span in bare if _stands_alone(rest, *span)])
+    alone = (span for span in bare if _stands_alone(rest, *span))
+    return sorted(marked + [(a, b) for a, b in alone if not _ends_with(_CODE_LETTER, rest, a)])
 
 
 def _with_plain_digits(text: str) -> str:
