@@ -79,7 +79,7 @@ _ANALYZER = [
     _analyzer("--exclude-pos", multiple=True, metavar="POS", help="Words to drop."),
     _analyzer(
         "--form",
-        type=choice("lemma", "standard", "surface", "normalized", "reading"),
+        type=choice("lemma", "dictionary", "standard", "surface", "normalized", "reading"),
         help="Which field of a word becomes its term.",
     ),
     _analyzer("--lowercase/--no-lowercase", help="Put terms in lower case."),

@@ -24,6 +24,7 @@ from janlp.features.unit_vectors import (
     own_vectorizer,
     row_products,
 )
+from janlp.migrations import text_index_state
 from janlp.params import public
 from janlp.tasks.similarity.duplicates import find_duplicates
 from janlp.tasks.similarity.likeness import LikenessVectors
@@ -226,7 +227,7 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+        super().__setstate__(state := text_index_state(state))
         if isinstance(model := state.get("_model"), dict):
             self._model = object.__new__(LikenessVectors)
             vars(self._model).update(model)
