@@ -6,6 +6,8 @@ the end turn those into the plain data that today's pickles hold.
 """
 
 from collections import namedtuple
+from collections.abc import Collection, Mapping
+from copy import copy
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -13,6 +15,9 @@ from typing import Any
 import janlp
 
 State = dict[str, Any]
+
+TERM_RULES = {"term_rules": 2}
+"""The mark beside saved terms. Raise it when a release renames some. 0.1.0's rules were 1."""
 
 # janlp/__init__.py asks `find_spec` for these. List a module here as you delete or move it.
 _GONE = {
@@ -101,9 +106,67 @@ def find_spec(name: str) -> ModuleSpec | None:
     return ModuleSpec(name, _Loader(), is_package=True)  # type: ignore[arg-type]
 
 
+def parameters(state: State) -> State:
+    """Return the parameters of a pickled `Analyzer`, `Cleaner` or the like in today's form."""
+    if "form" not in state or not _lacks_later_options(state):
+        return state
+    # It goes on giving the terms that were counted, also by scikit-learn's own vectorizers.
+    form = "dictionary" if state["form"] == "lemma" else state["form"]
+    return state | {"form": form, "_is_of_first_release": True}
+
+
+def has_old_terms(saved: Mapping[str, Any], analyzer: Any) -> bool:
+    """Tell whether 0.1.0 made the terms of `saved`, a file's metadata or a pickle's attributes.
+
+    Neither it nor 906d675 wrote the mark, so the saved `analyzer`, or its JSON, tells them apart.
+    """
+    if "term_rules" in saved:
+        return saved["term_rules"] == 1
+    if isinstance(analyzer, Mapping):
+        return _lacks_later_options(analyzer["parameters"])
+    return hasattr(analyzer, "_is_of_first_release")
+
+
+def unmarked(state: State) -> State:
+    """Return a pickle's attributes without the mark."""
+    return {name: value for name, value in state.items() if name not in TERM_RULES}
+
+
+def _lacks_later_options(of_analyzer: Mapping[str, Any]) -> bool:
+    return "filters" not in of_analyzer
+
+
+def for_old_terms(analyzer: "janlp.Analyzer", stored: Collection[str]) -> "janlp.Analyzer":
+    """Return `analyzer`, or if it would merge two such as 見れる and 見る, one that does not."""
+    if analyzer.form == "lemma" and len(set(_renamed(analyzer, stored))) < len(set(stored)):
+        return copy(analyzer).set_params(form="dictionary")
+    return analyzer
+
+
+def updated_terms(analyzer: "janlp.Analyzer", stored: Collection[str]) -> list[str]:
+    """Return 0.1.0's terms under the names that `analyzer` gives them, in the same order.
+
+    Where two have become one, the one that had the name keeps it, or else the first. The other
+    stays as it was, so that no id or column moves.
+    """
+    taken, terms = set(stored), []
+    for term, updated in zip(stored, _renamed(analyzer, stored), strict=True):
+        terms.append(term if updated in taken else updated)
+        taken.add(updated)
+    return terms
+
+
+def _renamed(analyzer: "janlp.Analyzer", stored: Collection[str]) -> list[str]:
+    """A term that the analyzer still gives, such as a user word 見れる, keeps its name."""
+    return [
+        term if (new := analyzer.updated_term(term)) == term or analyzer(term) == [term] else new
+        for term in stored
+    ]
+
+
 def clusterer_state(state: State) -> State:
     """Return a pickled `Clusterer`'s attributes in today's form. 0.1.0's had no encoder."""
-    state = {"encoder": None, **state}
+    state = {"encoder": None, **unmarked(state)}
     if (clusters := state.pop("_clusters", None)) is None:
         return state
     model, space = clusters._space._model, {"axes": clusters._space._axes}

@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeVar
 
 import janlp
+from janlp import migrations
 from janlp.errors import ArgumentError
 
 Built = TypeVar("Built")
@@ -159,7 +160,7 @@ class Configurable(Generic[Built]):
         return self._portable_params()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(self._defaults | state)
+        vars(self).update(self._defaults | migrations.parameters(state))
 
     def __repr__(self) -> str:
         import reprlib

@@ -58,7 +58,7 @@ def test_an_old_classifier_does_all_that_a_new_one_does(tmp_path):
 def test_a_stored_model_knows_a_word_whose_term_has_changed(name):
     classifier = load(name)  # It learned 感ずる and 信ずる, and no characters.
     assert classifier.predict(["感じて", "信じて"]).tolist() == ["feel", "believe"]
-    assert "信じる" in dict(classifier.top_terms()["believe"])
+    assert classifier.explain("信じて").terms[0].term in dict(classifier.top_terms()["believe"])
 
 
 def test_a_pickle_opens_in_a_process_that_has_not_imported_janlp():

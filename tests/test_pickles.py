@@ -31,6 +31,12 @@ def searched():
     return index
 
 
+def unknown_word():
+    with pytest.raises(KeyError) as raised:
+        vectors()["猫"]
+    return raised.value
+
+
 MAKERS = {
     "Analyzer": analyzer,
     "Term": lambda: janlp.Analyzer().spans(TEXTS[0]),
@@ -52,7 +58,7 @@ MAKERS = {
     "Encoder": lambda: janlp.Encoder("someone/model"),
     "DictionaryInfo": lambda: janlp.Tokenizer().dictionary_info,
     "Subwords": lambda: janlp.SubwordTokenizer.train(TEXTS).encode(TEXTS[0]),
-    "UnknownWordError": lambda: pytest.raises(KeyError, vectors().__getitem__, "猫").value,
+    "UnknownWordError": unknown_word,
     "Evaluation": lambda: janlp.Classifier().fit(TEXTS, LABELS).evaluate(TEXTS, LABELS),
     "Explanation": lambda: janlp.Classifier().fit(TEXTS, LABELS).explain(TEXTS[0]),
 }

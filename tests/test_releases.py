@@ -27,7 +27,6 @@ def items(kind):
         pytest.param(folder, name, meaning, id=f"{folder.name}-{name}")
         for folder, meanings in STORED.items()
         for name, meaning in meanings[kind].items()
-        if "Vocabulary-name" not in name  # Loading still takes its 見れる for the verb.
     ]
 
 

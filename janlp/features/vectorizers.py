@@ -18,9 +18,9 @@ from sklearn.feature_extraction import text as sklearn_text
 from janlp.engines.batching import thread_count
 from janlp.errors import ArgumentError
 from janlp.features.counting import Counts, count_rows
+from janlp.migrations import TERM_RULES, has_old_terms, unmarked, updated_terms
 from janlp.params import public
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.config import updated_terms
 from janlp.terms.corpus import TermNumbers
 from janlp.terms.negation import SUFFIX
 from janlp.terms.numbers import MASK
@@ -134,9 +134,13 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         """Read `doc` as `input` and `encoding` say. A missing value is an empty text."""
         return "" if is_missing(doc) else super().decode(doc)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | TERM_RULES
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "vocabulary_" not in state or not isinstance(analyzer := self._analyzer(), Analyzer):
+        super().__setstate__(unmarked(state))
+        analyzer: Any = self._analyzer() if "vocabulary_" in state else None
+        if not has_old_terms(state, analyzer):
             return
         if self.vocabulary is not None:
             self._validate_vocabulary()

@@ -24,9 +24,10 @@ from janlp.features.word_list_files import read_word_list, write_word_list
 from janlp.files import atomic_write, read_text
 from janlp.files.archive import checking
 from janlp.files.formats import check_suffix
+from janlp.migrations import TERM_RULES, for_old_terms, has_old_terms, unmarked, updated_terms
 from janlp.params import public
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.config import analyzer_from_config, analyzer_to_config, updated_terms
+from janlp.terms.config import analyzer_from_config, analyzer_to_config
 from janlp.terms.corpus import TermNumbers
 from janlp.text.inputs import as_text, is_missing
 
@@ -145,6 +146,7 @@ class Vocabulary:
         content = {
             "kind": _KIND,
             "version": _VERSION,
+            **TERM_RULES,
             "analyzer": analyzer_to_config(self.analyzer),
             "min_count": int(self.min_count),
             "max_size": self.max_size and int(self.max_size),
@@ -165,11 +167,11 @@ class Vocabulary:
             return cls._from_json(read_text(path), name, analyzer)
         words, counts = read_word_list(path)
         made = cls(analyzer)
-        if words[:2] != [PAD, UNKNOWN]:
-            # Typed by someone, so ＡＩ has to become the term that texts will give.
-            words = list(map(made.analyzer.spell, words))
-            words, counts = [PAD, UNKNOWN, *(w.strip() for w in words)], [0, 0, *counts]
-        return made._loaded(words, counts, name)
+        if words[:2] == [PAD, UNKNOWN]:  # Plain text has no mark, so any release may have saved it.
+            return made._loaded(made._from_old(words[2:]), counts, name)
+        # Typed by someone, so ＡＩ has to become the term that texts will give.
+        words = [made.analyzer.spell(word).strip() for word in words]
+        return made._loaded(updated_terms(made.analyzer, words), [0, 0, *counts], name)
 
     def __getitem__(self, word: str) -> int:
         """Return the id of a term, or of a word that the analyzer makes one term of."""
@@ -186,9 +188,13 @@ class Vocabulary:
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and (word == UNKNOWN or self[word] != self.unknown_id)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | TERM_RULES
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._fill(updated_terms(self.analyzer, self.words[2:]), self.counts)
+        vars(self).update(unmarked(state))
+        if has_old_terms(state, self.analyzer):
+            self._fill(self._from_old(self.words[2:]), self.counts)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.words)
@@ -241,15 +247,19 @@ class Vocabulary:
                 raise ValueError("its counts do not match its words")
             analyzer = analyzer or analyzer_from_config(content["analyzer"])
             made = cls(analyzer, min_count=content["min_count"], max_size=content["max_size"])
-            return made._loaded(words, counts, name)
+            is_old = has_old_terms(content, content["analyzer"])
+            return made._loaded(made._from_old(words[2:]) if is_old else words[2:], counts, name)
 
-    def _loaded(self, words: list[str], counts: list[int], name: str) -> Self:
-        words = [*words[:2], *updated_terms(self.analyzer, words[2:])]
-        self._fill(words[2:], counts)
+    def _from_old(self, terms: list[str]) -> list[str]:
+        self.analyzer = for_old_terms(self.analyzer, terms)
+        return updated_terms(self.analyzer, terms)
+
+    def _loaded(self, terms: list[str], counts: list[int], name: str) -> Self:
+        self._fill(terms, counts)
         if not self._ids:
             raise FileFormatError(f"{name} holds no words")
-        if len(self._ids) < len(words) - 2:
-            twice = next(word for i, word in enumerate(words[2:], 2) if self._ids[word] != i)
+        if len(self._ids) < len(terms):
+            twice = next(word for i, word in enumerate(terms, 2) if self._ids[word] != i)
             raise FileFormatError(f"{name} lists {twice!r:.40} twice")
         return self
 

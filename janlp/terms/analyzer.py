@@ -76,9 +76,10 @@ class Analyzer(Configurable[Pipeline]):
     pos, exclude_pos : str or list of str, optional
         Words to keep, and to drop: a preset ("nouns", "content"), a UPOS tag ("PROPN") or a
         Japanese prefix ("名詞,固有名詞"). By default only punctuation is dropped.
-    form : {"lemma", "standard", "surface", "normalized", "reading"}
+    form : {"lemma", "standard", "surface", "normalized", "reading", "dictionary"}
         Which field of a word becomes its term. Width and long vowels are unified in each.
         "standard" is the lemma in the word's usual spelling, without a polite prefix.
+        "dictionary" is the dictionary's own lemma, which keeps 感ずる and 見れる.
     lowercase : bool
     clean : bool or Cleaner
         True removes URLs, mail addresses, mentions and HTML first.

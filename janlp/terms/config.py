@@ -1,7 +1,7 @@
 """An `Analyzer` as JSON data, for saved models. It holds every word list, and runs no code."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from janlp.cleaning.cleaner import Cleaner
@@ -54,20 +54,6 @@ def analyzer_from_config(
             "install that version, or train again"
         )
     return analyzer
-
-
-def updated_terms(analyzer: Analyzer, stored: Collection[str]) -> list[str]:
-    """Return stored terms under the names that `analyzer` gives them today, in the same order.
-
-    Where two have become one, the one that had the name keeps it, or else the first. The other
-    stays as it was, so that no id or column moves.
-    """
-    taken, terms = set(stored), []
-    for term in stored:
-        updated = analyzer.updated_term(term)
-        terms.append(term if updated in taken else updated)
-        taken.add(updated)
-    return terms
 
 
 def _plain(value: Any) -> Any:

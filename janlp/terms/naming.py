@@ -26,6 +26,7 @@ TermFilter = Callable[[str], str | None]
 FORMS: dict[str, Callable[[Entry], str]] = {
     "surface": lambda entry: entry.surface.strip(),
     "lemma": usual_lemma,
+    "dictionary": attrgetter("lemma"),
     "normalized": attrgetter("spelling_key"),
     "reading": lambda entry: entry.reading or entry.lemma,
     "standard": lambda entry: standard_spelling(unify_word(usual_lemma(entry))),

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from sklearn.exceptions import InconsistentVersionWarning
 
-from janlp import SubwordTokenizer, Vocabulary, WordVectors
+import janlp
+from janlp import Analyzer, SubwordTokenizer, Tokenizer, Vocabulary, WordVectors
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -35,8 +36,52 @@ def test_stored_terms_are_brought_up_to_date():
     assert vocabulary.encode("信じた")[0] == saved["words"].index("信ずる")
     assert len(vocabulary) == len(saved["words"])
     vectors = WordVectors.load(FIXTURES / "vectors-v1-terms.janlp")
-    assert "信じる" in vectors.words
-    assert (vectors["信じます"] == vectors.vectors[vectors.words.index("信じる")]).all()
+    assert (vectors["信じます"] == vectors.vectors[vectors.words.index("信ずる")]).all()
+
+
+def test_a_list_with_only_the_earlier_name_is_renamed(tmp_path):
+    (tmp_path / "old.txt").write_text("<pad>\t0\n<unk>\t0\n信ずる\t2\n猫\t1\n", encoding="utf-8")
+    vocabulary = Vocabulary.load(tmp_path / "old.txt")
+    assert (vocabulary.words[2:], vocabulary.analyzer.form) == (["信じる", "猫"], "lemma")
+
+
+def test_a_given_analyzer_gives_the_earlier_ids_and_is_not_changed():
+    path, analyzer = FIXTURES / "release-0.1.0/Vocabulary.json", Analyzer()
+    vocabulary = Vocabulary.load(path, analyzer=analyzer)
+    saved = json.loads(path.read_text(encoding="utf-8"))["words"]
+    ids = [vocabulary.encode(text)[0] for text in ("感じた", "見れた", "見た")]
+    assert ids == [saved.index(word) for word in ("感ずる", "見れる", "見る")]
+    assert analyzer.form == "lemma"
+
+
+def test_a_list_keeps_a_name_that_looks_like_an_earlier_verb(tmp_path):
+    analyzer = Analyzer(Tokenizer(user_words=["見れる"]))
+    fitted = Vocabulary(analyzer).fit(["見れるを見て感じた"])
+    fitted.save(tmp_path / "words.txt")
+    loaded = Vocabulary.load(tmp_path / "words.txt", analyzer=analyzer)
+    assert (loaded.words, loaded.analyzer.form) == (fitted.words, "lemma")
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        lambda texts: Vocabulary().fit(texts),
+        lambda texts: janlp.TfidfVectorizer().fit(texts),
+        lambda texts: janlp.Classifier().fit(texts, [0, 1]),
+        lambda texts: janlp.Clusterer(2).fit(texts),
+        lambda texts: WordVectors.load(FIXTURES / "vectors-v1-terms.janlp"),
+    ],
+)
+def test_todays_terms_are_marked_and_never_renamed(fit, tmp_path, monkeypatch):
+    model = fit(["猫が走った", "犬と歩く"])
+    stored = [pickle.dumps(model)]
+    monkeypatch.delattr(Analyzer, "updated_term")
+    pickle.loads(stored[0])
+    if hasattr(model, "save"):
+        model.save(path := tmp_path / ("m.json" if isinstance(model, Vocabulary) else "m.janlp"))
+        type(model).load(path)
+        stored.append(path.read_bytes())
+    assert all(b"term_rules" in data for data in stored)
 
 
 def test_word2vec_text_with_earlier_terms_is_found(tmp_path):
@@ -51,18 +96,12 @@ def pickled():
         return pickle.loads((FIXTURES / "pipelines-0.1.0.pickle").read_bytes())
 
 
-@pytest.mark.parametrize("name", ["janlp's vectorizer", "default analyzer", "word vectors"])
+@pytest.mark.parametrize(
+    "name", ["janlp's vectorizer", "scikit-learn's vectorizer", "default analyzer", "word vectors"]
+)
 def test_a_pickled_pipeline_gives_its_earlier_scores(pickled, name):
     scores = pickled["pipelines"][name].decision_function(pickled["texts"])
-    # The first text has 感ずる, which these models knew apart from 感じる. 信ずる was only renamed.
-    assert scores[0] < 0
-    assert scores[1:] == pytest.approx(pickled["scores"][name][1:], abs=1e-3)
-
-
-def test_scikit_learns_own_vectorizer_gives_its_earlier_labels(pickled):
-    name = "scikit-learn's vectorizer"
-    scores = pickled["pipelines"][name].decision_function(pickled["texts"])
-    assert (scores > 0).tolist() == [score > 0 for score in pickled["scores"][name]]
+    assert scores == pytest.approx(pickled["scores"][name], abs=1e-3)
 
 
 def test_pickled_tokenizers_keep_their_user_words(pickled):

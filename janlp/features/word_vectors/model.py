@@ -25,12 +25,13 @@ from janlp.features.word_vectors.tables import (
     first_broken_row,
     is_saved,
     read_tables,
+    updated,
     write_tables,
 )
 from janlp.files.formats import check_suffix, suffix
+from janlp.migrations import TERM_RULES, has_old_terms
 from janlp.params import public
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.config import updated_terms
 from janlp.text.inputs import as_text, as_texts
 
 _File = str | os.PathLike[str]
@@ -156,7 +157,7 @@ class WordVectors:
         file = published.file_in(Path(path)) if Path(path).is_dir() else Path(path)
         if is_saved(file):
             tables, analyzer = read_tables(file, analyzer)
-            return cls._of(_updated(tables.head(max_size), analyzer), own_analyzer(analyzer))
+            return cls._of(tables.head(max_size), own_analyzer(analyzer))
         analyzer = own_analyzer(analyzer)
         return cls._of(published.read(file, max_size, encoding), analyzer)
 
@@ -262,12 +263,14 @@ class WordVectors:
     def __sklearn_clone__(self) -> Self:
         return self  # Nothing changes it, and a copy may take gigabytes.
 
-    def __getstate__(self) -> tuple[tuple[Any, ...], Analyzer]:
-        return self._tables.as_tuples(), self._analyzer
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._tables.as_tuples(), self._analyzer, TERM_RULES
 
-    def __setstate__(self, state: tuple[tuple[Any, ...], Analyzer]) -> None:
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
         tables, analyzer = Tables.from_tuples(*state[0]), state[1]
-        self._hold(_updated(tables, analyzer), analyzer)
+        if has_old_terms(dict(*state[2:]), analyzer):
+            tables, analyzer = updated(tables, analyzer)
+        self._hold(tables, analyzer)
 
     def _hold(self, tables: Tables, analyzer: Analyzer) -> None:
         self._tables, self._analyzer = tables, analyzer
@@ -317,13 +320,6 @@ def format_for(path: _File) -> str:
     if format == "janlp":
         check_suffix(path, (), "end the name in .janlp, or for word2vec's formats in .vec or .bin")
     return format
-
-
-def _updated(tables: Tables, analyzer: Analyzer) -> Tables:
-    """Bring the terms that janlp trained on up to date. Other people's words stay as they are."""
-    if tables.counts is None:
-        return tables
-    return tables._replace(words=updated_terms(analyzer, tables.words))
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

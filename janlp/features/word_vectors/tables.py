@@ -8,6 +8,7 @@ import numpy as np
 
 from janlp.errors import import_extra
 from janlp.files.archive import MAGIC, Archive, read_archive, write_archive
+from janlp.migrations import TERM_RULES, for_old_terms, has_old_terms, updated_terms
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 
@@ -116,7 +117,7 @@ def is_saved(path: Path) -> bool:
 
 
 def write_tables(tables: Tables, analyzer: Analyzer, path: str | os.PathLike[str]) -> None:
-    metadata: dict[str, Any] = {"analyzer": analyzer_to_config(analyzer)}
+    metadata: dict[str, Any] = {"analyzer": analyzer_to_config(analyzer), **TERM_RULES}
     arrays = {"vectors": tables.vectors}
     if tables.counts is not None:
         arrays["counts"] = tables.counts.astype(np.int64)
@@ -142,7 +143,17 @@ def read_tables(path: Path, analyzer: Analyzer | None) -> tuple[Tables, Analyzer
         ngrams = _ngrams(archive, vectors.shape[1]) if "buckets" in archive else None
         gaps = _gaps(archive, vectors.shape, counts) if "outputs" in archive else None
         analyzer = analyzer or analyzer_from_config(archive.metadata["analyzer"])
-    return Tables(words, vectors, counts, ngrams, gaps), analyzer
+        is_old = has_old_terms(archive.metadata, archive.metadata["analyzer"])
+    tables = Tables(words, vectors, counts, ngrams, gaps)
+    return updated(tables, analyzer) if is_old else (tables, analyzer)
+
+
+def updated(tables: Tables, analyzer: Analyzer) -> tuple[Tables, Analyzer]:
+    """Bring the terms that 0.1.0 trained on up to date. Other people's words stay as they are."""
+    if tables.counts is None:
+        return tables, analyzer
+    analyzer = for_old_terms(analyzer, tables.words)
+    return tables._replace(words=updated_terms(analyzer, tables.words)), analyzer
 
 
 def _ngrams(archive: Archive, size: int) -> NgramTable:

@@ -17,12 +17,13 @@ from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.features.encoder import encode, encoder_from_config, encoder_to_config
 from janlp.features.ngram_trie import CODE_POINTS, NgramTrie, check_keys
 from janlp.files.archive import Archive, read_archive, write_archive
+from janlp.migrations import TERM_RULES, for_old_terms, has_old_terms, updated_terms
 from janlp.tasks.classification.characters import PAIR_SYMBOLS
 from janlp.tasks.classification.features import Part, TextFeatures, part_weights
 from janlp.tasks.classification.labels import Label, checked_labels
 from janlp.tasks.classification.models import LabelModels, LinearModel, Model, OpaqueModel
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.config import analyzer_from_config, analyzer_to_config, updated_terms
+from janlp.terms.config import analyzer_from_config, analyzer_to_config
 
 TopTerms = list[list[tuple[str, float]]]
 
@@ -98,6 +99,7 @@ class Fitted:
         top = [pair for pairs in self.top_terms for pair in pairs]
         data = {
             "version": VERSION,
+            **TERM_RULES,
             **self.settings,
             "analyzer": self.features.analyzer,
             "encoder": self.encoder,
@@ -121,7 +123,7 @@ class Fitted:
     @classmethod
     def from_plain(cls, data: Mapping[str, Any]) -> Self:
         """Undo `plain`, of this version or an earlier one."""
-        if data["version"] == 1:
+        if has_old_terms(data, data["analyzer"]):
             data = {**data, **_todays_terms(data)}
         analyzer, parts = data["analyzer"], []
         for name, by_size in zip(PARTS, part_weights(analyzer), strict=True):
@@ -182,6 +184,8 @@ def read_classifier(
         data["analyzer"] = analyzer_from_config(archive.metadata["analyzer"], dictionary=dictionary)
     data["encoder"] = encoder_from_config(archive.metadata.get("encoder"), encoder)
     with archive.checking():
+        if has_old_terms(archive.metadata, archive.metadata["analyzer"]):
+            data |= _todays_terms(data)
         return Fitted.from_plain(data)
 
 
@@ -220,10 +224,12 @@ def _checked(archive: Archive) -> dict[str, Any]:
     return data
 
 
-def _todays_terms(data: Mapping[str, Any]) -> dict[str, list[str]]:
-    """Return version 1's terms and top terms under the names that they have today."""
-    names = dict(zip(data["terms"], updated_terms(data["analyzer"], data["terms"]), strict=True))
-    return {key: [names.get(term, term) for term in data[key]] for key in _STRINGS}
+def _todays_terms(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Return an analyzer for 0.1.0's terms, and them and the top terms as it names them."""
+    analyzer = for_old_terms(data["analyzer"], data["terms"])
+    names = dict(zip(data["terms"], updated_terms(analyzer, data["terms"]), strict=True))
+    renamed = {key: [names.get(term, term) for term in data[key]] for key in _STRINGS}
+    return {"analyzer": analyzer, **renamed}
 
 
 def _plain_model(model: Model) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.features.ngram_trie import CODE_POINTS, check_keys
 from janlp.features.unit_vectors import given_analyzer, own_vectorizer
 from janlp.files.archive import Archive, read_archive, write_archive
-from janlp.migrations import clusterer_state
+from janlp.migrations import TERM_RULES, clusterer_state
 from janlp.params import public
 from janlp.tasks.clustering import describing
 from janlp.tasks.clustering.k_means import NO_CLUSTER, Centres, by_size
@@ -183,6 +183,7 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         metadata = {
             "n_clusters": self._wanted() or "auto",
             "random_state": int(seed) if isinstance(seed, Integral) else None,
+            **TERM_RULES,
             "analyzer": analyzer_to_config(self._analyzer),
             "encoder": encoder_to_config(space.encoder),
             "encoder_share": space.encoder_share,
@@ -255,7 +256,7 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         return clusterer
 
     def __getstate__(self) -> dict[str, Any]:
-        state = dict(super().__getstate__())
+        state = super().__getstate__() | TERM_RULES
         if "_space" in state:  # As plain data, so that a pickle names no private class.
             space: dict[str, Any] = vars(self._space) | {"columns_by_key": {}}
             state |= {"_space": space, "_centres": tuple(self._centres)}
