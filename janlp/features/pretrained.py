@@ -17,6 +17,7 @@ import numpy as np
 from janlp.errors import ArgumentError, MissingDependencyError, import_extra
 from janlp.features.chunks import fitting_pieces
 from janlp.features.unit_vectors import unit_rows
+from janlp.params import public
 
 EXTRA = "embeddings"
 
@@ -26,6 +27,7 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _FOLDER_REVISION = "sha256:"
 
 
+@public
 class Source(NamedTuple):
     """Exactly one model. `revision` is a commit on the hub, or a digest of a folder's files."""
 

@@ -4,9 +4,11 @@ import json
 import os
 import shutil
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from janlp.errors import ArgumentError, FileFormatError
 from janlp.files.atomic import atomic_write
@@ -58,13 +60,21 @@ def share(folder: Path) -> None:
 
 def check_sums(folder: Path) -> None:
     """Raise if a file has changed. tantivy writes checksums, but reads a damaged text unawares."""
-    for segment in json.loads((folder / COMMIT).read_bytes())["segments"]:
+    try:
+        names = list(_files_of(json.loads((folder / COMMIT).read_bytes())["segments"]))
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise ValueError(f"{COMMIT} is not a list of its files") from None
+    for path in map(folder.joinpath, names):
+        with suppress(FileNotFoundError):  # A writer has merged it, or tantivy will tell.
+            if _is_changed(path, path.stat().st_mtime_ns):
+                raise ValueError(f"{path.name} does not match its checksum")
+
+
+def _files_of(segments: list[dict[str, Any]]) -> Iterator[str]:
+    for segment in segments:
         deletes = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
         for part in (*_PARTS, *deletes):
-            path = folder / f"{segment['segment_id'].replace('-', '')}.{part}"
-            with suppress(FileNotFoundError):  # A writer has merged it, or tantivy will tell.
-                if _is_changed(path, path.stat().st_mtime_ns):
-                    raise ValueError(f"{path.name} does not match its checksum")
+            yield f"{segment['segment_id'].replace('-', '')}.{part}"
 
 
 @lru_cache(maxsize=4096)

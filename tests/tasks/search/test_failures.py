@@ -89,6 +89,15 @@ def test_damage_to_an_open_index_is_reported(tmp_path, byte):
             call()
 
 
+@pytest.mark.parametrize("key", ["segments", "segment_id", "deletes", "max_doc", "schema"])
+def test_a_damaged_list_of_files_is_reported(tmp_path, key):
+    SearchIndex.build(tmp_path, ["猫", "犬"]).remove([0])
+    listed = tmp_path / "meta.json"
+    listed.write_text(listed.read_text().replace(f'"{key}"', '"x"'))
+    with pytest.raises(FileFormatError, match="is damaged"):
+        SearchIndex(tmp_path)
+
+
 def test_a_lost_folder_is_reported_and_not_started_anew(tmp_path):
     index = SearchIndex.build(tmp_path, ["猫"])
     (tmp_path / "meta.json").rename(tmp_path / "moved")
