@@ -29,6 +29,7 @@ from janlp.features.arguments import check_count, own_analyzer
 from janlp.features.encoder import EncoderMixin, own_encoder
 from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.params import public
+from janlp.tasks.classification.cross_validation import held_out_probabilities, label_probabilities
 from janlp.tasks.classification.evaluation import Evaluation, decisions
 from janlp.tasks.classification.explanation import Explanation, explain
 from janlp.tasks.classification.fitted import (
@@ -37,7 +38,6 @@ from janlp.tasks.classification.fitted import (
     read_classifier,
     write_classifier,
 )
-from janlp.tasks.classification.held_out import held_out_probabilities, label_probabilities
 from janlp.tasks.classification.labels import (
     Label,
     Labels,

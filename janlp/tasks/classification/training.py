@@ -20,7 +20,7 @@ from janlp.tasks.classification.calibration import (
 from janlp.tasks.classification.explanation import rank_terms
 from janlp.tasks.classification.features import TextFeatures, fit_features
 from janlp.tasks.classification.fitted import Fitted
-from janlp.tasks.classification.held_out import FOLDS, deal_spare_rows, number_copies
+from janlp.tasks.classification.folds import FOLDS, deal_spare_rows, number_copies
 from janlp.tasks.classification.labels import Label, Targets
 from janlp.tasks.classification.models import (
     MAX_CELLS,

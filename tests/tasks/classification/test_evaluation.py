@@ -10,7 +10,7 @@ from sklearn import metrics
 from janlp import Analyzer, Classifier, Cleaner
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.tasks.classification.evaluation import Evaluation
-from janlp.tasks.classification.held_out import deal_spare_rows
+from janlp.tasks.classification.folds import deal_spare_rows
 
 REVIEWS = pd.read_csv(Path(__file__).parents[3] / "examples/data/reviews.csv")
 
