@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress
-from numbers import Integral
+from numbers import Integral, Real
 from operator import ne
 from typing import TYPE_CHECKING, Any, Self
 
@@ -32,6 +32,7 @@ from janlp.params import public
 from janlp.tasks.classification.cross_validation import held_out_probabilities, label_probabilities
 from janlp.tasks.classification.evaluation import Evaluation, decisions
 from janlp.tasks.classification.explanation import Explanation, explain
+from janlp.tasks.classification.familiarity import familiar
 from janlp.tasks.classification.fitted import (
     Fitted,
     encode_cleaned,
@@ -98,6 +99,8 @@ class Classifier(DefaultAnalyzerMixin, EncoderMixin, ClassifierMixin, BaseEstima
     >>> classifier = Classifier().fit(texts, ["動物", "動物", "交通", "交通"])
     >>> classifier.predict(["黒い猫", "終電車"]).tolist()
     ['動物', '交通']
+    >>> classifier.predict(["黒い猫", "고양이"], min_confidence=0.5).tolist()
+    ['動物', None]
     >>> classifier.top_terms(1)["交通"][0][0]
     '電車'
     >>> classifier.explain("あの猫は黒い").terms[0][:3]
@@ -144,11 +147,20 @@ class Classifier(DefaultAnalyzerMixin, EncoderMixin, ClassifierMixin, BaseEstima
         seed = int(self.random_state) if isinstance(self.random_state, Integral) else None
         return self._use(replace(fitted, settings={"model": str(self.model), "random_state": seed}))
 
-    def predict(self, X: Iterable[str]) -> Any:
+    def predict(self, X: Iterable[str], *, min_confidence: float | None = None) -> Any:
         """Return an array with the likeliest label of each of the texts `X`.
 
         With several labels a text, return a list for each: the labels that are likelier than not.
+
+        Parameters
+        ----------
+        X : iterable of str
+        min_confidence : float, optional
+            From 0 to 1. Give None for a text whose prediction has a lower probability, or of which
+            the model knows no word. The other labels are then plain Python values.
         """
+        if min_confidence is not None:
+            return self._sure_predictions(list(as_texts(X)), min_confidence)
         scores = self._scores(X)
         if self.several_labels_:
             return from_targets(scores > 0, self._fitted.classes)
@@ -343,6 +355,20 @@ class Classifier(DefaultAnalyzerMixin, EncoderMixin, ClassifierMixin, BaseEstima
     def _scores(self, texts: Iterable[str]) -> Floats:
         fitted, checked = self._fitted, list(as_texts(texts))
         return fitted.scores(checked, self.n_jobs, fitted.vectors(checked))
+
+    def _sure_predictions(self, texts: list[str], least: float) -> Any:
+        if isinstance(least, bool) or not isinstance(least, Real) or not 0 <= least <= 1:
+            raise ArgumentError(f"min_confidence must be from 0 to 1, or None; got {least!r:.60}")
+        fitted = self._fitted
+        vectors = fitted.vectors(texts)
+        probabilities = fitted.probabilities(fitted.scores(texts, self.n_jobs, vectors))
+        labels, confidences = decisions(probabilities, fitted.classes, fitted.several)
+        flags = familiar(fitted.features, texts, vectors, self.n_jobs)
+        sure = [
+            label if is_familiar and confidence >= least else None
+            for label, confidence, is_familiar in zip(labels, confidences, flags, strict=True)
+        ]
+        return sure if fitted.several else np.array(sure, object)
 
     def _seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
