@@ -14,7 +14,7 @@ def test_sentiment_adds_its_columns(run):
 
 def test_evidence_is_written_as_words(run):
     [row] = run("sentiment -f csv", "狭いが快適だった\n").rows
-    assert row["evidence"] == "狭い / 快適"
+    assert row["evidence"] == "狭い / 快適だった"
 
 
 def test_opinions_take_aspects_and_words(run):

@@ -113,7 +113,7 @@ class Lexicon:
             return with_role(entry._replace(name=term), role)
         if role == "A" and (ease := next((e for e in _EASE if term.endswith(e)), term)) != term:
             return Word(term, key, role, _EASE[ease], judges=True)
-        return Word(term, key, role, is_suffix=kind == tags.NOUN_SUFFIX)
+        return Word(term, key, role, is_suffix=kind in (tags.NOUN_SUFFIX, tags.INFLECTING_SUFFIX))
 
     def _key(self, term: str, kind: str) -> str:
         if kind == tags.AUXILIARY:
@@ -164,6 +164,8 @@ class Lexicon:
 
     def keys(self, words: Sequence[str]) -> Iterator[list[str]]:
         """Yield the keys of each word: as one term, and as the terms that it is cut into."""
+        if not words:
+            return
         block = self._analyzer.block(words, places=True)
         assert block.places is not None
         kinds = iter(block.places.kinds.tobytes().decode())

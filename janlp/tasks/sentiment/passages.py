@@ -13,6 +13,7 @@ from janlp.engines import tags
 from janlp.tasks.sentiment.lexicon import Lexicon, Word, with_role
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.negation import SUFFIX
+from janlp.text.offsets import Rewrite, Shift
 
 _EVERY_CLASS = sorted(set(tags.UPOS.values()))
 _LINE_BREAK, _SPACE = Word("", "", "."), Word("", "", ",")
@@ -31,7 +32,7 @@ Span = tuple[int, int]
 
 
 class Passage(NamedTuple):
-    """One text. Its word i has the letter `roles[i]`, and is `text[starts[i]:ends[i]]`."""
+    """One text, normalized. Word i has the letter `roles[i]`, and is `text[starts[i]:ends[i]]`."""
 
     text: str
     words: list[Word]
@@ -40,6 +41,12 @@ class Passage(NamedTuple):
     ends: list[int]
     negations: list[Span]
     """For each negated word, where it starts and where its negator ends."""
+    shifts: Sequence[Shift]
+    """The way back to the text as written."""
+
+    def as_written(self, start: int, end: int) -> Span:
+        """Return where a span of `text` is in the text as written."""
+        return _mapped([(start, end)], self.shifts)[0]
 
 
 class Reader:
@@ -63,16 +70,22 @@ class Reader:
         words = list(map(known.__getitem__, uses.tolist()))
         starts, ends = block.places.starts.tolist(), block.places.ends.tolist()
         negations, good = self._negations(texts), look_up("良い", tags.ADJECTIVE)
+        normalizer = self.analyzer.normalizer
         for row, (first, stop) in enumerate(pairwise(block.bounds.tolist())):
-            for misread in _GOOD.finditer(texts[row]):
+            # The rules also read letters, which must not depend on their width or composition.
+            text, shifts = normalizer.rewrite(texts[row]) if normalizer else Rewrite(texts[row])
+            onward = [(c, d, a, b) for a, b, c, d in shifts]
+            if shifts:
+                own = slice(first, stop)
+                moved = Rewrite(text, onward).source_spans(*(p[own] for p in block.places[:2]))
+                starts[own], ends[own] = (places.tolist() for places in moved)
+            for misread in _GOOD.finditer(text):
                 span = misread.span(misread.lastindex or 0)
                 at = bisect_left(starts, span[0], first, stop)
                 if at < stop and (starts[at], ends[at]) == span:
                     words[at] = good
-            joined = self._joined(
-                texts[row], words[first:stop], starts[first:stop], ends[first:stop]
-            )
-            yield Passage(texts[row], *joined, negations.get(row, []))
+            joined = self._joined(text, words[first:stop], starts[first:stop], ends[first:stop])
+            yield Passage(text, *joined, _mapped(negations.get(row, []), onward), shifts)
 
     def _negations(self, texts: Sequence[str]) -> dict[int, list[Span]]:
         block = self._negating.block(texts, places=True)
@@ -111,7 +124,9 @@ class Reader:
                     word = word._replace(name=text[start : term_starts[at]] + terms[at].name)
             role, end = word.role, term_ends[at]
             at += 1
-            if word.is_suffix and roles and roles[-1] == "P":  # 子ども + 用 starts a target
+            if (
+                word.is_suffix and role == "N" and roles[-1:] == ["P"]
+            ):  # 子ども + 用 starts a target
                 roles[-1] = "N"
             if word.key:
                 words.append(word)
@@ -134,6 +149,13 @@ class Reader:
                 if key not in beginnings:
                     break
         return (with_role(found, terms[last].role) if found else terms[first]), last
+
+
+def _mapped(spans: list[Span], shifts: Sequence[Shift]) -> list[Span]:
+    if not (spans and shifts):
+        return spans
+    starts, ends = Rewrite("", shifts).source_spans(*np.array(spans).T)
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
 @lru_cache(maxsize=4)

@@ -6,11 +6,13 @@ The patterns run over the letters of data/sentiment_grammar.txt.
 
 import re
 from bisect import bisect_left, bisect_right
+from operator import itemgetter
 
 from janlp.tasks.sentiment.constructions import of_construction
 from janlp.tasks.sentiment.findings import LACK, NOT_BAD, SHORTFALL, Finding, place_of, wording
 from janlp.tasks.sentiment.lexicon import Word
 from janlp.tasks.sentiment.passages import Passage
+from janlp.tasks.sentiment.quoting import predicate_stop
 from janlp.tasks.sentiment.targets import (
     REACH,
     Phrase,
@@ -188,5 +190,14 @@ def _request(passage: Passage, wish: Wish) -> Finding:
     if lead and lead[0] not in ("N", "G"):
         at = wish.first + lead.start()
         opinion = wording(passage, at, at + (lead[0][1:2] == "E"))
+    # 捨てないでほしい and 捨てるべきではない ask for the opposite of 捨てる.
+    stop = predicate_stop(passage, wish.stop)
+    if roles[wish.marker] != "h" or "?" in roles[wish.marker : stop]:  # 捨てるべきではないのか
+        stop = wish.marker + 1
+    before, through = (
+        bisect_right(passage.negations, place, key=itemgetter(1))
+        for place in (passage.starts[at], passage.ends[stop - 1])
+    )
+    opinion += SUFFIX * ((through - before) % 2)
     value = SHORTFALL if wish.falls_short else 0
     return Finding(min(at, wish.stop - 1), at, wish.stop, opinion, value, is_request=True)

@@ -11,6 +11,7 @@ from janlp.errors import ArgumentTypeError, JanlpError
 from janlp.tasks.sentiment.findings import STRONG, Finding
 from janlp.tasks.sentiment.own_words import Words, load_words
 from janlp.tasks.sentiment.passages import Passage, Reader, Span
+from janlp.tasks.sentiment.quoting import quoted_span
 from janlp.tasks.sentiment.rules import findings
 from janlp.tasks.sentiment.targets import (
     Phrase,
@@ -69,7 +70,7 @@ def sentiment(
     DataFrame
         A row for each text, with the index of a pandas column. `label` is "positive", "negative" or
         "neutral", `score` runs from -1 to 1, `request` is a bool, and `evidence` lists the
-        `(start, end)` of the words that decided them.
+        `(start, end)` of the words that decided them, each to the end of its predicate.
 
     Examples
     --------
@@ -106,7 +107,7 @@ def opinions(
     DataFrame
         A row for each opinion that has a target. `row` is the text's position, from 0. `polarity`
         is "positive", "negative" or "neutral", `request` is a bool, and `text[start:end]` runs over
-        the target and the opinion.
+        the target and the opinion, to the end of its predicate.
 
     Examples
     --------
@@ -184,7 +185,7 @@ class Judge:
 
     def _names(self, groups: Mapping[str, list[str]]) -> dict[str, str]:
         listed = {word: name for name, others in groups.items() for word in (name, *others)}
-        keys = self._reader.lexicon.keys(list(listed)) if listed else ()
+        keys = self._reader.lexicon.keys(list(listed))
         return {key: name for name, own in zip(listed.values(), keys, strict=True) for key in own}
 
     def _opinions(self, passage: Passage, found: list[Finding]) -> list[Opinion]:
@@ -198,16 +199,15 @@ class Judge:
             ):
                 continue
             said = _spelled(each.opinion), _label(each.value), each.is_request
-            start, end = passage.starts[each.first], passage.ends[each.stop - 1]
             phrases = _targets(passage, each)
             if present := _presence(passage, each, has_target=bool(phrases)):
                 phrases, said = [present[0]], (present[1], *said[1:])
             for first, stop in phrases:
-                span = min(start, passage.starts[first]), max(end, passage.ends[stop - 1])
+                span = quoted_span(passage, min(first, each.first), max(stop, each.stop))
                 rows.setdefault((self._name(passage, first, stop), *said), span)
             key = self._reader.analyzer.word_key if self._aspects and not phrases else None
             if key and (aspect := self._aspects.get(key(each.opinion.removesuffix(SUFFIX)))):
-                rows.setdefault((aspect, *said), (start, end))
+                rows.setdefault((aspect, *said), quoted_span(passage, each.first, each.stop))
         return [(*said, *span) for said, span in rows.items()]
 
     def _name(self, passage: Passage, first: int, stop: int) -> str:
@@ -247,7 +247,7 @@ def _verdict(passage: Passage, found: list[Finding]) -> Verdict:
     evidence: list[Span] = []
     for each in found:
         if each.is_request or label != "neutral" or abs(each.value * each.weight) >= _NEUTRAL_BELOW:
-            start, end = passage.starts[each.first], passage.ends[each.stop - 1]
+            start, end = quoted_span(passage, each.first, each.stop)
             while evidence and start < evidence[-1][1]:
                 earlier = evidence.pop()
                 start, end = min(start, earlier[0]), max(end, earlier[1])

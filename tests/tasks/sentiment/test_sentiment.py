@@ -1,4 +1,5 @@
 import random
+from unicodedata import normalize
 
 import pandas as pd
 import pytest
@@ -198,3 +199,60 @@ def test_the_plot_counts_texts():
 @pytest.mark.parametrize("opinion", ["分かりにくい", "分かりづらい", "使いにくい", "使いづらい"])
 def test_an_opinion_keeps_its_own_suffix(opinion):
     assert opinions([f"案内が{opinion}"])["opinion"].tolist() == [opinion]
+
+
+@pytest.mark.parametrize(
+    "text",
+    """駐車場は有料にすべきではない 駐輪場があればよかった 駐車場は有料にすべきだとは思わない
+    駐車場を有料にすべきとは言わない 席を増やしてほしいわけではない 入場料を取るべきではありません
+    値上げはするべきじゃないと思います 駐車場を有料にしてほしくなかった 朝食は美味しかった
+    親切な対応ではなかった 駐車場は無料にすべきではないか 席が多くても良いのではないでしょうか
+    駐車場は有料にすべき、ではない 売店が駅の近くにありません""".split(),  # noqa: SIM905
+)
+def test_a_quote_runs_to_the_end_of_its_predicate(tokenizer, text):
+    table, found = sentiment_and_opinions([f"{text}。駅から歩いた"], analyzer=Analyzer(tokenizer))
+    assert {end for _, end in table["evidence"][0]} == {len(text)}
+    assert set(found["end"]) <= {len(text)}
+
+
+@pytest.mark.parametrize(
+    ("text", "opinion"),
+    [
+        ("ゴミを捨てないでください", "捨てる_NEG"),
+        ("入場料を取るべきではない", "取る_NEG"),
+        ("木を切らない方がいい", "切る_NEG"),
+        ("入場料を取るべきではないのだろうか", "取る"),
+        ("バスを増やしてもらえないでしょうか", "増やす"),
+        ("迷わないように看板を増やしてほしい", "増やす"),
+    ],
+)
+def test_a_request_keeps_its_negation(text, opinion):
+    assert opinions([text]).query("request")["opinion"].tolist() == [opinion]
+
+
+def test_no_words_of_ones_own_change_nothing(tmp_path):
+    (path := tmp_path / "words.csv").touch()
+    texts = ["部屋が狭い", "朝食が最高"]
+    for words in ({}, path):
+        assert sentiment(texts, words=words).equals(sentiment(texts))
+        assert opinions(texts, {}, words=words).equals(opinions(texts))
+
+
+def test_the_form_of_the_letters_changes_nothing():
+    texts = [text for table in (LABELS, REVIEWS) for own in table.values() for text in own.split()]
+    texts += [
+        "ガイドブックを増やしてください",
+        "ベッドがサビでザラザラだった。",
+        "WiFiが遅いです。",
+    ]
+    widths = str.maketrans({"。": "｡", "ガ": "ｶﾞ", "ド": "ﾄﾞ", "ベ": "ﾍﾞ", "ッ": "ｯ", "W": "Ｗ"})
+
+    def results(texts):
+        table, found = sentiment_and_opinions(texts)
+        uses = [(row, *span) for row, spans in enumerate(table["evidence"]) for span in spans]
+        uses += found[["row", "start", "end"]].to_numpy().tolist()
+        quotes = [normalize("NFKC", texts[row][start:end]) for row, start, end in uses]
+        return table.iloc[:, :3].to_numpy().tolist(), found.iloc[:, :5].to_numpy().tolist(), quotes
+
+    assert results([normalize("NFD", text) for text in texts]) == results(texts)
+    assert results([text.translate(widths) for text in texts]) == results(texts)
