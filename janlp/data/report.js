@@ -73,8 +73,12 @@ function marked(letters, matches, first, stop) {
 function quote([text, matches]) {
   const letters = [...texts[text]]; // Offsets count code points, as Python's do.
   const [start, length] = matches.sort((a, b) => a[0] - b[0])[0];
-  const first = Math.max(0, Math.min(start - CONTEXT, letters.length - 2 * CONTEXT));
-  const stop = Math.max(first + 2 * CONTEXT, start + length + CONTEXT);
+  // A quote ends only where a sentence does, or it could lose its negation.
+  const cuts = data.cuts[text] ?? [0, letters.length];
+  const first = cuts.find((cut, n) => cut >= start - CONTEXT || cuts[n + 1] > start);
+  const reach = Math.max(first + 2 * CONTEXT, start + length + CONTEXT);
+  const isPast = (cut) => cut > start && cut >= start + length;
+  const stop = cuts.find((cut, n) => isPast(cut) && cuts[n + 1] > reach) ?? letters.length;
   const passage = element("p", { lang: "ja", tabIndex: -1 });
   const write = (from, to) =>
     passage.replaceChildren(

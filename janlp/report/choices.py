@@ -12,10 +12,12 @@ from janlp.report.quotes import Passages
 from janlp.report.related import listed_spellings
 from janlp.terms.negation import SUFFIX
 from janlp.terms.spellings import standard_spelling
+from janlp.text.excerpts import Excerpts
 
 SEARCHABLE_IN_A_SAMPLE = 2000
 _LONGEST_LABEL = 60
 _PARTS = 12
+_SHORT = 140  # characters, up to which the script shows a text whole
 _USES_READ_FOR_SPELLINGS = 100
 
 
@@ -117,9 +119,11 @@ class Choices:
             for record, each in zip(self._records, self._uses, strict=True):
                 record["counts"] = self._counts(each[:, 0])
         quoted = passages.rows[kept]
+        texts = passages.texts(kept)
         return {
             "choices": self._records,
-            "texts": passages.texts(kept),
+            "texts": texts,
+            "cuts": {n: Excerpts(text).cuts for n, text in enumerate(texts) if len(text) > _SHORT},
             "rows": quoted.tolist(),
             "continued": passages.starts[kept].nonzero()[0].tolist(),
             "days": timeline.written(timeline.days[quoted]) if timeline else [],

@@ -4,7 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from janlp.tasks.mining.crosstabs import correspondence, crosstab
 from janlp.tasks.mining.network import cooccurrence
 from janlp.tasks.mining.tables import contrast
 from janlp.tasks.sentiment.tables import tally
+from janlp.text.excerpts import Excerpts
 
 USE = ["row", "start", "end"]
 Use = tuple[int, int, int]
@@ -31,7 +32,8 @@ FEWEST_TO_CLUSTER = 10
 # A handful of texts would be placed far out by chance, and squeeze all else into the middle.
 FEWEST_TO_MAP = 20
 _STANDS_OUT = 1.96
-_GIST_LENGTH = 14
+_GIST_LENGTH, _GIST_CONTEXT = 14, 8
+_AROUND_A_SENTENCE = " \u3000\r\n。｡．・"
 _MAPPED, _MAP_TERMS = 15, 40
 GROUP_TERMS = 50
 _LONGEST_NAME = 60
@@ -66,6 +68,7 @@ class Findings:
         self.opinions = opinions.assign(kind=kinds).dropna(subset="kind")
         self.families = families(analysis, n_jobs)
         self.pairs = cooccurrence(analysis)
+        self._excerpts: dict[int, Excerpts] = {}
         self.clusterer = None
         if n_clusters != "auto" or np.count_nonzero(np.diff(analysis.bounds)) >= FEWEST_TO_CLUSTER:
             self.clusterer = Clusterer(n_clusters, random_state=random_state).fit(analysis)
@@ -104,12 +107,36 @@ class Findings:
         if kind != "requests":
             return term_list((opinion for opinion, _ in said), self.words)
         # The bare ある or 増える of a request tells nothing, so it is quoted as most wrote it.
-        texts, quotes = self.analysis.texts, []
+        quotes = []
         for _, uses in said:
-            written = Counter(texts[row][start:end] for row, start, end in uses)
+            written = Counter(starmap(self._request, uses))
             usual = min(written, key=lambda each: (-written[each], abs(len(each) - _GIST_LENGTH)))
-            quotes.append(self.words["quoted"].format(one_line(usual, 2 * _GIST_LENGTH)))
+            quotes.append(self.words["quoted"].format(usual))
         return "".join(quotes)
+
+    def _request(self, row: int, start: int, end: int) -> str:
+        """Quote a short sentence whole, and of a long one the request itself."""
+        excerpts = self.excerpts(row)
+        first, stop = excerpts.span(start, end)
+        text = excerpts.text
+        before, after = (
+            part.strip(_AROUND_A_SENTENCE) for part in (text[first:start], text[end:stop])
+        )
+        if len(before) <= _GIST_CONTEXT:
+            start, before = first, ""
+        if len(after) <= 2 * _GIST_CONTEXT:
+            end, after = stop, ""
+        return (
+            "…" * bool(before)
+            + one_line(text[start:end].strip(_AROUND_A_SENTENCE))
+            + "…" * bool(after)
+        )
+
+    def excerpts(self, row: int) -> Excerpts:
+        """Return what quotes the text at `row`. It is kept, since a long text is slow to split."""
+        if row not in self._excerpts:
+            self._excerpts[row] = Excerpts(self.analysis.texts[row])
+        return self._excerpts[row]
 
     @cached_property
     def kinds(self) -> pd.DataFrame:

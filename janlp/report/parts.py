@@ -9,7 +9,7 @@ from janlp.report.findings import USE, Findings
 from janlp.report.markup import Content, Html, tag
 
 SHOWN_GROUPS = 30
-_QUOTE_LENGTH = 120
+_QUOTE_LENGTHS = 120, 1000  # closed and opened
 
 
 class Parts:
@@ -54,11 +54,9 @@ class Parts:
         return tag("article.card", heading, body, style=f"--colour:{shade}")
 
     def quote(self, row: int, start: int = 0) -> Html:
-        """Quote the text at `row` from `start`, with its source. A long one opens further."""
-        text = self.findings.analysis.texts[row]
-        lead = "…" * (start > 0)
-        whole = lead + one_line(text[start : start + 2000], 1000)
-        cut = one_line(whole, _QUOTE_LENGTH)
+        """Quote the text at `row` from the sentence at `start`, with its source."""
+        excerpts = self.findings.excerpts(row)
+        cut, whole = (one_line(excerpts.quote(start, start, after=n)) for n in _QUOTE_LENGTHS)
         shown = tag("p", whole, lang="ja")
         if cut != whole:
             more = tag("span.link", self.words["whole_text"])

@@ -14,6 +14,7 @@ from janlp.files.xlsx_writing import Book, open_book
 from janlp.plot.groups import Groups
 from janlp.plot.style import percent, term_label, width_in_ems
 from janlp.report.findings import KINDS, LABELS, USE, Findings, standing, term_list
+from janlp.text.excerpts import Excerpts
 
 _FONT = {"font_name": "Yu Gothic", "font_size": 10, "valign": "top"}
 # Indents keep a number from running into the text on its right.
@@ -90,8 +91,8 @@ def _cells(column: Column) -> Iterable[Any]:
 def _fitted(text: str) -> str:
     if len(text) <= _LONGEST_CELL // 2:
         return text
-    cut = text.encode("utf-16-le")[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore")
-    return text if cut == text else f"{cut}…"
+    room = len(text.encode("utf-16-le")[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore"))
+    return text if room == len(text) else Excerpts(text).quote(0, 0, room)
 
 
 class _Sheets:
@@ -146,15 +147,16 @@ class _Sheets:
         return columns if len(targets) else []
 
     def _opinions(self) -> list[Column]:
-        opinions, texts = self._findings.opinions, self._findings.analysis.texts
+        opinions, excerpts = self._findings.opinions, self._findings.excerpts
         rows = opinions["row"].to_numpy(int)
         spans = opinions[USE].to_numpy(int).tolist()
+        quotes = [excerpts(row).quote(start, end, _CONTEXT) for row, start, end in spans]
         columns = [
             *self._sources(rows),
             self._column("kind", "word", [self._words[kind] for kind in opinions["kind"]]),
             self._term_column("target", opinions["target"]),
             self._term_column("opinion", opinions["opinion"]),
-            self._column("excerpt", "text", [_excerpt(texts[row], a, b) for row, a, b in spans]),
+            self._column("excerpt", "text", quotes),
         ]
         return columns if len(opinions) else []
 
@@ -357,11 +359,6 @@ class _Sheets:
 def _flags(heading: str, members: pd.Series, filled: np.ndarray) -> Column:
     """As 1 and 0, which a sum or a pivot table counts."""
     return Column(heading, "number", np.where(filled, members.to_numpy(int).astype(object), ""))
-
-
-def _excerpt(text: str, start: int, end: int) -> str:
-    first, stop = max(0, start - _CONTEXT), end + _CONTEXT
-    return "…" * (first > 0) + text[first:stop] + "…" * (stop < len(text))
 
 
 def _names(groups: Groups, codes: np.ndarray) -> np.ndarray:

@@ -39,18 +39,22 @@ class Excerpts:
                 cuts += [piece.end() for piece in pieces]
         return [0, *cuts[1:], len(self.text)]
 
-    def span(self, start: int, end: int, context: int = 0) -> Span:
-        """Widen a span to whole sentences, and by those that lie within `context` characters."""
-        if start <= context and end + context >= len(self.text):
+    def span(self, start: int, end: int, context: int = 0, after: int = 0) -> Span:
+        """Widen a span to whole sentences, and by those that lie within `context` characters.
+
+        `after` is further context on the right.
+        """
+        reach = end + context + after
+        if start <= context and reach >= len(self.text):
             return 0, len(self.text)
         cuts = self.cuts
         first = min(bisect_left(cuts, start - context), bisect_right(cuts, start) - 1)
-        stop = max(bisect_right(cuts, end + context) - 1, bisect_left(cuts, max(end, start + 1)))
+        stop = max(bisect_right(cuts, reach) - 1, bisect_left(cuts, max(end, start + 1)))
         return cuts[first], cuts[min(stop, len(cuts) - 1)]
 
-    def quote(self, start: int, end: int, context: int = 0) -> str:
+    def quote(self, start: int, end: int, context: int = 0, after: int = 0) -> str:
         """Return the text of that `span`, with … where some is left out."""
-        first, stop = self.span(start, end, context)
+        first, stop = self.span(start, end, context, after)
         return "…" * (first > 0) + self.text[first:stop].strip() + "…" * (stop < len(self.text))
 
 
