@@ -35,9 +35,9 @@ def codes(parts: Parts) -> Iterator[Content]:
     yield parts.note("crosstab_help")
     for first in range(0, len(parts.shown_groups), _GROUPS_A_TABLE):
         yield _crosstab(parts, table, numbers, parts.shown_groups[first : first + _GROUPS_A_TABLE])
-    if (count := len(table.attrs["totals"])) > SHOWN_GROUPS:
+    if (count := table["group"].nunique()) > SHOWN_GROUPS:
         yield parts.note("many_groups", count, SHOWN_GROUPS)
-    if table.attrs["too_small"]:
+    if table["too_small"].any():
         yield parts.note("too_small_help")
 
 
@@ -50,7 +50,7 @@ def _code(parts: Parts, label: str, members: np.ndarray, most: float) -> Html:
 
 def _crosstab(parts: Parts, table: pd.DataFrame, numbers: dict[str, int], shown: list[int]) -> Html:
     assert parts.groups is not None
-    words, totals, too_small = parts.words, table.attrs["totals"], table.attrs["too_small"]
+    words, totals = parts.words, dict(zip(table["group"], table["total"], strict=True))
     names = shortened(parts.groups.names, 20)
     headings = [
         tag("th", names[n], tag("small", words["count_of_texts"].format(totals[n])), scope="col")
@@ -67,7 +67,7 @@ def _crosstab(parts: Parts, table: pd.DataFrame, numbers: dict[str, int], shown:
             cells.append(tag(_SHADES[mark], button))
         p_value = own["p_value"].iloc[0]
         test = "—" if np.isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-        heading = tag("th", name(one_line(code)), " ※" * (code in too_small), scope="row")
+        heading = tag("th", name(one_line(code)), " ※" * bool(own["too_small"].any()), scope="row")
         rows.append(tag("tr", heading, cells, tag("td", test)))
     head = tag("tr", tag("th", words["code"]), headings, tag("th", words["p_value"]))
     return tag("div.scrolls", tag("table.numbers.even", tag("thead", head), tag("tbody", rows)))
@@ -86,7 +86,7 @@ def correspondence_map(parts: Parts) -> Iterator[Content]:
         else:
             label = term_label(each, parts.words, 9)
             points.append(Point(label, False, choices.offer(choices.term(each))))
-    yield parts.note("map_help", *map(percent, table.attrs["inertia"]))
+    yield parts.note("map_help", *map(percent, table[["x_inertia", "y_inertia"]].iloc[0]))
     if (mapped := sum(point.is_group for point in points)) < len(names):
         yield parts.note("mapped_groups", len(names), mapped, FEWEST_TO_MAP)
     places = table[["x", "y"]].to_numpy()

@@ -4,7 +4,8 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import starmap, zip_longest
+from itertools import pairwise, starmap, zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ FEWEST_TO_CLUSTER = 10
 # A handful of texts would be placed far out by chance, and squeeze all else into the middle.
 FEWEST_TO_MAP = 20
 _STANDS_OUT = 1.96
-_GIST_LENGTH, _GIST_CONTEXT = 14, 8
+_GIST_LENGTH, _SHORT_SENTENCE = 14, 45
 _AROUND_A_SENTENCE = " \u3000\r\n。｡．・"
 _MAPPED, _MAP_TERMS = 15, 40
 GROUP_TERMS = 50
@@ -68,10 +69,13 @@ class Findings:
         self.opinions = opinions.assign(kind=kinds).dropna(subset="kind")
         self.families = families(analysis, n_jobs)
         self.pairs = cooccurrence(analysis)
-        self._excerpts: dict[int, Excerpts] = {}
         self.clusterer = None
         if n_clusters != "auto" or np.count_nonzero(np.diff(analysis.bounds)) >= FEWEST_TO_CLUSTER:
             self.clusterer = Clusterer(n_clusters, random_state=random_state).fit(analysis)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Tables are made anew, since those of another release may lack a column.
+        vars(self).update({name: state[name] for name in state if not hasattr(Findings, name)})
 
     @property
     def figures(self) -> dict[str, int]:
@@ -119,24 +123,22 @@ class Findings:
         excerpts = self.excerpts(row)
         first, stop = excerpts.span(start, end)
         text = excerpts.text
-        before, after = (
-            part.strip(_AROUND_A_SENTENCE) for part in (text[first:start], text[end:stop])
+        if stop - first <= _SHORT_SENTENCE:
+            start, end = first, stop
+        before, quote, after = (
+            text[a:b].strip(_AROUND_A_SENTENCE) for a, b in pairwise([first, start, end, stop])
         )
-        if len(before) <= _GIST_CONTEXT:
-            start, before = first, ""
-        if len(after) <= 2 * _GIST_CONTEXT:
-            end, after = stop, ""
-        return (
-            "…" * bool(before)
-            + one_line(text[start:end].strip(_AROUND_A_SENTENCE))
-            + "…" * bool(after)
-        )
+        return "…" * bool(before) + one_line(quote) + "…" * bool(after)
 
     def excerpts(self, row: int) -> Excerpts:
         """Return what quotes the text at `row`. It is kept, since a long text is slow to split."""
         if row not in self._excerpts:
             self._excerpts[row] = Excerpts(self.analysis.texts[row])
         return self._excerpts[row]
+
+    @cached_property
+    def _excerpts(self) -> dict[int, Excerpts]:
+        return {}
 
     @cached_property
     def kinds(self) -> pd.DataFrame:
@@ -166,7 +168,7 @@ class Findings:
                 table = correspondence(self.analysis, _numbered(self.groups, mapped), k=_MAP_TERMS)
         except ArgumentError:  # These groups use fewer than two terms.
             return None
-        return table if all(table.attrs["inertia"]) else None
+        return table if table["y_inertia"].all() else None
 
     @cached_property
     def group_terms(self) -> pd.DataFrame | None:

@@ -45,7 +45,7 @@ def shortened(names: list[str], ems: int) -> list[str]:
     """Cut `names` to a width of about `ems` kanji, keeping the part that tells them apart.
 
     >>> shortened(["道の駅あおぞら物産館の東口", "道の駅あおぞら物産館の西口", "駅前"], 8)
-    ['道の駅…東口', '道の駅…西口', '駅前']
+    ['道の駅…館の東口', '道の駅…館の西口', '駅前']
     """
     alike = defaultdict(list)
     for name in names:
@@ -55,8 +55,7 @@ def shortened(names: list[str], ems: int) -> list[str]:
         shared = len(commonprefix(own))  # noqa: RUF071 (letters are meant, not folders)
         for name in own:
             is_told = len(own) == 1 or cut == one_line(name)
-            rest = one_line(name[shared:], ems // 2)
-            shown[name] = cut if is_told else one_line(name, ems // 2) + rest
+            shown[name] = cut if is_told else "…" * (shared > 0) + one_line(name[shared:], ems - 1)
     seen: Counter[str] = Counter()
     numbered = []
     for name in map(shown.__getitem__, names):

@@ -208,8 +208,8 @@ class _Sheets:
         table, groups = self._findings.crosstab, self._findings.groups
         if table is None or groups is None:
             return []
-        codes, too_small = table["group"].to_numpy(int), table.attrs["too_small"]
-        remarks = [self._words["too_small"] * (code in too_small) for code in table["code"]]
+        codes = table["group"].to_numpy(int)
+        remarks = [self._words["too_small"] * small for small in table["too_small"].tolist()]
         return [
             self._column("code", "name", table["code"]),
             self._column("group", "name", _names(groups, codes)),
@@ -231,13 +231,17 @@ class _Sheets:
             for kind, name in table[["kind", "name"]].values
         ]
         axes = (
-            Column(words["axis"].format(number, percent(share)), "fine", table[axis])
-            for number, axis, share in zip((1, 2), "xy", table.attrs["inertia"], strict=True)
+            Column(
+                words["axis"].format(n, percent(table[f"{axis}_inertia"].iloc[0])),
+                "fine",
+                table[axis],
+            )
+            for n, axis in enumerate("xy", 1)
         )
         return [
             self._column("kind", "word", [words[kind] for kind in table["kind"]]),
             self._column("name", "name", names),
-            self._column("texts", "count", table.attrs["texts"]),
+            self._column("texts", "count", table["texts"]),
             *axes,
         ]
 

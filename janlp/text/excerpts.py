@@ -13,8 +13,10 @@ from janlp.text.patterns import compiled
 from janlp.text.sentences import sentence_spans
 
 _RUN_ON, _LAST_PIECE = 400, 50
-# A sentence that never ends is cut at a pause, or else after a word's ending.
-_PIECE = rf"(?s).{{50,300}}?[、，\s]|.{{50,300}}?[{HIRAGANA}](?=[^{HIRAGANA}ー無])|.{{300}}"
+# A sentence that never ends is cut at a pause, or else after an ending that is no particle.
+_PIECE = rf"""(?sx) .{{50,300}}? (?: [、，\s](?![{HIRAGANA}]) | \W(?=\W) )
+                  | .{{50,300}}? [{HIRAGANA}] (?<![がをにはのでともへや]) (?=[^{HIRAGANA}ー無\W])
+                  | .{{300}}"""
 
 
 class Excerpts:

@@ -365,3 +365,17 @@ def test_the_texts_that_were_opened_are_printed(show, report):
     look_up(page, "スタッフ")
     page.emulate_media(media="print")
     assert page.locator("#sentences p:visible").count() == len(quoted(page)) > 0
+
+
+def test_no_quote_is_cut_inside_a_sentence(show):
+    wish = "駐車場は観光客がどれほど増えて混み合ったとしても有料にすべきではない。"
+    texts = [f"朝食は{'𠮷' * n}定食でした。{wish * 8}" for n in range(8)] + ["部屋が狭い"] * 8
+    page = show(janlp.report(texts, n_clusters=2).html, PHONE)
+    gist = page.locator("#requests .target small").first
+    assert gist.inner_text() == f"「{wish[:-1]}」"
+    assert gist.evaluate("node => node.scrollWidth <= node.clientWidth")
+    look_up(page, "朝食")
+    typical = page.locator("#clusters .quotes summary span[lang]").all_text_contents()
+    assert typical
+    assert len(quoted(page)) == 8
+    assert all(each.endswith(f"{wish}…") for each in typical + quoted(page))

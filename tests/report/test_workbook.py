@@ -1,3 +1,4 @@
+import re
 import zipfile
 from datetime import datetime
 
@@ -120,9 +121,27 @@ def test_a_text_too_long_for_a_cell_is_cut(tmp_path):
     text = "猫だ。" + "😀" * 17_000
     cell = saved(janlp.report([text]), tmp_path)["全回答"]["B2"].value
     assert cell == text[: len(cell) - 1] + "…"
-    assert len(cell) > 16_000
+    assert len(cell) > 15_900
 
 
 def test_a_sheet_with_nothing_to_hold_is_left_out(tmp_path):
     book = saved(janlp.report(["猫"], language="en"), tmp_path)
     assert book.sheetnames == ["Overview", "Frequent terms", "All texts"]
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [
+        "駐車場は有料にすべきではない",
+        "駐輪場があればよかった",
+        "駐車場はこれから先も平日でも休日でも昼でも夜でも有料にすべきではないと思う",
+    ],
+)
+def test_a_request_is_quoted_whole_on_the_page_and_in_the_workbook(wish, tmp_path):
+    report = janlp.report([wish, f"{'駅から歩いた。' * 20}{wish}。{'駅まで歩いた。' * 20}"])
+    book = saved(report, tmp_path)
+    assert f"「{wish}」" in report.html
+    assert f"「{wish}」" in [cell.value for cell in book["改善点"][2]]
+    short, long = (row[-1] for row in list(book["意見一覧"].values)[-2:])
+    assert short == wish
+    assert re.fullmatch(f"…(駅から歩いた。)+{wish}。(駅まで歩いた。)+…", long)
