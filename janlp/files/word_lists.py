@@ -13,7 +13,7 @@ What a row means is left to the caller, who describes its columns with a `ListKi
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from janlp.files.cells import cell_text
+from janlp.files.cells import Row, cell_text
 from janlp.files.delimited import EXCEL_HINT, split_rows
 from janlp.files.formats import input_format
 from janlp.files.header import fold
@@ -44,7 +44,7 @@ class ListKind:
     names: Mapping[str, str]
     """For each role that a column can have, its names with spaces between. One role is "word"."""
     marks: str
-    """What may separate cells, beside a tab. The first that fits the file counts."""
+    """What may separate cells, beside a tab. The commonest that fits the file counts."""
     telling: str = ""
     """The names that show a header whatever stands beside them."""
     detail: str = ""
@@ -81,7 +81,10 @@ def read_word_list(path: Location, kind: ListKind) -> WordList:
         if format == "xlsx":
             from janlp.files.xlsx_reading import Sheet, sheet_rows  # openpyxl is slow to import
 
-            numbered = list(enumerate(sheet_rows(source, (), None, Sheet()), 1))
+            def has_header(sample: list[Row]) -> bool:
+                return _header_place(_filled(enumerate(sample)), kind, True) is not None
+
+            numbered = list(enumerate(sheet_rows(source, has_header, None, Sheet()), 1))
         elif format == "parquet":
             from janlp.files import parquet
 
@@ -90,15 +93,19 @@ def read_word_list(path: Location, kind: ListKind) -> WordList:
         else:
             lines, separator = _lines(source, kind)
             numbered = list(split_rows(iter(lines), separator, source.name, spaced=True))
-    rows = [(line, [cell_text(cell).strip() for cell in cells]) for line, cells in numbered]
-    rows = [row for row in rows if any(row[1])]
+    rows = _filled(numbered)
     if format == "xlsx":
         rows = [row for row in rows if not _COMMENT.match(row[1][0])]
-    place = _header_place([cells for _, cells in rows[:_HEADER_ROWS]], kind, format != "text")
+    place = _header_place(rows, kind, format != "text")
     if place is None:
         return WordList(rows, [], [], 0, separator)
     line, header = rows[place]
     return WordList(rows[place + 1 :], header, list(map(kind.role, header)), line, separator)
+
+
+def _filled(numbered: Iterable[tuple[int, Row]]) -> Rows:
+    rows = ((line, [cell_text(cell).strip() for cell in cells]) for line, cells in numbered)
+    return [row for row in rows if any(row[1])]
 
 
 def _lines(source: Source, kind: ListKind) -> tuple[list[str], str]:
@@ -130,8 +137,13 @@ def _separator(lines: list[str], kind: ListKind) -> str:
     lines = [line.strip() for line in lines if len(line) > 1]
     if sum("\t" in line for line in lines) >= max(1, sum("," in line for line in lines)):
         return "\t"
+
+    def rarity(mark: str) -> tuple[int, int]:
+        places = [line.find(mark) for line in lines if mark in line]
+        return -len(places), sum(places)
+
     # These are also part of words (Steins;Gate), so it takes a header or a detail for one to count.
-    for mark in kind.marks:
+    for mark in sorted(kind.marks, key=rarity):
         for line in lines:
             cells = [cell.strip('" ') for cell in line.split(mark)]
             if len(cells) > 1 and (
@@ -141,8 +153,9 @@ def _separator(lines: list[str], kind: ListKind) -> str:
     return ","
 
 
-def _header_place(rows: list[list[str]], kind: ListKind, is_table: bool) -> int | None:
+def _header_place(numbered: Rows, kind: ListKind, is_table: bool) -> int | None:
     """Return the place of the header, which may have a title above it."""
+    rows = [cells for _, cells in numbered[:_HEADER_ROWS]]
     found, may_be_title = None, True
     for place, cells in enumerate(rows):
         names, roles = list(filter(None, cells)), _known(cells, kind)
@@ -152,6 +165,12 @@ def _header_place(rows: list[list[str]], kind: ListKind, is_table: bool) -> int 
                 is_header = len(roles) > 1 or (is_telling and len(cells) > 1)
             elif may_be_title:  # Such names are also words, so a row must hold nothing else.
                 is_named = len(roles) > 1 if kind.has_fixed_roles else all(map(kind.role, names))
+                # A sheet of words with their notes may have more columns, of any name.
+                is_named |= (
+                    is_table
+                    and "note" in roles
+                    and 2 * sum(map(bool, map(kind.role, names))) > len(names)
+                )
                 is_header = len(names) > 1 and (is_telling or is_named)
             else:
                 is_header = is_telling and len(roles) > 1

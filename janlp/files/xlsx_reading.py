@@ -3,7 +3,7 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -77,6 +77,9 @@ def read(
     name = source.name
     width, found = 0, Sheet()
 
+    def has_columns(sample: list[Row]) -> bool:
+        return named_header(sample, columns) is not None
+
     def measured(rows: Iterator[Row]) -> Iterator[Row]:
         nonlocal width
         last = 0
@@ -91,7 +94,7 @@ def read(
                 last = number
 
     # A note far down may stand to the right of the header, so the width is known only at the end.
-    with spooled(measured(sheet_rows(source, columns, sheet, found))) as rows:
+    with spooled(measured(sheet_rows(source, has_columns, sheet, found))) as rows:
         padded = (row + [None] * (width - len(row)) for row in rows)
         table = split_table(
             enumerate(padded, 1),
@@ -148,9 +151,12 @@ def _windows(archive: zipfile.ZipFile, part: Any) -> Iterator[tuple[bytes, bytes
 
 
 def sheet_rows(
-    source: Source, columns: Sequence[str], sheet: str | None, found: Sheet
+    source: Source, is_wanted: Callable[[list[Row]], bool], sheet: str | None, found: Sheet
 ) -> Iterator[Row]:
-    """Yield every row of a sheet, with no header looked for, and fill in `found`."""
+    """Yield every row of a sheet, with no header looked for, and fill in `found`.
+
+    `is_wanted` tells by its first rows which sheet to read, if `sheet` does not.
+    """
     with source.seekable() as file, ExitStack() as stack, parsing(source.name, "xlsx"):
         # They are about styles and extensions, which are not read.
         stack.enter_context(warnings.catch_warnings())
@@ -167,7 +173,7 @@ def sheet_rows(
 
         values = sheets(data_only=True)
         if sheet is None:
-            place = _likely_sheet(values, columns)
+            place = _likely_sheet(values, is_wanted)
         else:
             titles = [each.title for each in values]
             place = find_name(sheet, titles, where=source.name, kind="sheet")
@@ -248,14 +254,13 @@ def _inspect(file: IO[bytes], name: str) -> tuple[bool, dict[str, set[bytes]]]:
     return lacks_results, merges
 
 
-def _likely_sheet(sheets: list[Any], columns: Sequence[str]) -> int:
-    """Return the first visible sheet that has `columns`, or else the first that has a table."""
+def _likely_sheet(sheets: list[Any], is_wanted: Callable[[list[Row]], bool]) -> int:
+    """Return the first visible sheet that is wanted, or else the first that has a table."""
 
     def merit(place: int) -> tuple[bool, bool, int]:
         sample = [list(row) for row in islice(sheets[place].values, SAMPLE_ROWS)]
-        has_columns = named_header(sample, columns) is not None
         filled = sum(any(map(is_filled, row)) for row in sample)
-        return sheets[place].sheet_state == "visible", has_columns, min(filled, 2)
+        return sheets[place].sheet_state == "visible", is_wanted(sample), min(filled, 2)
 
     return max(range(len(sheets)), key=merit) if len(sheets) > 1 else 0
 

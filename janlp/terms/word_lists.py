@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 from string import ascii_lowercase
+from unicodedata import normalize
 
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
 from janlp.terms.spellings import match_key, table_lines
@@ -107,7 +108,8 @@ def _table_groups(table: object) -> Iterator[tuple[str, list[str]]]:
                 "separated by commas, with no arrow"
             )
         if len(row) > 1:
-            yield place, row
+            # Results show the representative, so its ベ must be one character however it was saved.
+            yield place, [normalize("NFC", row[0]), *row[1:]]
         elif index or len(rows) == 1 or len(row[0].split()) > 1:  # else it is a title
             raise FileFormatError(
                 f"{place}: {row[0]!r} has no synonym; separate the words with commas or tabs"

@@ -1,7 +1,11 @@
 """Every kind of word list is read by the same rules."""
 
+from unicodedata import normalize
+
+import pandas as pd
 import pytest
 
+import janlp
 from janlp import Analyzer, Table, Vocabulary, write_table
 from janlp.engines.user_words import load_user_words
 from janlp.terms.word_lists import load_stop_words, load_synonyms
@@ -57,3 +61,46 @@ def test_a_saved_vocabulary_keeps_words_that_look_like_markup(saved):
 def test_counts_as_a_spreadsheet_shows_them(saved):
     loaded = Vocabulary.load(saved("a.csv", '単語,件数\n猫,"1,500"\n犬,30.0\n合計,"1,530"\n'))
     assert (loaded.words[2:], loaded.counts[2:].tolist()) == (["猫", "犬"], [1500, 30])
+
+
+@pytest.mark.parametrize("header", ["コード;条件\n", ""])
+def test_a_comma_inside_a_cell_is_not_taken_for_the_separator(tmp_path, header):
+    path = tmp_path / "rules.csv"
+    path.write_text(f"{header}風呂;風呂, 温泉\n食事;朝食, 夕食\n", encoding="utf-8")
+    codes = janlp.apply_codes(["温泉", "朝食"], path)
+    assert codes.to_dict("list") == {"風呂": [True, False], "食事": [False, True]}
+
+
+def test_a_list_is_found_behind_a_sheet_of_notes(tmp_path):
+    with pd.ExcelWriter(tmp_path / "words.xlsx") as book:
+        pd.DataFrame({"使い方": ["次のシートに語を足す"]}).to_excel(
+            book, sheet_name="説明", index=False
+        )
+        pd.DataFrame({"単語": ["越前ガニ"]}).to_excel(book, sheet_name="辞書", index=False)
+    assert janlp.Analyzer(janlp.Tokenizer(user_words=tmp_path / "words.xlsx"))("越前ガニ") == [
+        "越前ガニ"
+    ]
+
+
+def test_columns_of_any_name_may_stand_beside_words_and_their_notes(tmp_path):
+    path = tmp_path / "stop.csv"
+    path.write_text("単語,備考,担当\n温泉,多い,佐藤\n", encoding="utf-8")
+    assert janlp.Analyzer(stop_words=path, pos="nouns")("温泉の担当は佐藤") == ["担当", "佐藤"]
+
+
+def test_decomposed_lists_mean_the_same(tmp_path):
+    def saved(text):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.csv"
+        path.write_text(normalize("NFD", text), encoding="utf-8")
+        return path
+
+    tokenizer = janlp.Tokenizer(user_words=saved("単語,読み\n越前ガニ,エチゼンガニ\n"))
+    analyzer = janlp.Analyzer(
+        tokenizer, stop_words=saved("バス、が"), synonyms=saved("ベッド,寝台")
+    )
+    assert analyzer("越前ガニ、バス、寝台") == ["越前ガニ", "ベッド"]
+    assert janlp.sentiment(["やばい"], words=saved("やばい,-2"))["label"].tolist() == ["negative"]
+    assert janlp.opinions(["寝台が硬い"], aspects=saved("ベッド,寝台"))["target"].tolist() == [
+        "ベッド"
+    ]
+    assert janlp.apply_codes(["バス"], saved("バス,バス")).to_dict("list") == {"バス": [True]}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.files.decoding import read_text
@@ -87,7 +88,12 @@ def _of_table(path: str) -> Iterator[Entry]:
             is_rule = role == "rule" or (role is None and "rule" not in table.roles)
             if cell and place != name_place and (is_rule if heading else place > name_place):
                 lines += [(where, "or")] * bool(lines) + [(where, cell)]
-        yield Entry(where, name.lstrip("*＊").strip(), lines)
+        yield Entry(where, _as_typed(name.lstrip("*＊")), lines)
+
+
+def _as_typed(name: str) -> str:
+    """A file may hold バ as ハ and a mark, and no one could then ask for the column."""
+    return normalize("NFC", name.strip())
 
 
 def _name_place(table: WordList, path: str) -> int:
@@ -121,7 +127,7 @@ def _of_text(text: str, source: str) -> list[Entry]:
         if not line or line[0] in "#＃":
             continue
         if line[0] in "*＊":
-            entries.append(Entry(where, line[1:].strip(), []))
+            entries.append(Entry(where, _as_typed(line[1:]), []))
         elif entries:
             entries[-1].lines.append((where, line))
         else:
