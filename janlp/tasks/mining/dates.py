@@ -37,11 +37,11 @@ _LONGEST = 100
 _WEEKDAY = r"\([^()]{1,9}\)|[月火水木金土日]曜日?|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]?"
 _BARE_WEEKDAY = r"^(\D*\d+\D+\d+\D+\d+(?: ?日)?) ?[月火水木金土日](?:・祝)?(?= |\d|$)"
 _PART_OF_DAY = "午[前後]中?|正午|早?朝|昼|夕方|深?夜|未明|[ap]m"
-_TIME = (
-    rf"(?<=[^ ]{{4}})(?:(?:,? |[t_]|(?<=日))\d\d?(?::\d\d|時).*|t\d{{4,6}}(?:z|[-+][\d:]+)?"
+_TIME = re.compile(
+    rf"(?:(?:,? |[t_]|(?<=日))\d\d?(?::\d\d|時).*|(?<=\d)t\d{{4,6}}(?:z|[-+][\d:]+)?"
     rf"|(?<=[\d日)]) ?(?:{_PART_OF_DAY})(?: ?\d\d?(?::\d\d|時).*)?)$"
 )
-_TIME_BEFORE_YEAR = r" \d\d:\d\d:\d\d(?: [-+]\d{4}| [a-z]{3,4})?(?= \d{4}$)"
+_TIME_BEFORE_YEAR = re.compile(r" \d\d:\d\d:\d\d(?: [-+]\d{4}| [a-z]{3,4})?(?= \d{4}$)")
 _MARK, _NAME = r" ?[-/. ] ?", rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _FORMS = [
@@ -107,7 +107,7 @@ def read_dates(dates: Iterable[Any], freq: str = "D") -> np.ndarray:
 
 def _without_time(typed: str) -> str:
     text = " ".join(normalize("NFKC", typed[:_LONGEST]).lower().split())
-    return re.sub(_TIME, "", re.sub(_TIME_BEFORE_YEAR, "", text))
+    return _TIME.sub("", _TIME_BEFORE_YEAR.sub("", text))
 
 
 def _bare(text: str) -> str:

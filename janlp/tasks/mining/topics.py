@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator
 from sklearn.decomposition import non_negative_factorization
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
@@ -19,6 +19,7 @@ from janlp.errors import ArgumentError, LimitError
 from janlp.features.arguments import check_count
 from janlp.features.nested_parameters import DefaultAnalyzerMixin
 from janlp.features.ranking import best
+from janlp.features.text_transformer import TextTransformerMixin
 from janlp.features.weighting import idf
 from janlp.params import public
 from janlp.tasks.clustering.describing import typical_rows
@@ -31,7 +32,7 @@ _TOP_TERMS = 10
 
 
 @public
-class TopicModel(DefaultAnalyzerMixin, TransformerMixin, BaseEstimator):
+class TopicModel(DefaultAnalyzerMixin, TextTransformerMixin, BaseEstimator):
     """Find topics, by non-negative matrix factorization of TF-IDF, and each text's mix of them.
 
     Parameters

@@ -30,6 +30,11 @@ def test_topics_have_their_terms_texts_and_mixes():
     assert summary["typical_text"][1] in ROOM
 
 
+def test_texts_may_be_given_by_name():
+    model = TopicModel(2)
+    assert np.allclose(model.fit_transform(texts=TEXTS), model.transform(texts=TEXTS), atol=0.01)
+
+
 def test_new_texts_get_the_same_mixes_in_any_spelling():
     mixes = TopicModel(2).fit_transform(analyze(TEXTS))
     model = pickle.loads(pickle.dumps(clone(TopicModel(2)).fit(TEXTS)))
