@@ -10,7 +10,7 @@ from unicodedata import normalize
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.files.decoding import read_text
 from janlp.files.formats import format_by_name
-from janlp.files.word_lists import WORD_NAMES, ListKind, WordList, read_word_list
+from janlp.files.word_lists import WORD_NAMES, ListKind, Rows, WordList, read_word_list
 from janlp.text.inputs import as_text
 
 Rules = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
@@ -79,7 +79,9 @@ def _of_mapping(rules: Mapping[Any, Any]) -> Iterator[Entry]:
 
 def _of_table(path: str) -> Iterator[Entry]:
     table = read_word_list(path, _TABLE)
-    name_place = _name_place(table, path)
+    if not table.header:
+        _check_headless(table.rows, path)
+    name_place = _name_place(table)
     for number, row in table.rows:
         where, name = f"{path}, line {number}", "".join(row[name_place : name_place + 1])
         lines: Lines = []
@@ -96,7 +98,7 @@ def _as_typed(name: str) -> str:
     return normalize("NFC", name.strip())
 
 
-def _name_place(table: WordList, path: str) -> int:
+def _name_place(table: WordList) -> int:
     """Return the column of the codes' names, which is not the one that numbers the rows."""
 
     def is_numbers(place: int) -> bool:
@@ -109,15 +111,20 @@ def _name_place(table: WordList, path: str) -> int:
     places = [place for place, role in enumerate(table.roles) if role == "word"] or [
         place for place, role in enumerate(table.roles) if role is None and table.header[place]
     ]
-    if places:
-        return min(places, key=lambda place: (not is_distinct(place), is_numbers(place)))
-    numbered = (line for line, row in table.rows if row[0].isdecimal() and any(row[2:]))
-    if not table.header and (line := next(numbered, None)):
-        raise ArgumentError(
-            f"{path}, line {line}: the number may be the code's name or only the row's; "
-            "head the columns of the names and the rules with コード and 条件"
-        )
-    return 0
+    return min(places, key=lambda place: (not is_distinct(place), is_numbers(place)), default=0)
+
+
+def _check_headless(rows: Rows, path: str) -> None:
+    """Refuse a table in which no header was found, if it looks as though it had or needed one."""
+    advice = "head the columns of the names and the rules with コード and 条件"
+    for line, row in rows:
+        if row[0].isdecimal() and any(row[2:]):
+            raise ArgumentError(
+                f"{path}, line {line}: the number may be the code's name or the row's; {advice}"
+            )
+    for line, row in rows[:1]:
+        if _TABLE.role(row[0]) == "word" or list(map(_TABLE.role, row[1:])) == ["rule"]:
+            raise ArgumentError(f"{path}, line {line}: this may be a header or a rule; {advice}")
 
 
 def _of_text(text: str, source: str) -> list[Entry]:

@@ -176,7 +176,12 @@ def test_a_table_of_rules_is_read_under_other_headers(tmp_path, header, row):
 
 @pytest.mark.parametrize(
     ("table", "problem"),
-    [("順,種,言い方\n1,風呂,温泉", "line 2: the number"), ("a,'1,000'", "line 1: a quote")],
+    [
+        ("分類,言い方\n風呂,温泉", "line 1: this may be a header"),
+        ("種,キーワード\n風呂,温泉", "line 1: this may be a header"),
+        ("順,種,言い方\n1,風呂,温泉", "line 2: the number"),
+        ("a,'1,000'", "line 1: a quote"),
+    ],
 )
 def test_a_table_that_may_mean_two_things_is_refused(tmp_path, table, problem):
     (tmp_path / "rules.csv").write_text(table, encoding="utf-8")
