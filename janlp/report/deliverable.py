@@ -13,11 +13,13 @@ from janlp.errors import ArgumentError, check_choice
 from janlp.features.arguments import check_count
 from janlp.files import atomic_write
 from janlp.files.formats import check_suffix
+from janlp.params import public
 from janlp.plot.groups import groups_of
 from janlp.plot.style import one_line, wording
 from janlp.report.findings import Findings
 from janlp.report.markup import tag
 from janlp.report.page import page
+from janlp.report.stored import findings_anew, workbook_bytes
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import Analysis, analyze, analyzer_or_default
 from janlp.tasks.mining.codes import apply_codes
@@ -31,8 +33,13 @@ from janlp.text.inputs import as_texts
 MASKED = ("emails", "phones")
 
 
+@public
 class Report:
     """What `report` returns. A notebook shows its page in a frame."""
+
+    # One that was pickled has `html` and its workbook, and no findings.
+    _findings: Findings | None = None
+    _workbook: bytes | None = None
 
     def __init__(self, findings: Findings, language: str) -> None:
         self._findings, self._language = findings, language
@@ -40,6 +47,7 @@ class Report:
     @cached_property
     def html(self) -> str:
         """The whole page."""
+        assert self._findings is not None
         return page(self._findings, self._language)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -52,12 +60,25 @@ class Report:
         """
         check_report_name(path)
         with atomic_write(path) as file:
-            if PurePath(path).suffix.lower() == ".xlsx":
+            if PurePath(path).suffix.lower() != ".xlsx":
+                file.write(self.html.encode())
+            elif self._findings is not None:
                 from janlp.report.workbook import write_workbook
 
                 write_workbook(self._findings, file, os.fspath(path))
+            elif self._workbook is not None:
+                file.write(self._workbook)
             else:
-                file.write(self.html.encode())
+                raise ArgumentError("this report was pickled with no workbook; save it as .html")
+
+    def __getstate__(self) -> dict[str, Any]:
+        workbook = workbook_bytes(self._findings) if self._findings else self._workbook
+        return {"html": self.html, "_workbook": workbook}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._findings is not None:
+            self._findings = findings_anew(self._findings, self._language)
 
     def _repr_html_(self) -> str:
         style = "width:100%;height:700px;border:0"
@@ -65,7 +86,8 @@ class Report:
         return str(frame)
 
     def __repr__(self) -> str:
-        return f"<Report on {self._findings.figures['texts']:,} texts; save(path) writes it>"
+        about = f" on {self._findings.figures['texts']:,} texts" if self._findings else ""
+        return f"<Report{about}; save(path) writes it>"
 
 
 def check_report_name(path: str | os.PathLike[str]) -> None:

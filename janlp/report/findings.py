@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise, starmap, zip_longest
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,13 +68,10 @@ class Findings:
         self.opinions = opinions.assign(kind=kinds).dropna(subset="kind")
         self.families = families(analysis, n_jobs)
         self.pairs = cooccurrence(analysis)
+        self._excerpts: dict[int, Excerpts] = {}
         self.clusterer = None
         if n_clusters != "auto" or np.count_nonzero(np.diff(analysis.bounds)) >= FEWEST_TO_CLUSTER:
             self.clusterer = Clusterer(n_clusters, random_state=random_state).fit(analysis)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Tables are made anew, since those of another release may lack a column.
-        vars(self).update({name: state[name] for name in state if not hasattr(Findings, name)})
 
     @property
     def figures(self) -> dict[str, int]:
@@ -135,10 +131,6 @@ class Findings:
         if row not in self._excerpts:
             self._excerpts[row] = Excerpts(self.analysis.texts[row])
         return self._excerpts[row]
-
-    @cached_property
-    def _excerpts(self) -> dict[int, Excerpts]:
-        return {}
 
     @cached_property
     def kinds(self) -> pd.DataFrame:
