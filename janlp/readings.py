@@ -12,6 +12,7 @@ from itertools import accumulate
 
 from janlp.errors import ArgumentTypeError
 from janlp.text.characters import KANJI, KATAKANA
+from janlp.text.composing import with_usual_kana
 from janlp.text.inputs import as_text
 from janlp.text.kana import to_katakana
 from janlp.text.spoken_numbers import COUNTERS, NUMBER, say_counted, say_digits, say_number
@@ -73,7 +74,8 @@ def reading(text: str, *, tokenizer: Tokenizer | None = None) -> str:
     """
     if not isinstance(tokenizer, Tokenizer | None):
         raise ArgumentTypeError(f"tokenizer must be a Tokenizer or None; got {tokenizer!r}")
-    return "".join(_Reader(as_text(text), tokenizer or _sudachi()).pieces())
+    text = with_usual_kana(as_text(text)).text
+    return "".join(_Reader(text, tokenizer or _sudachi()).pieces())
 
 
 @cache

@@ -64,3 +64,7 @@ def test_a_very_long_number_is_read_digit_by_digit():
 def test_a_wrong_tokenizer_is_named():
     with pytest.raises(ArgumentTypeError, match="must be a Tokenizer"):
         reading("猫", tokenizer="sudachi")
+
+
+def test_decomposed_and_half_width_kana_are_read_as_the_usual_ones():
+    assert reading("何て\u3099ｽﾀｯﾌの方か\u3099") == "ナンデスタッフノカタガ"

@@ -19,7 +19,7 @@ _REST_OF_PREDICATE = re.compile(
     re.VERBOSE,
 )
 _DRAWN_OUT = re.compile("[ー~]*")
-_OPENING_MARKS = tuple("「『【“")
+_QUOTE_MARKS = tuple("「」『』【】“”")
 
 
 def predicate_stop(passage: Passage, stop: int) -> int:
@@ -34,7 +34,7 @@ def predicate_stop(passage: Passage, stop: int) -> int:
             stop = bisect_left(starts, passage.negations[at - 1][1])
         elif stop < min(len(words), least + REACH) and words[stop].is_suffix:  # 嫌 + がる
             stop += 1
-    while stop > least and passage.text.startswith(_OPENING_MARKS, starts[stop - 1]):
+    while stop > least and passage.text.startswith(_QUOTE_MARKS, starts[stop - 1]):
         stop -= 1
     return stop
 
