@@ -23,7 +23,18 @@ Step = Callable[[str], list[Edit]]
 Finder = Callable[[str], list[finders.Span]]
 
 
+class Masked(str):
+    """A text in which the kinds `hidden` are masked already, so that nothing seeks them again.
+
+    Any change to it gives a plain `str`, which is searched as usual.
+    """
+
+    __slots__ = ("hidden",)
+    hidden: frozenset[str]
+
+
 class Kind(NamedTuple):
+    name: str
     find: Finder
     replacement: str | None
     """None keeps it."""
@@ -42,6 +53,8 @@ def _urls(text: str) -> list[finders.Span]:
 
 
 def _names(text: str) -> list[finders.Span]:
+    if not compiled(r"[^\W\d_]").search(text):  # A column of IDs or dates has no letter.
+        return []
     from janlp.cleaning.names import names  # No other kind needs NumPy or a dictionary.
 
     return names(text)
@@ -312,20 +325,27 @@ def kinds_to_find(becomes: Mapping[str, str], *, prying: Collection[str]) -> lis
         if name == "emoji":
             # A placeholder that is there already is safe from the kinds made of single characters.
             words = dict.fromkeys(filter(None, becomes.values()))
-            kinds += [Kind(partial(finders.word, word), None) for word in words]
+            kinds += [Kind("placeholders", partial(finders.word, word), None) for word in words]
         # A kept kind is still looked for if a later one could damage it.
         if name in becomes or name not in _ONLY_IF_ASKED:
-            kinds.append(Kind(find, becomes.get(name), name in prying))
+            kinds.append(Kind(name, find, becomes.get(name), name in prying))
     while kinds and kinds[-1].replacement is None:
         kinds.pop()
     return kinds
+
+
+def still_to_find(kinds: list[Kind], text: str) -> list[Kind]:
+    if not isinstance(text, Masked):
+        return kinds
+    left = [kind for kind in kinds if kind.name not in text.hidden]
+    return left if any(kind.replacement is not None for kind in left) else []
 
 
 def found(kinds: list[Kind], text: str) -> list[Edit]:
     """Return the replacements that `kinds` make in `text`, in order."""
     edits: list[Edit] = []
     unclaimed = unchanged = text
-    for find, replacement, pries in kinds:
+    for _, find, replacement, pries in still_to_find(kinds, text):
         if spans := find(unchanged if pries else unclaimed):
             unclaimed = finders.blanked(unclaimed, spans)
             if replacement is not None:

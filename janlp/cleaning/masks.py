@@ -7,7 +7,7 @@ column, a message) must lose the masked parts too.
 '<b> PHONE </b> https://example.com'
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 from unicodedata import normalize
@@ -20,28 +20,17 @@ from janlp.cleaning.cleaner import (
     found,
     kinds_to_find,
     spaced,
+    still_to_find,
 )
-from janlp.files.cells import Absent, cell_text
+from janlp.cleaning.headings import holds_places, kinds_under
 from janlp.text.inputs import as_text, as_texts
 from janlp.text.offsets import apply_edits
 from janlp.text.patterns import compiled
 
 # These can tell who wrote a text. A row's ID, date and rating must outlast a mask on digits.
 _IDENTIFYING = (*PERSONAL, "urls", "mentions")
-# Alone in a cell, 山口 or 9012345678 could be anything. The column's name tells.
-_HEADINGS = {
-    "names": r"(?:お|ご)?(?:氏名|名前|姓名|姓|名|名字|苗字|[フふ][リり][ガが][ナな]|担当者?様?"
-    r"|ニックネーム|(?:回答|記入|申込|予約|投稿|作成|代表)者様?"
-    r"|(?:担当|回答|記入|顧客|お客様|契約|申込|予約|投稿|代表|保護|会員|患者|社員)者?様?"
-    r"(?:氏?名|の?お?名前)"
-    r"|氏名(?:カナ|かな)|(?:first|last|full|family|given|customer|sur)[ _]?name)",
-    "phones": r".{0,6}(?:電話|携帯|連絡先|fax)(?:番号)?"
-    r"|(?:tel|(?:tele)?phone|mobile)(?:[ _]?number)?",
-    "postal_codes": r".{0,6}郵便番号|〒|(?:zip|post(?:al)?)[ _]?code|zip",
-}
-# Places are often named like people, and a column of places holds nothing else.
-_PLACES = r".{0,4}(?:エリア|地域|地区|都道府県|市区?町村|店舗|支店|施設)名?"
-_NUMBER = r"[\d\W_ー]*\d[\d\W_ー]*"
+# One digit is a rating or a tick, as under 満足度:電話.
+_NUMBER = r"[\d\W_ー]*\d\d[\d\W_ー]*"
 
 
 def quoter(analyzer: object) -> Callable[[Any], str]:
@@ -66,23 +55,35 @@ def quotable(texts: Iterable[Any], analyzer: object) -> Iterable[Any]:
     return texts if quote is as_text else map(quote, as_texts(texts))
 
 
+def hidden_values(texts: Iterable[str], cleaner: Any) -> Iterator[tuple[str, ...]]:
+    """Yield the names and numbers that `cleaner` takes out of each text, in one spelling."""
+    becomes = cleaner.replacements()
+    values = {kind: "" for kind in ("phones", "postal_codes", "names", "digits") if kind in becomes}
+    kinds = kinds_to_find(values, prying=())
+    plain = _only({kind: "remove" for kind in ("html", "aozora") if kind in becomes})
+    for text in map(plain, texts):
+        parts = (normalize("NFKC", text[start:end]) for start, end, _ in found(kinds, text))
+        yield tuple(compiled(r"[^\w.]").sub("", part) for part in parts)
+
+
 class Masks:
     """Hides what `cleaner` masks, and leaves the rest of a text as it is. False if that is nothing.
 
     Personal data that it removes is hidden too, if that was asked for. Mail addresses are removed
-    by default, so they count only if "emails" is among the options `given`.
+    by default, so they count only if "emails" is among the options `given`. `hidden` has what each
+    hidden kind becomes.
     """
 
     def __init__(self, cleaner: Cleaner, given: Collection[str] = ()) -> None:
         becomes = cleaner.replacements()
-        self._hidden = {
+        self.hidden = {
             kind: word
             for kind, word in becomes.items()
             if word or (kind in PERSONAL and (kind != "emails" or kind in given))
             if getattr(cleaner, kind) != "ignore"
         }
-        identifying = {kind: word for kind, word in self._hidden.items() if kind in _IDENTIFYING}
-        self._in_texts = kinds_to_find(self._hidden, prying=PERSONAL)
+        identifying = {kind: word for kind, word in self.hidden.items() if kind in _IDENTIFYING}
+        self._in_texts = kinds_to_find(self.hidden, prying=PERSONAL)
         self._anywhere = kinds_to_find(identifying, prying=PERSONAL)
         identifying.pop("names", None)
         self._in_places = kinds_to_find(identifying, prying=PERSONAL)
@@ -112,42 +113,36 @@ class Masks:
                 "utf-8", "surrogateescape"
             )
         if isinstance(value, dict):
-            return {self.other(key): self.under(str(key))(each) for key, each in value.items()}
+            cells = (self.under(str(key))(each) for key, each in value.items())
+            return dict(zip(told_apart(value, self.other), cells, strict=True))
         if isinstance(value, list | tuple):
             return type(value)(map(self.other, value))
         return value
 
-    def under(self, heading: str, *, is_analyzed: bool = False) -> Callable[[Any], Any]:
-        """Return what masks the cells under `heading`. `is_analyzed` says they are the texts."""
-        if kind := self.kind_under(heading):
+    def under(self, *headings: str) -> Callable[[Any], Any]:
+        """Return what masks the cells of a column, which has a heading in each row of a header."""
+        if kind := self.kind_under(*headings):
             return partial(self._whole, kind)
-        if is_analyzed:
-            return self._analyzed
-        return self._place if compiled(_PLACES).fullmatch(_bare(heading)) else self.other
+        return self._place if any(map(holds_places, headings)) else self.other
 
-    def kind_under(self, heading: str) -> str | None:
-        """Return the hidden kind that a column with this `heading` holds, as 氏名 holds names."""
-        kinds, bare = (kind for kind in _HEADINGS if kind in self._hidden), _bare(heading)
-        return next((kind for kind in kinds if compiled(_HEADINGS[kind]).fullmatch(bare)), None)
+    def kind_under(self, *headings: str) -> str | None:
+        """Return the hidden kind that a column holds by its `headings`, as 氏名 holds names."""
+        kinds = (kind for heading in headings for kind in kinds_under(heading))
+        return next((kind for kind in kinds if kind in self.hidden), None)
 
     def _whole(self, kind: str, cell: Any) -> Any:
         is_filled = isinstance(cell, str | int | float) and cell == cell and str(cell).strip()
         if is_filled and (kind == "names" or compiled(_NUMBER).fullmatch(str(cell)[:40])):
-            return self._hidden[kind]
+            return self.hidden[kind]
         return self.other(cell)
-
-    def _analyzed(self, cell: Any) -> Any:
-        """A cell of another type is analyzed as text, and keeps its type if nothing is found."""
-        if cell is Absent.CELL:
-            return cell
-        masked = self.text(text := cell_text(cell))
-        return cell if masked == text else masked
 
     def _place(self, cell: Any) -> Any:
         return self._hide(self._in_places, cell) if isinstance(cell, str) else self.other(cell)
 
     def _hide(self, kinds: list[Kind], text: str) -> str:
-        if rewrites := self._plain.rewrites(text) if kinds else []:
+        if not still_to_find(kinds, text):
+            return text
+        if rewrites := self._plain.rewrites(text):
             # Markup can cut an address, as in a&#64;b.jp: look without it, and map the places back.
             if edits := found(kinds, rewrites[-1].text):
                 import numpy as np
@@ -177,10 +172,6 @@ def told_apart(values: Iterable[str], hide: Callable[[str], str]) -> list[str]:
             uses[masked] = count = uses.get(masked, 0) + 1
             shown[value] = masked if count == 1 else f"{masked} {count}".strip()
     return [shown[value] for value in values]
-
-
-def _bare(heading: str) -> str:
-    return compiled(r"\(.*|※.*|\d+$").sub("", normalize("NFKC", heading[:100])).strip().lower()
 
 
 def _only(actions: dict[str, Any]) -> Cleaner:

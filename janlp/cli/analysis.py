@@ -9,23 +9,25 @@ from typing import Any
 import click
 
 from janlp.cli.masking import masking
-from janlp.cli.options import bundle, choice, only_given, option
+from janlp.cli.options import bundle, choice, names_among, only_given, option
 from janlp.cli.settings import SECTIONS, Settings, read_config
-from janlp.errors import check_choice
 
 RULES = [name for name in SECTIONS["normalizer"] if name != "kana"]
 KINDS = [name for name in SECTIONS["cleaner"] if name != "placeholders"]
 
+
+_A_RULE: dict[str, Any] = {"metavar": "RULE", "callback": partial(names_among, RULES)}
+_A_KIND: dict[str, Any] = {"metavar": "KIND", "callback": partial(names_among, KINDS)}
 
 _normalizer = partial(option, "Normalizing")
 _NORMALIZER = [
     _normalizer(
         "--no-rule",
         multiple=True,
-        metavar="RULE",
+        **_A_RULE,
         help=f"Turn off a rule: {', '.join(RULES)}. All but lowercase are on.",
     ),
-    _normalizer("--rule", multiple=True, metavar="RULE", help="Turn on a rule."),
+    _normalizer("--rule", multiple=True, **_A_RULE, help="Turn on a rule."),
     _normalizer("--kana", type=choice("hiragana", "katakana", "none"), help="Use one script."),
 ]
 
@@ -37,14 +39,8 @@ _BETWEEN_NAMES = (
 
 _cleaner = partial(option, "Cleaning")
 _CLEANER = [
-    _cleaner("--remove", multiple=True, metavar="KIND", help=f"{', '.join(KINDS)}."),
-    _cleaner(
-        "--mask",
-        multiple=True,
-        metavar="KIND",
-        help="Leave a placeholder word for a kind, and keep it out of all output.",
-    ),
-    _cleaner("--keep", multiple=True, metavar="KIND", help="Leave a kind as it is."),
+    _cleaner("--remove", multiple=True, **_A_KIND, help=f"{', '.join(KINDS)}."),
+    _cleaner("--keep", multiple=True, **_A_KIND, help="Leave a kind as it is."),
     _cleaner(
         "--placeholder", multiple=True, metavar="KIND=WORD", help="Mask a kind with your own word."
     ),
@@ -118,7 +114,7 @@ _CONFIG = click.option(
 
 
 def _settings(config: str | None, **flags: Any) -> Settings:
-    flags = only_given(flags)
+    flags = only_given(flags) | {"mask": masking().asked}
     settings = Settings() if config is None else read_config(config)
     for name in ("pos", "exclude_pos"):
         if name in flags:
@@ -126,9 +122,9 @@ def _settings(config: str | None, **flags: Any) -> Settings:
     for name, names in ("user_words", ["none"]), ("stop_words", ["none", "japanese", "english"]):
         if name in flags:
             flags[name] = [each if each in names else Path(each) for each in flags[name]]
-    normalizer = _by_flag(flags, {"rule": True, "no_rule": False}, RULES)
+    normalizer = _by_flag(flags, {"rule": True, "no_rule": False})
     normalizer |= _take(flags, ["kana"])
-    cleaner = _by_flag(flags, {action: action for action in ("remove", "mask", "keep")}, KINDS)
+    cleaner = _by_flag(flags, {action: action for action in ("remove", "mask", "keep")})
     if "placeholder" in flags:
         cleaner["placeholders"] = dict(pair.partition("=")[::2] for pair in flags["placeholder"])
         cleaner = {kind: "mask" for kind in cleaner["placeholders"] if kind in KINDS} | cleaner
@@ -151,15 +147,13 @@ def _take(flags: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     return {name: flags[name] for name in names if name in flags}
 
 
-def _by_flag(flags: dict[str, Any], values: dict[str, Any], names: list[str]) -> dict[str, Any]:
+def _by_flag(flags: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
     """Turn `--mask urls --keep html` into {"urls": "mask", "html": "keep"}."""
     chosen: dict[str, Any] = {}
     for flag, value in values.items():
-        for typed in _split(flags.get(flag, ())):
-            name = typed.lower().replace("-", "_")
-            check_choice(f"--{flag.replace('_', '-')}", name, names)
+        for name in flags.get(flag, ()):
             if chosen.setdefault(name, value) != value:
-                raise click.UsageError(f"{typed!r} is given to two flags that contradict.")
+                raise click.UsageError(f"{name!r} is given to two flags that contradict.")
     return chosen
 
 

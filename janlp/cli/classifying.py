@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ import click
 import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import progress, say
+from janlp.cli.masking import masking
 from janlp.cli.options import (
     COUNT,
     ENCODER_FLAGS,
@@ -68,6 +70,9 @@ def _load(
     model: str, dictionary: str | None, encoder: str | None, n_jobs: int | None
 ) -> "Classifier":
     loaded = janlp.Classifier.load(model, dictionary=dictionary, encoder=encoder)
+    masking().adopt(loaded)
+    # It may have learnt its labels with fewer masks than there are now.
+    loaded._use(replace(loaded._fitted, classes=masking().names(loaded._fitted.classes)))
     return loaded.set_params(n_jobs=n_jobs)
 
 
@@ -226,6 +231,12 @@ def evaluate(
 @output_options
 @click.option("--probabilities", is_flag=True, help="Add a column for each label's probability.")
 @click.option("--explain", **COUNT, help="Add the N terms that weigh most, for (+) or against (-).")
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    metavar="P",
+    help="Give no label if its probability is under P, or the model knows no word of the text.",
+)
 @_separator_option("Between a text's labels, if the model gives several.  [default: ,]")
 def predict(
     classifier: "Classifier",
@@ -233,6 +244,7 @@ def predict(
     output: Output,
     probabilities: bool,
     explain: int | None,
+    min_confidence: float | None,
     separator_of_labels: str | None,
 ) -> None:
     """Label texts with a model.
@@ -243,7 +255,7 @@ def predict(
     if output.format == "text" and (probabilities or explain):
         raise click.UsageError("--probabilities and --explain need a table as output.")
     separator = _separator_for(classifier, separator_of_labels)
-    rows = partial(_predictions, classifier, separator, probabilities, explain)
+    rows = partial(_predictions, classifier, separator, probabilities, explain, min_confidence)
     names = ["predicted", "probability"]
     names += [f"probability_{name}" for name in classifier.classes_ if probabilities]
     output.results(source, names + ["evidence"] * bool(explain), rows, streams=True)
@@ -322,6 +334,7 @@ def _predictions(
     separator: str | None,
     probabilities: bool,
     explain: int | None,
+    min_confidence: float | None,
     texts: Iterator[str],
 ) -> Iterator[list[Any]]:
     from janlp.tasks.classification.evaluation import decisions
@@ -330,7 +343,12 @@ def _predictions(
     while batch := list(islice(texts, _PREDICTED_AT_ONCE)):
         chances = classifier.predict_proba(batch)
         labels, confidences = decisions(chances, classifier.classes_.tolist(), bool(separator))
+        if min_confidence is not None:
+            labels = list(classifier.predict(batch, min_confidence=min_confidence))
         for row, (text, predicted) in enumerate(zip(batch, labels, strict=True)):
+            if predicted is None:  # No probability either, unlike where no label applies.
+                yield [None] * (2 + chances.shape[1] * probabilities + bool(explain))
+                continue
             cells = [_cell(predicted, separator), round(confidences[row], 4)]
             if probabilities:
                 cells += [round(chance, 4) for chance in chances[row].tolist()]

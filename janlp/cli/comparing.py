@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import janlp
-from janlp.cleaning.masks import told_apart
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.masking import masking
@@ -167,14 +166,13 @@ def _counted(
     """Return the texts or their codes, and the options to count those with."""
     analyzer = settings.reader_analyzer()
     if rules is None:
-        chosen = list(map(masking().other, terms)) or None
+        chosen = masking().names(terms) or None
         return texts, options | {"terms": chosen, "analyzer": analyzer}
     if terms:
         raise click.UsageError("Give --codes or --term, not both.")
     _refuse_writing(rules)
     met = janlp.apply_codes(texts, rules, analyzer=analyzer, n_jobs=options["n_jobs"])
-    if masking():
-        met.columns = told_apart(met.columns, masking().other)
+    met.columns = masking().names(met.columns)
     return met, options
 
 

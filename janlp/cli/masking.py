@@ -1,77 +1,104 @@
 """What this run of a command masks. No command has to do anything about it.
 
 The masks come from `--mask`, from `--config`, and from the analyzer of a saved model. `Input` hides
-them in every cell as it is read, so no result can hold them. `Output` hides them in the header and
-in the arguments that a table repeats, and `say` in every message. A command that
+them in every cell as it is read, so no result can hold them, and marks each text as `Masked`, so no
+analyzer looks for them again. What does not come from the input passes `Masking.other`: the header,
+arguments that a table repeats, the `names` of a list or a model, and every message. A command that
 has no `Input`, and answers from a saved file, has all of its `Output` masked.
 """
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial, reduce
+from functools import lru_cache, partial
 from typing import Any
 
-from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner
-from janlp.cleaning.masks import Masks
-from janlp.errors import ArgumentError, check_choice
+from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner, Masked
+from janlp.cleaning.masks import Masks, told_apart
+from janlp.errors import ArgumentError
 from janlp.files import Table
-from janlp.files.cells import cell_text
+from janlp.files.cells import Absent, cell_text
+
+Change = Callable[[Any], Any]
+
+# Most columns hold a few choices again and again.
+_REMEMBERED_CELLS, _LONGEST_REMEMBERED = 2048, 200
 
 
 class Masking:
     """It is false if nothing is masked."""
 
     def __init__(self) -> None:
-        self._all: list[Masks] = []
+        self._options: dict[str, Any] = {"placeholders": {}}
+        self._masks = Masks(Cleaner())
+        self.asked: list[str] = []
+        """The kinds that --mask names."""
         self.arguments: list[str] = []
         """The texts that were typed on the command line, such as a query."""
         self.source: str | None = None
         """The file that was read through the masks."""
 
     def __bool__(self) -> bool:
-        return bool(self._all)
+        return bool(self._masks)
+
+    def ask(self, kinds: list[str]) -> None:
+        """Hide the `kinds` of --mask."""
+        self.asked = kinds
+        options: dict[str, Any] = dict.fromkeys(kinds, "mask")
+        self.add(Cleaner(**options))
 
     def add(self, cleaner: Cleaner, given: Collection[str] = ()) -> None:
-        """Hide what `cleaner` masks. `given` names the options that the user set."""
-        if masks := Masks(cleaner, given):
-            self._all.append(masks)
-
-    def add_kinds(self, typed: Iterable[str]) -> None:
-        """Hide the kinds that were `typed` after --mask."""
-        names = (name for each in typed for name in re.split("[,，、]", each))
-        kinds: dict[str, Any] = {name.strip().lower().replace("-", "_"): "mask" for name in names}
-        for kind in kinds:
-            check_choice("--mask", kind, PLACEHOLDERS)
-        self.add(Cleaner(**kinds))
+        """Also hide what `cleaner` masks, in its words. `given` names the options the user set."""
+        if cleaner.aozora != "keep":  # Masks must see through its notation.
+            self._options["aozora"] = "remove"
+        for kind, word in Masks(cleaner, given).hidden.items():
+            self._options[kind] = "mask" if word else "remove"
+            self._options["placeholders"][kind] = word or PLACEHOLDERS[kind]
+        self._masks = Masks(Cleaner(**self._options), self._options)
 
     def adopt(self, model: object) -> None:
         """Hide what the `analyzer` of a saved `model` masks, if it has one."""
         if isinstance(cleaner := getattr(getattr(model, "analyzer", None), "clean", None), Cleaner):
-            self.add(cleaner)
+            self.add(cleaner, ["emails"] * shows_choice_of_emails(cleaner))
 
     def other(self, value: Any) -> Any:
         """Return a message, or a cell of no known column, masked."""
-        for masks in self._all:
-            value = masks.other(value)
-        return value
+        return self._masks.other(value) if self else value
 
-    def under(self, heading: str, *, is_analyzed: bool = False) -> Callable[[Any], Any]:
-        """Return what masks the cells under `heading`. `is_analyzed` says they are the texts."""
-        steps = [masks.under(heading, is_analyzed=is_analyzed) for masks in self._all]
-        return partial(reduce, lambda cell, step: step(cell), steps)
+    def names(self, names: Iterable[Any]) -> list[Any]:
+        """Return the names of columns, codes or labels, masked, and as distinct as they were."""
+        return told_apart(names, self.other)
+
+    def groups(self, listed: Any) -> Any:
+        """Return a list of synonyms or aspects, with the names of its groups masked."""
+        if listed is None or not self:
+            return listed
+        from janlp.terms.word_lists import load_synonyms
+
+        groups = load_synonyms(listed)
+        return dict(zip(self.names(groups), groups.values(), strict=True))
+
+    def column(self, table: Table, place: int, *, is_analyzed: bool = False) -> Change:
+        """Return what masks the cells of a column. `is_analyzed` says that they are the texts."""
+        headings = _headings(table, place)
+        if is_analyzed and not self._masks.kind_under(*headings):
+            hide: Change = partial(_text, self._masks, frozenset(self._masks.hidden))
+        else:
+            hide = self._masks.under(*headings)
+        known = lru_cache(_REMEMBERED_CELLS)(hide)
+        return lambda cell: (
+            known(cell) if type(cell) is str and len(cell) <= _LONGEST_REMEMBERED else hide(cell)
+        )
 
     def read(self, table: Table, column: str | None, label: str | None) -> Table:
         """Return `table` with every cell masked. `column` holds its texts, `label` their labels."""
         if not (self and table.header):
             return table
-        changes = list(map(self.under, table.header))
-        place = table.index(column)
-        changes[place] = self.under(table.header[place], is_analyzed=True)
-        if label is not None and (place := table.index(label)) != table.index(column):
-            changes[place] = partial(_label, changes[place], {}, label)
+        places, texts = range(len(table.header)), table.index(column)
+        changes = [self.column(table, place, is_analyzed=place == texts) for place in places]
+        if label is not None and (place := table.index(label)) != texts:
+            changes[place] = partial(_label, changes[place], {"": ""}, label)
         # A phone number that was stored as a number becomes a word.
-        retyped = any(masks.kind_under(name) for masks in self._all for name in table.header)
+        retyped = any(self._masks.kind_under(*_headings(table, place)) for place in places)
         return table.with_cells(changes, retyped=retyped)
 
     def written(self, table: Table) -> Table:
@@ -80,23 +107,46 @@ class Masking:
         If nothing was read through the masks, its cells come from a saved file, and all are masked.
         """
         typed = {each: masked for each in self.arguments if (masked := self.other(each)) != each}
-        if self.source is None:
-            table = table.with_cells([self.other] * len(table.header), retyped=False)
-        elif typed:
+        header = self.names(table.header)
 
-            def change(cell: Any) -> Any:
-                return typed.get(cell, cell) if isinstance(cell, str) else cell
+        def change(cell: Any) -> Any:
+            if self.source is None:
+                return self.other(cell)
+            return typed.get(cell, cell) if isinstance(cell, str) else cell
 
-            table = table.with_cells([change] * len(table.header), retyped=False)
-        table.header = self.other(table.header)
+        if self.source is None or typed or header != table.header:
+            # The schema of a Parquet file has a copy of its header.
+            table = table.with_cells([change] * len(header), retyped=header != table.header)
+        table.header = header
         return table
 
 
-def _label(hide: Callable[[Any], Any], seen: dict[str, str], name: str, cell: Any) -> Any:
+def shows_choice_of_emails(cleaner: Cleaner) -> bool:
+    """Tell whether a saved cleaner was asked to remove mail addresses, which it does by default.
+
+    Flags make it ignore the noise that they do not name, or else name a placeholder for addresses.
+    """
+    return "ignore" in cleaner.get_params().values() or "emails" in (cleaner.placeholders or {})
+
+
+def _headings(table: Table, place: int) -> list[str]:
+    return [table.header[place], *table.other_names.get(place, [])]
+
+
+def _text(masks: Masks, hidden: frozenset[str], cell: Any) -> Any:
+    """A cell of another type is analyzed as text, and keeps its type if nothing is found."""
+    if cell is Absent.CELL:
+        return cell
+    masked = Masked(masks.text(text := cell_text(cell)))
+    masked.hidden = hidden
+    return masked if isinstance(cell, str) or masked != text else cell
+
+
+def _label(hide: Change, seen: dict[str, str], name: str, cell: Any) -> Any:
     masked = hide(cell)
     if seen.setdefault(cell_text(masked), cell_text(cell)) != cell_text(cell):
         raise ArgumentError(
-            f"masking would make two labels of the column {name!r} the same; "
+            f"masking would make two labels of the column {name!r} the same, or one empty; "
             "give those labels other names, or mask less"
         )
     return masked

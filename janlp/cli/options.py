@@ -10,7 +10,8 @@ def lengths(source, output, n_jobs, settings):
     output.table(source.with_columns(["length"], lambda texts: map(len, analyze(texts))))
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from functools import wraps
 from types import ModuleType
 from typing import Any
@@ -18,7 +19,9 @@ from typing import Any
 import click
 
 import janlp
+from janlp.cleaning.cleaner import PLACEHOLDERS
 from janlp.cli.masking import masking
+from janlp.errors import check_choice
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
@@ -61,17 +64,30 @@ def command(function: Function) -> click.Command:
     """Make a command whose help lists its options by section. If it has data, it has --mask."""
     made = click.command(function.__name__.replace("_", "-"), cls=_Command)(function)
     names = {parameter.name for parameter in made.params}
-    if names & {"source", "output"} and "mask" not in names:
+    if names & {"source", "output", "config"}:
         option(
-            "Options",
+            "Cleaning" if "remove" in names else "Options",
             "--mask",
             multiple=True,
             metavar="KIND",
             expose_value=False,
-            callback=lambda _context, _option, kinds: masking().add_kinds(kinds),
-            help="Keep a kind out of all output: emails, phones, postal_codes, names, urls, ...",
+            is_eager=True,  # What is said of the other arguments is masked too.
+            callback=lambda *given: masking().ask(names_among(PLACEHOLDERS, *given)),
+            help="Leave a placeholder word for a kind, and keep it out of all output: "
+            "emails, phones, postal_codes, names, urls, ...",
         )(made)
     return made
+
+
+def names_among(
+    known: Collection[str], _: click.Context, flag: click.Parameter, typed: Sequence[str] | None
+) -> list[str]:
+    """Read the values of a flag that takes several names, as in `--mask urls,postal-codes`."""
+    parts = (part for each in typed or () for part in re.split("[,，、]", each))
+    names = [part.strip().lower().replace("-", "_") for part in parts]
+    for name in names:
+        check_choice(flag.opts[-1], name, known)
+    return names
 
 
 def option(section: str, *names: str, **attributes: Any) -> Decorator:
@@ -95,9 +111,7 @@ def bundle(name: str, make: Function, parameters: Sequence[Decorator]) -> Decora
         @wraps(function)
         def bundled(**values: Any) -> Any:
             own = {key: values.pop(key) for key in keys}
-            made = make(**own)
-            masking().adopt(made)  # It may be a saved model.
-            return function(**values, **{name: made})
+            return function(**values, **{name: make(**own)})
 
         added: list[click.Parameter] = vars(bundled).setdefault("__click_params__", [])
         before = len(added)

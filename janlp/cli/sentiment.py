@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from janlp.cli.analysis import analyzer_options
+from janlp.cli.masking import masking
 from janlp.cli.options import command
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, input_options, output_options, refuse_replacing
@@ -65,10 +66,11 @@ def opinions(source: Input, output: Output, settings: Settings, **lists: str | N
     output.table(Table(list(OPINION_COLUMNS), rows))
 
 
-def _judge(settings: Settings, output: Output, **lists: str | None) -> "Judge":
+def _judge(settings: Settings, output: Output, **lists: Any) -> "Judge":
     from janlp.tasks.sentiment.tables import Judge
     from janlp.terms.analyzer import Analyzer
 
     for path in filter(None, lists.values()):
         refuse_replacing(path, output.path)
+    lists["aspects"] = masking().groups(lists.get("aspects"))
     return Judge(analyzer=settings.analyzer(lambda: Analyzer(clean=True)), **lists)

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import janlp
-from janlp.cleaning.cleaner import Cleaner
+from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner
+from janlp.cli.masking import masking, shows_choice_of_emails
 from janlp.errors import ArgumentError, FileFormatError, did_you_mean
 from janlp.files import read_text
 from janlp.text.normalizer import Normalizer
@@ -93,7 +94,9 @@ class Settings:
         if self._given["tokenizer"] or self.more_user_words:
             options["tokenizer"] = self.tokenizer(inherited.get("tokenizer"))
         if given.get("clean") is True:
-            options["clean"] = self.cleaner(self._cleaner_below(inherited.get("clean")))
+            options["clean"] = self._saved_cleaner(inherited.get("clean"))
+        if "synonyms" in given:
+            options["synonyms"] = masking().groups(given["synonyms"])
         if "stop_words" in given or self.more_stop_words:
             listed, kept = given.get("stop_words", []), inherited.get("stop_words") or []
             if listed is None:
@@ -103,6 +106,14 @@ class Settings:
             more = load_stop_words(kept) + self.more_stop_words
             options["stop_words"] = _gathered(listed, more, load_stop_words)
         return janlp.Analyzer(**options)
+
+    def _saved_cleaner(self, inherited: Any) -> Cleaner:
+        """Return an analyzer's cleaner, which tells `Masking.adopt` all that was asked for."""
+        cleaner = self.cleaner(self._cleaner_below(inherited))
+        if self.cleaning().get("emails") == "remove" and not shows_choice_of_emails(cleaner):
+            words = {"emails": PLACEHOLDERS["emails"], **(cleaner.placeholders or {})}
+            cleaner.set_params(placeholders=words)
+        return cleaner
 
     def _cleaner_below(self, inherited: Any) -> Any:
         """Cleaning that another option only implies takes nothing out of quoted texts."""

@@ -39,6 +39,7 @@ class Input:
         encoding: str | None,
         separator: str | None,
         sheet: str | None,
+        header_rows: int | None,
         whole: bool,
     ) -> None:
         self.path = source
@@ -49,6 +50,7 @@ class Input:
             "encoding": encoding,
             "separator": "\t" if separator in ("tab", r"\t") else separator,
             "sheet": sheet,
+            "header_rows": header_rows,
         }
 
     def table(self, *others: str | None, label: str | None = None) -> Table:
@@ -66,13 +68,14 @@ class Input:
             lines = chain.from_iterable(table.batches())
             table = Table(table.header, [["\n".join(lines)]])
             table.format = "text"
+        is_guess = self.column is None and self._options["header_rows"] is None
         if self.column is None and len(table.header) > 1:
             try:
                 table.index()
             except ValueError as error:
                 table.close()
                 raise click.ClickException(f"--{error}") from None
-        elif self.column is None and table.format in ("csv", "tsv", "xlsx") and table.header:
+        elif is_guess and table.format in ("csv", "tsv", "xlsx") and table.header:
             # Nothing tells a list of answers from a question with its answers.
             say(f"Took the first row for the column's name: {_quoted(table.header[0])}")
         return table
@@ -104,9 +107,9 @@ class Input:
         texts, *rest = [[row[place] for row in rows] for place in range(1 + len(others))]
         if not masks:
             return [texts, *rest]
-        own, *headings = (table.header[table.index(name)] for name in (self.column, *others))
-        texts = list(map(masks.under(own, is_analyzed=True), texts))
-        return [texts, *map(told_apart, rest, map(masks.under, headings))]
+        own, *places = map(table.index, (self.column, *others))
+        texts = list(map(masks.column(table, own, is_analyzed=True), texts))
+        return [texts, *map(told_apart, rest, (masks.column(table, place) for place in places))]
 
     def with_columns(self, names: Sequence[str], compute: Compute) -> Table:
         """Return all rows and columns, and `compute(texts)` on their right."""
@@ -143,7 +146,8 @@ class Output:
             self.path, table, format=self.format, encoding=self._encoding, raw=self._raw
         )
         if table.title:
-            say(f"Left out the title above the header: {_quoted(' / '.join(table.title))}")
+            title = _quoted(" / ".join(table.title))
+            say(f"Left out the title, or the header's other rows: {title}")
 
     def lines(self, lines: Iterable[str]) -> None:
         if (masks := masking()) and masks.source is None:
@@ -236,6 +240,13 @@ _READING = [
     ),
     option("Input", "--separator", metavar="CHAR", help="Of CSV cells.  [default: as found]"),
     option("Input", "--sheet", metavar="NAME", help="Of an xlsx file, by its name or as '#1'."),
+    option(
+        "Input",
+        "--header-rows",
+        type=click.IntRange(0),
+        metavar="N",
+        help="How many rows stand above the first text.  [default: as found]",
+    ),
     option(
         "Input",
         "--whole",

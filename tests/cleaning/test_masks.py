@@ -1,3 +1,6 @@
+import pickle
+import zipfile
+
 import pytest
 
 import janlp
@@ -101,6 +104,51 @@ def test_an_ignored_kind_is_quoted_but_gives_no_term(name):
         "佐々木",
     ]
     assert not leaks(analyzer("taro@example.jp"))
+
+
+FITTED = {
+    "Analyzer": lambda analyzer: (analyzer.set_params(cache=True), list(map(analyzer, TEXTS)))[0],
+    "TextIndex": lambda analyzer: janlp.TextIndex(analyzer=analyzer).fit(TEXTS),
+    "TextIndex with a vectorizer": lambda analyzer: janlp.TextIndex(
+        vectorizer=janlp.TfidfVectorizer(analyzer=analyzer)
+    ).fit(TEXTS),
+    "TfidfVectorizer": lambda analyzer: janlp.TfidfVectorizer(analyzer=analyzer).fit(TEXTS),
+    "Vocabulary": lambda analyzer: janlp.Vocabulary(analyzer=analyzer).fit(TEXTS),
+    "Clusterer": lambda analyzer: janlp.Clusterer(2, analyzer=analyzer).fit(TEXTS),
+    "TopicModel": lambda analyzer: janlp.TopicModel(2, analyzer=analyzer).fit(TEXTS),
+    "Classifier": classifier,
+    "Evaluation": lambda analyzer: classifier(analyzer).evaluate(TEXTS, ["朝食"] * 12),
+    "Explanation": lambda analyzer: classifier(analyzer).explain(TEXTS[0]),
+    "Report": lambda analyzer: janlp.report(TEXTS, analyzer=analyzer, mask=()),
+}
+
+
+@pytest.mark.parametrize("name", FITTED)
+def test_nothing_that_is_stored_holds_what_its_analyzer_masks(cleaner, name, tmp_path):
+    made = FITTED[name](Analyzer.for_reading(clean=cleaner))
+    stored = [pickle.dumps(made)]
+    if hasattr(made, "save") and name != "Report":
+        made.save(path := tmp_path / "saved.janlp")
+        stored.append(path.read_bytes())
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                stored += map(archive.read, archive.namelist())
+    assert not leaks(b"".join(stored).decode(errors="ignore"))
+
+
+def test_a_pickled_index_answers_as_before(cleaner):
+    texts = [
+        "佐々木さんへ。090-1234-5678まで &lt;b&gt;",
+        "佐々木さんへ。090-1234-9999まで &lt;b&gt;",
+        "山本さんへ。090-1234-5678まで &lt;b&gt;",
+        "佐々木さんへ！０９０－１２３４－５６７８まで &lt;b&gt;",
+    ]
+    index = janlp.TextIndex(analyzer=Analyzer.for_matching(clean=cleaner)).fit(texts)
+    loaded = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(index))))
+    assert index.texts_ == texts
+    assert index.duplicates()["row"].tolist() == [3]
+    assert loaded.duplicates().equals(index.duplicates())
+    assert loaded.search("さんへ").equals(index.search("さんへ"))
 
 
 def test_a_mask_sees_through_ignored_markup():

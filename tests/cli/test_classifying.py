@@ -63,3 +63,13 @@ def test_a_model_brings_its_encoder(run, encoder):
     rows = run("predict m.janlp --explain 1", "ウサギ\n地下鉄\n").rows
     assert [row["predicted"] for row in rows] == ["動物", "交通"]
     assert "[encoder] (+" in rows[0]["evidence"]
+
+
+def test_predict_abstains_under_the_least_confidence(run):
+    run("train reviews.csv -c 本文 -l 話題 --no-score -o model.janlp")
+    texts = "\n맛있어요.\n店員さんの対応が親切だった\n"
+    line = "predict model.janlp --min-confidence 0.3"
+    assert run(f"{line} -f text", texts).out == "\n\n接客\n"
+    rows = run(f"{line} -f csv --probabilities --explain 1", texts).rows
+    assert set(list(rows[-2].values())[1:]) == {""}
+    assert all(rows[-1].values())

@@ -1,7 +1,6 @@
 import shlex
 from pathlib import Path
 
-import click
 import pytest
 from click.testing import CliRunner
 
@@ -9,20 +8,23 @@ from janlp import Analyzer, Cleaner, Normalizer, Tokenizer
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.commands import COMMANDS, cli
 from janlp.cli.main import main
+from janlp.cli.masking import new_masking
+from janlp.cli.options import command
 from janlp.cli.settings import SECTIONS
 from janlp.terms.analyzer import ENGLISH, NUMBERS
 from janlp.terms.config import analyzer_to_config
 from janlp.terms.naming import FORMS
 
 
-@click.command
+@command
 @analyzer_options
 def probe(settings):
     return settings
 
 
 def settings(line):
-    result = CliRunner().invoke(probe, line, standalone_mode=False, catch_exceptions=False)
+    with new_masking():
+        result = CliRunner().invoke(probe, line, standalone_mode=False, catch_exceptions=False)
     return result.return_value
 
 
@@ -42,8 +44,8 @@ def test_every_parameter_has_a_key_and_a_flag():
 
 def test_no_command_reuses_a_flag():
     for name in COMMANDS:
-        command = cli.get_command(None, name)
-        for each in getattr(command, "commands", {name: command}).values():
+        found = cli.get_command(None, name)
+        for each in getattr(found, "commands", {name: found}).values():
             flags = [flag for p in each.params for flag in (*p.opts, *p.secondary_opts)]
             assert len(flags) == len(set(flags)), name
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from janlp.cleaning.masks import quotable
+from janlp.cleaning.masks import hidden_values, quotable, quoter
 from janlp.engines.batching import thread_count
 from janlp.errors import ArgumentError, LimitError
 from janlp.features.arguments import check_count, own_analyzer
@@ -60,6 +60,7 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
     Attributes
     ----------
     texts_ : list of str
+        As given. If the analyzer has a `Cleaner`, a pickle holds them cleaned.
 
     Examples
     --------
@@ -104,6 +105,7 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
         meanings = _meanings(encoder, checked, analyzer)
         self._model, self._vectors, self._analyzer = model, vectors, analyzer
         self._encoder, self._meanings, self.texts_ = encoder, meanings, checked
+        self._stand_ins: list[int] | None = None  # See __getstate__.
         self._by_feature: sparse.csc_matrix | None = None
         return self
 
@@ -214,7 +216,11 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
         [[2, 0], [3, 0]]
         """
         check_is_fitted(self)
-        found = find_duplicates(self.texts_, threshold, self._analyzer, self.n_jobs)
+        texts = self.texts_
+        if self._stand_ins is not None:
+            pairs = zip(texts, self._stand_ins, strict=True)
+            texts = [f"{text} ({number})" if number else text for text, number in pairs]
+        found = find_duplicates(texts, threshold, self._analyzer, self.n_jobs)
         table = pd.DataFrame(found, columns=["row", "original_row", "score"])
         table = table.astype({"row": np.int64, "original_row": np.int64, "score": np.float64})
         rows, originals = table["row"].to_numpy(), table["original_row"].to_numpy()
@@ -224,10 +230,17 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
         state = dict(super().__getstate__())
         if isinstance(state.get("_model"), LikenessVectors):  # A pickle names no private class.
             state |= {"_vectors": self._indexed(), "_model": vars(self._model), "_by_feature": None}
+        if "texts_" in state and self._stand_ins is None and quoter(self._analyzer) is not as_text:
+            # A pickle holds the texts as results show them. A number stands in for what each one
+            # hid, or two people's messages would become duplicates.
+            numbers: dict[tuple[str, ...], int] = {(): 0}
+            hidden = hidden_values(self.texts_, self._analyzer.clean)
+            state["_stand_ins"] = [numbers.setdefault(each, len(numbers)) for each in hidden]
+            state["texts_"] = list(quotable(self.texts_, self._analyzer))
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state := text_index_state(state))
+        super().__setstate__(state := {"_stand_ins": None} | text_index_state(state))
         if isinstance(model := state.get("_model"), dict):
             self._model = object.__new__(LikenessVectors)
             vars(self._model).update(model)
@@ -271,7 +284,8 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
 
     def _texts(self, rows: np.ndarray) -> np.ndarray:
         texts = [self.texts_[row] for row in rows.tolist()]
-        return np.array(list(quotable(texts, self._analyzer)), object)
+        is_quoted = self._stand_ins is not None
+        return np.array(texts if is_quoted else list(quotable(texts, self._analyzer)), object)
 
 
 def _word_vectors(model: Any, texts: list[str], *, fit: bool = False) -> Vectors:
