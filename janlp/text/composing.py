@@ -1,4 +1,4 @@
-"""Kana in their usual form, for rules that read a text letter by letter and give offsets into it."""
+"""Kana in their usual form, for rules that read letters and give offsets into the text."""
 
 import re
 from unicodedata import normalize
