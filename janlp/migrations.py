@@ -136,32 +136,28 @@ def _lacks_later_options(of_analyzer: Mapping[str, Any]) -> bool:
     return "filters" not in of_analyzer
 
 
-def for_old_terms(analyzer: "janlp.Analyzer", stored: Collection[str]) -> "janlp.Analyzer":
-    """Return `analyzer`, or if it would merge two such as 見れる and 見る, one that does not."""
-    if analyzer.form == "lemma" and len(set(_renamed(analyzer, stored))) < len(set(stored)):
-        return copy(analyzer).set_params(form="dictionary")
-    return analyzer
+def for_old_terms(analyzer: "janlp.Analyzer") -> "janlp.Analyzer":
+    """Return an analyzer with 0.1.0's lemmas. No renaming could keep 見れる apart from 見る."""
+    return copy(analyzer).set_params(form="dictionary") if analyzer.form == "lemma" else analyzer
+
+
+def is_old_term(analyzer: "janlp.Analyzer", term: str) -> bool:
+    """Tell whether `term` has a new name. A user word 見れる, which is still given, has none."""
+    return analyzer.updated_term(term) != term and analyzer(term) != [term]
 
 
 def updated_terms(analyzer: "janlp.Analyzer", stored: Collection[str]) -> list[str]:
     """Return 0.1.0's terms under the names that `analyzer` gives them, in the same order.
 
-    Where two have become one, the one that had the name keeps it, or else the first. The other
-    stays as it was, so that no id or column moves.
+    Where two have become one, as a synonym's spellings do, the one that had the name keeps it, or
+    else the first. The other stays as it was, so that no id or column moves.
     """
     taken, terms = set(stored), []
-    for term, updated in zip(stored, _renamed(analyzer, stored), strict=True):
+    for term in stored:
+        updated = analyzer.updated_term(term) if is_old_term(analyzer, term) else term
         terms.append(term if updated in taken else updated)
         taken.add(updated)
     return terms
-
-
-def _renamed(analyzer: "janlp.Analyzer", stored: Collection[str]) -> list[str]:
-    """A term that the analyzer still gives, such as a user word 見れる, keeps its name."""
-    return [
-        term if (new := analyzer.updated_term(term)) == term or analyzer(term) == [term] else new
-        for term in stored
-    ]
 
 
 def clusterer_state(state: State) -> State:

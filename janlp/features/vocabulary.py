@@ -24,7 +24,14 @@ from janlp.features.word_list_files import read_word_list, write_word_list
 from janlp.files import atomic_write, read_text
 from janlp.files.archive import checking
 from janlp.files.formats import check_suffix
-from janlp.migrations import TERM_RULES, for_old_terms, has_old_terms, unmarked, updated_terms
+from janlp.migrations import (
+    TERM_RULES,
+    for_old_terms,
+    has_old_terms,
+    is_old_term,
+    unmarked,
+    updated_terms,
+)
 from janlp.params import public
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
@@ -167,8 +174,10 @@ class Vocabulary:
             return cls._from_json(read_text(path), name, analyzer)
         words, counts = read_word_list(path)
         made = cls(analyzer)
-        if words[:2] == [PAD, UNKNOWN]:  # Plain text has no mark, so any release may have saved it.
-            return made._loaded(made._from_old(words[2:]), counts, name)
+        if words[:2] == [PAD, UNKNOWN]:
+            # Plain text has no mark, so only its terms tell which release saved it.
+            is_old = any(is_old_term(made.analyzer, word) for word in words)
+            return made._loaded(made._from_old(words[2:]) if is_old else words[2:], counts, name)
         # Typed by someone, so ＡＩ has to become the term that texts will give.
         words = [made.analyzer.spell(word).strip() for word in words]
         return made._loaded(updated_terms(made.analyzer, words), [0, 0, *counts], name)
@@ -251,7 +260,7 @@ class Vocabulary:
             return made._loaded(made._from_old(words[2:]) if is_old else words[2:], counts, name)
 
     def _from_old(self, terms: list[str]) -> list[str]:
-        self.analyzer = for_old_terms(self.analyzer, terms)
+        self.analyzer = for_old_terms(self.analyzer)
         return updated_terms(self.analyzer, terms)
 
     def _loaded(self, terms: list[str], counts: list[int], name: str) -> Self:

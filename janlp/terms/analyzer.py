@@ -79,7 +79,7 @@ class Analyzer(Configurable[Pipeline]):
     form : {"lemma", "standard", "surface", "normalized", "reading", "dictionary"}
         Which field of a word becomes its term. Width and long vowels are unified in each.
         "standard" is the lemma in the word's usual spelling, without a polite prefix.
-        "dictionary" is the dictionary's own lemma, which keeps 感ずる and 見れる.
+        "dictionary" is the engine's own lemma, with nothing mended: 感ずる, and お + すすめる.
     lowercase : bool
     clean : bool or Cleaner
         True removes URLs, mail addresses, mentions and HTML first.
@@ -380,9 +380,8 @@ class Analyzer(Configurable[Pipeline]):
         phrases = dict.fromkeys(whole_texts, tags.INTERJECTION) | phrases | whole_words
         polite_nouns = self.form == "standard"
         adverbs = any(word in INTENSIFIERS for word, _ in listed)
-        joiners: list[Callable[[EntryTable], Rule]] = [
-            partial(mender, any_verb=self.compounds, polite_nouns=polite_nouns, adverbs=adverbs)
-        ]
+        mend = partial(mender, any_verb=self.compounds, polite_nouns=polite_nouns, adverbs=adverbs)
+        joiners: list[Callable[[EntryTable], Rule]] = [] if self.form == "dictionary" else [mend]
         if phrases:
             known = Phrases(phrases, english, whole_words, whole_texts)
             joiners.append(partial(PhraseJoiner, phrases=known))

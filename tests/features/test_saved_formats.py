@@ -39,10 +39,15 @@ def test_stored_terms_are_brought_up_to_date():
     assert (vectors["信じます"] == vectors.vectors[vectors.words.index("信ずる")]).all()
 
 
-def test_a_list_with_only_the_earlier_name_is_renamed(tmp_path):
-    (tmp_path / "old.txt").write_text("<pad>\t0\n<unk>\t0\n信ずる\t2\n猫\t1\n", encoding="utf-8")
-    vocabulary = Vocabulary.load(tmp_path / "old.txt")
-    assert (vocabulary.words[2:], vocabulary.analyzer.form) == (["信じる", "猫"], "lemma")
+def test_a_typed_list_finds_a_verb_under_its_earlier_name(tmp_path):
+    (tmp_path / "typed.txt").write_text("信ずる\n感じる\n", encoding="utf-8")
+    assert Vocabulary.load(tmp_path / "typed.txt").encode("信じて感じた").tolist() == [2, 1, 3, 1]
+
+
+def test_an_earlier_model_gets_the_words_as_the_engine_cuts_them():
+    analyzer = Vocabulary.load(FIXTURES / "release-0.1.0/Vocabulary.json").analyzer
+    assert analyzer("おすすめです") == ["お", "すすめる", "です"]
+    assert Analyzer()("おすすめです") == ["おすすめ", "です"]
 
 
 def test_a_given_analyzer_gives_the_earlier_ids_and_is_not_changed():

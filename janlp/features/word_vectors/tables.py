@@ -152,7 +152,7 @@ def updated(tables: Tables, analyzer: Analyzer) -> tuple[Tables, Analyzer]:
     """Bring the terms that 0.1.0 trained on up to date. Other people's words stay as they are."""
     if tables.counts is None:
         return tables, analyzer
-    analyzer = for_old_terms(analyzer, tables.words)
+    analyzer = for_old_terms(analyzer)
     return tables._replace(words=updated_terms(analyzer, tables.words)), analyzer
 
 

@@ -226,7 +226,7 @@ def _checked(archive: Archive) -> dict[str, Any]:
 
 def _todays_terms(data: Mapping[str, Any]) -> dict[str, Any]:
     """Return an analyzer for 0.1.0's terms, and them and the top terms as it names them."""
-    analyzer = for_old_terms(data["analyzer"], data["terms"])
+    analyzer = for_old_terms(data["analyzer"])
     names = dict(zip(data["terms"], updated_terms(analyzer, data["terms"]), strict=True))
     renamed = {key: [names.get(term, term) for term in data[key]] for key in _STRINGS}
     return {"analyzer": analyzer, **renamed}
