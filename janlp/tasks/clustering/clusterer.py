@@ -52,7 +52,7 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         By default `Analyzer.for_reading()`: content words and compounds, with negation.
     vectorizer : scikit-learn transformer, optional
         From texts to a sparse or dense matrix, in place of TF-IDF. A clone of it is fitted.
-        `analyzer` then only supplies the top terms.
+        `analyzer` then only supplies the top terms, and its `Cleaner` if it has one.
     encoder : Encoder or fitted transformer, optional
         Go by meaning too. It leads on short texts, and the words do on long ones.
     random_state : int or None

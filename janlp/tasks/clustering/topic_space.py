@@ -1,5 +1,6 @@
 """Texts as points on a unit sphere of few dimensions, where k-means works well."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -57,8 +58,7 @@ class TopicSpace:
         if self.vectorizer is None:
             vectors = self._learn_terms(analysis)
         else:
-            matrix = self.vectorizer.fit_transform(analysis.texts)
-            vectors = checked_vectors(matrix, analysis.texts, "vectorizer")
+            vectors = _vectorized(self.vectorizer.fit_transform, analysis)
         if sparse.issparse(vectors):
             self.axes = _main_axes(vectors, max(_AXES, clusters), random)
         if self.encoder is None:
@@ -78,8 +78,7 @@ class TopicSpace:
             own = self._term_columns(analysis)
             vectors = self._weighted(_uses(analysis, own, parts[:, self.part_columns]))
         else:
-            matrix = self.vectorizer.transform(analysis.texts)
-            vectors = checked_vectors(matrix, analysis.texts, "vectorizer")
+            vectors = _vectorized(self.vectorizer.transform, analysis)
         points = self._projected(vectors)
         if self.encoder is None:
             return points
@@ -147,6 +146,12 @@ class TopicSpace:
         share, by_meaning = self.encoder_share, unit_rows(centred @ self.meaning_axes)
         parts = [by_words * (1 - share) ** 0.5, by_meaning * share**0.5]
         return unit_rows(np.hstack(parts))
+
+
+def _vectorized(transform: Callable[[list[str]], Any], analysis: Analysis) -> Vectors:
+    """A vectorizer gets the texts masked, or its vocabulary would keep what was hidden."""
+    texts = list(quotable(analysis.texts, analysis.analyzer))
+    return checked_vectors(transform(texts), texts, "vectorizer")
 
 
 def _uses(

@@ -10,7 +10,6 @@ from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-import janlp
 from janlp import Analyzer, Cleaner, Clusterer, TfidfVectorizer
 from janlp.errors import ArgumentError
 from janlp.tasks.clustering import k_means
@@ -203,11 +202,19 @@ def test_typical_texts_hide_what_the_analyzer_masks():
     assert b"example.jp" not in pickle.dumps(clusterer)
 
 
+def test_a_vectorizer_sees_nothing_that_is_masked():
+    texts = [f"{text} 090-1234-5678" for text in TEXTS]
+    analyzer = Analyzer.for_reading(clean=Cleaner(phones="mask"))
+    clusterer = Clusterer(3, analyzer=analyzer, vectorizer=TfidfVectorizer()).fit(texts)
+    assert b"5678" not in pickle.dumps(clusterer)
+    assert clusterer.predict(texts).tolist() == LABELS
+
+
 @pytest.mark.parametrize("vectorizer", [None, TfidfVectorizer()])
 def test_a_pickle_names_only_public_classes(vectorizer):
     class Unpickler(pickle.Unpickler):
         def find_class(self, module, name):
-            assert name in janlp.__all__ or not module.startswith("janlp")
+            assert name == "_unpickled" or not module.startswith("janlp")
             return super().find_class(module, name)
 
     data = pickle.dumps(Clusterer(3, vectorizer=vectorizer).fit(TEXTS))
