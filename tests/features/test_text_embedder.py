@@ -88,3 +88,9 @@ def test_bad_arguments(vectors):
     for name, value in ("weighting", "idf"), ("norm", "l1"), ("vectors", {}):
         with pytest.raises(JanlpError, match=name):
             TextEmbedder(vectors).set_params(**{name: value}).fit(["猫"])
+
+
+def test_texts_may_be_given_by_name(vectors):
+    embedder = TextEmbedder(vectors)
+    rows = embedder.fit_transform(texts=ANIMALS)
+    assert rows.any() and (embedder.transform(texts=ANIMALS) == rows).all()

@@ -6,12 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from janlp.errors import ArgumentTypeError, check_choice
 from janlp.features.arguments import own_analyzer
 from janlp.features.nested_parameters import DefaultAnalyzerMixin
+from janlp.features.text_transformer import TextTransformerMixin
 from janlp.features.unit_vectors import unit_rows
 from janlp.features.word_vectors.model import WordVectors
 from janlp.params import public
@@ -24,7 +25,7 @@ _TEXTS_FOR_A_CENTRE = 100
 
 
 @public
-class TextEmbedder(DefaultAnalyzerMixin, TransformerMixin, BaseEstimator):
+class TextEmbedder(DefaultAnalyzerMixin, TextTransformerMixin, BaseEstimator):
     """Turn each text into one dense vector. A text with no known word gets zeros.
 
     Parameters
