@@ -116,6 +116,8 @@ _RESULTS = {
     "Source": "features.pretrained",
     "Subwords": "features.subwords.model",
     "UnknownWordError": "features.word_vectors.lookup",
+    "WordListDtype": "features.list_columns",
+    "_WordListArray": "features.list_columns",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names} | _RESULTS
 __all__ = [name for name in _MODULES if name not in _RESULTS]

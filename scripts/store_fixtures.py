@@ -135,6 +135,13 @@ def like_an_old_verb() -> Any:
     return janlp.Analyzer(janlp.Tokenizer(user_words=["見れる"]), pos="nouns")
 
 
+def dask_column() -> Any:
+    import dask.dataframe
+
+    texts = dask.dataframe.from_pandas(pd.Series(TEXTS[:2]), npartitions=1)
+    return janlp.distributed.preprocess(janlp.Analyzer(), texts).compute().to_frame("terms")
+
+
 def functions() -> list[Any]:
     """A pipeline may hold one, as in `CountVectorizer(analyzer=janlp.nouns)`."""
     names = [getattr(janlp, name) for name in janlp.__all__]
@@ -198,6 +205,7 @@ PICKLES: Makers = {
     "frequencies": lambda: janlp.frequencies(TEXTS),
     "kwic": lambda: janlp.kwic(TEXTS, "部屋"),
     "cooccurrence_graph": lambda: janlp.cooccurrence_graph(janlp.cooccurrence(TEXTS)),
+    "dask-column": dask_column,
     "functions": functions,
     "errors": errors,
     "UnknownWordError": lambda: raised(lambda: vectors()["鉄道"]),

@@ -5,6 +5,8 @@ import inspect
 import io
 import pickle
 
+import dask.dataframe
+import pandas as pd
 import pytest
 from sklearn.base import clone
 
@@ -31,6 +33,11 @@ def searched():
     return index
 
 
+def dask_column():
+    texts = dask.dataframe.from_pandas(pd.Series(TEXTS), npartitions=1)
+    return janlp.distributed.preprocess(janlp.Analyzer(), texts).compute()
+
+
 def unknown_word():
     with pytest.raises(KeyError) as raised:
         vectors()["猫"]
@@ -55,6 +62,7 @@ MAKERS = {
     "TextIndex": searched,
     "SearchIndex": lambda: janlp.SearchIndex.build(None, TEXTS),
     "hits": lambda: [janlp.SearchIndex.build(None, TEXTS).search("部屋"), janlp.Analyzer()],
+    "a column from Dask": dask_column,
     "Encoder": lambda: janlp.Encoder("someone/model"),
     "DictionaryInfo": lambda: janlp.Tokenizer().dictionary_info,
     "Subwords": lambda: janlp.SubwordTokenizer.train(TEXTS).encode(TEXTS[0]),

@@ -8,7 +8,10 @@ import pandas as pd
 import pyarrow as pa
 from dask.dataframe.extensions import make_array_nonempty
 
+from janlp.params import public
 
+
+@public
 class WordListDtype(pd.ArrowDtype):
     def __init__(self) -> None:
         super().__init__(pa.list_(pa.string()))
@@ -20,6 +23,7 @@ class WordListDtype(pd.ArrowDtype):
         return _WordListArray
 
 
+@public
 class _WordListArray(pd.arrays.ArrowExtensionArray):
     @property
     def dtype(self) -> pd.ArrowDtype:
