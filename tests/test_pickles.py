@@ -64,6 +64,7 @@ MAKERS = {
     "hits": lambda: [janlp.SearchIndex.build(None, TEXTS).search("部屋"), janlp.Analyzer()],
     "a column from Dask": dask_column,
     "Encoder": lambda: janlp.Encoder("someone/model"),
+    "Source": lambda: janlp.Source("someone/model", "main"),
     "DictionaryInfo": lambda: janlp.Tokenizer().dictionary_info,
     "Subwords": lambda: janlp.SubwordTokenizer.train(TEXTS).encode(TEXTS[0]),
     "UnknownWordError": unknown_word,
@@ -92,7 +93,10 @@ def test_a_pickle_names_nothing_that_can_move(name):
             named.add(f"{module}.{attribute}")
             return super().find_class(module, attribute)
 
-    Noting(io.BytesIO(pickle.dumps(MAKERS[name]()))).load()
+    pickler = pickle.Pickler(file := io.BytesIO())
+    pickler.dispatch_table = {}  # Importing Dask registers its own way to pickle every error.
+    pickler.dump(MAKERS[name]())
+    Noting(io.BytesIO(file.getvalue())).load()
     assert {each for each in named if each.startswith("janlp")} == {"janlp._unpickled"}
 
 
