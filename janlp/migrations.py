@@ -27,7 +27,7 @@ _GONE = {
     *("tasks.classifier_fitted", "tasks.classifier_models", "tasks.evaluation"),
     *("tasks.explanation", "tasks.clusters", "tasks.topic_space", "tasks.unit_vectors"),
     *("tasks.likeness", "tasks.concordance", "tasks.network", "tasks.suggestions"),
-    "tasks.term_tables",
+    *("tasks.term_tables", "terms.spellings"),
 }
 
 
@@ -86,6 +86,10 @@ def former_name(name: str) -> Any:
     """The `__getattr__` of a module that is gone, or that has lost a name which pickles hold."""
     if name in _STAND_INS:
         return _STAND_INS[name]
+    if name == "word_key":  # A report's analysis held this function.
+        from janlp.document.spellings import word_key
+
+        return word_key
     if name in janlp._MODULES:
         return getattr(janlp, name)
     raise AttributeError(name)

@@ -142,6 +142,11 @@ class Tokenizer(Configurable[TokenMaker]):
     # What follows is how janlp's own features use a tokenizer.
 
     @property
+    def segmenter(self) -> Segmenter:
+        """What a `Document` is cut with."""
+        return self.built.segmenter
+
+    @property
     def applied_normalizer(self) -> Normalizer | None:
         """The normalizer that `normalizer` stands for."""
         return self.built.segmenter.normalizer

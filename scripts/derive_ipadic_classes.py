@@ -1,4 +1,4 @@
-"""Write janlp/data/ipadic_classes.tsv: IPADIC words that UniDic puts in another word class.
+"""Write janlp/data/words/ipadic_classes.tsv: IPADIC words that UniDic puts in another word class.
 
 IPADIC files 区 and 円 as suffixes and 健康 as an adjectival noun, where UniDic has plain nouns.
 Each such word is put to unidic-lite in a short frame, so that presets and UPOS tags agree.
@@ -17,7 +17,7 @@ import unidic_lite
 from janlp.engines import tags
 from janlp.engines.mecab.features import tags_of
 
-OUTPUT = Path(__file__).parents[1] / "janlp" / "data" / "ipadic_classes.tsv"
+OUTPUT = Path(__file__).parents[1] / "janlp" / "data" / "words" / "ipadic_classes.tsv"
 # For each IPADIC tag: the text before and after the word, and the classes it may move to.
 FRAMES = {
     "名詞,接尾,一般": ("研究", "を", tags.NOUN),

@@ -1,4 +1,4 @@
-"""Derive the two long-vowel tables in janlp/data/ from unidic-lite.
+"""Derive the two long-vowel tables in janlp/data/words/ from unidic-lite.
 
     python scripts/derive_long_vowels.py DATA_FOLDER
 
@@ -122,7 +122,9 @@ def main() -> None:
     }
     for name, words in tables.items():
         content = "".join(f"{word}\n" for word in sorted(words))
-        (ROOT / "janlp" / "data" / name).write_text(content, encoding="utf-8", newline="\n")
+        (ROOT / "janlp" / "data" / "words" / name).write_text(
+            content, encoding="utf-8", newline="\n"
+        )
         print(f"{name}: {len(words):,} words")
 
 

@@ -1,4 +1,4 @@
-"""Derive the tables of spellings, lemmas, verbal nouns and set words in janlp/data/.
+"""Derive the tables of spellings, lemmas, verbal nouns and set words in janlp/data/words/.
 
     python scripts/derive_words.py DATA_FOLDER
 
@@ -20,7 +20,7 @@ import sudachipy
 import unidic_lite
 
 from janlp import Analyzer, Token, Tokenizer
-from janlp.terms.spellings import match_key
+from janlp.document.spellings import match_key
 from janlp.text.words import unify_word
 
 ROOT = Path(__file__).parent.parent
@@ -370,7 +370,7 @@ def batched(words: list[str]) -> list[list[str]]:
 def write(name: str, about: str, lines: list[list[str]]) -> None:
     heading = f"# {about} Derived by scripts/{Path(__file__).name}.\n"
     content = heading + "".join(" ".join(line) + "\n" for line in lines)
-    (ROOT / "janlp" / "data" / name).write_text(content, encoding="utf-8", newline="\n")
+    (ROOT / "janlp" / "data" / "words" / name).write_text(content, encoding="utf-8", newline="\n")
     print(f"{name}: {sum(map(len, lines)):,} words")
 
 

@@ -50,7 +50,7 @@ class _Cues:
 
     def __init__(self) -> None:
         listed: defaultdict[str, list[str]] = defaultdict(list)
-        path = Path(__file__).parents[1] / "data" / "name_cues.txt"
+        path = Path(__file__).parents[1] / "data" / "words" / "name_cues.txt"
         for line in path.read_text(encoding="utf-8").splitlines():
             kind, *words = line.split()
             listed[kind] += words

@@ -66,7 +66,8 @@ class Segmenter:
         table = table or self.engine.table()
         if len(texts) > 1:
             ids, rewrite = self._through_every_step("\n".join(texts), table)
-            ids[_separators(texts, rewrite, table.ends(ids))] = END_OF_TEXT
+            separators = rewrite.text_positions(text_starts(texts)[1:] - 1)
+            ids[table.ends(ids).searchsorted(separators, "right")] = END_OF_TEXT
             return Segmentation(table, ids, rewrite)
         ids, changes = self.one(text := "".join(texts), table)
         return Segmentation(table, ids, changes or Rewrite(text))
@@ -99,14 +100,3 @@ class Segmenter:
 def text_starts(texts: Sequence[str]) -> Positions:
     """Return where each text starts once they are joined by line feeds."""
     return np.array([0, *accumulate(len(text) + 1 for text in texts[:-1])], np.int64)
-
-
-def _separators(texts: Sequence[str], rewrite: Rewrite, ends: Positions) -> Positions:
-    """Return the indices of the line breaks that stand between the texts."""
-    positions = text_starts(texts)[1:] - 1
-    if rewrite.shifts:
-        _, source_ends, _, rewritten_ends = np.array([(0, 0, 0, 0), *rewrite.shifts]).T
-        positions += (rewritten_ends - source_ends)[
-            source_ends.searchsorted(positions, "right") - 1
-        ]
-    return ends.searchsorted(positions, "right")

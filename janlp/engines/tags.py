@@ -3,17 +3,25 @@
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from pathlib import Path
+
+from janlp.data import FOLDER
 
 Tags = tuple[str, ...]
 
-# A word class is one letter, so that a rule about neighbouring words is a regular expression.
+# A part of speech is one letter, so that those of a text are bytes.
 NOUN, PROPER_NOUN, PRONOUN, NUMERAL = "N", "R", "O", "D"
 VERB, ADJECTIVE, ADJECTIVAL_NOUN, ADVERB = "V", "A", "K", "B"
 ADNOMINAL, CONJUNCTION, INTERJECTION, AUXILIARY = "T", "C", "I", "X"
 CASE_PARTICLE, LINKING_PARTICLE, FINAL_PARTICLE = "c", "l", "f"
 PREFIX, NOUN_SUFFIX, ADJECTIVAL_SUFFIX, INFLECTING_SUFFIX = "p", "s", "k", "a"
 SYMBOL, PUNCTUATION, SPACE, BREAK = "y", "u", "w", "b"
+
+NAMES = {
+    name.lower(): letter
+    for name, letter in dict(globals()).items()
+    if name.isupper() and isinstance(letter, str)
+}
+"""What the files in data/grammar/ call them."""
 
 UPOS = {
     NOUN: "NOUN",
@@ -93,7 +101,7 @@ _IPADIC = {
     INFLECTING_SUFFIX: "形容詞,接尾",
     SYMBOL: "記号,一般 記号,句点 記号,読点 記号,括弧開 記号,括弧閉 記号,空白",
 }
-IPADIC_CLASSES = Path(__file__).parents[1] / "data" / "ipadic_classes.tsv"
+IPADIC_CLASSES = FOLDER / "words" / "ipadic_classes.tsv"
 # Unicode files these as symbols or letters, and the second group as punctuation.
 _PUNCTUATING = frozenset("~～ーｰ|｜`´^<>＜＞")
 _MEANINGFUL = frozenset("%％‰#＃&＆@＠※〒")

@@ -22,8 +22,7 @@ from janlp.migrations import TERM_RULES, has_old_terms, unmarked, updated_terms
 from janlp.params import public
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import TermNumbers
-from janlp.terms.negation import SUFFIX
-from janlp.terms.numbers import MASK
+from janlp.terms.marks import NEGATED, NUMBER
 from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words
 from janlp.text.inputs import check_collection, is_missing
 
@@ -35,7 +34,7 @@ _REFUSED = {
     "preprocessor": "use Analyzer(clean=...) or Tokenizer(normalizer=...)",
     "tokenizer": "use analyzer=Analyzer(tokenizer)",
 }
-_MARKER_OR_WORD = re.compile(f"({SUFFIX}|{MASK})|[^ ]+?(?={SUFFIX}|{MASK}| |$)")
+_MARKER_OR_WORD = re.compile(f"({NEGATED}|{NUMBER})|[^ ]+?(?={NEGATED}|{NUMBER}| |$)")
 _CHECKED_HERE = dict.fromkeys(["analyzer", "n_jobs", *_OF_ANALYZER], "no_validation")
 
 

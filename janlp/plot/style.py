@@ -7,7 +7,7 @@ from importlib.resources import files
 from unicodedata import east_asian_width
 
 from janlp.errors import check_choice
-from janlp.terms.negation import SUFFIX
+from janlp.terms.marks import NEGATED
 from janlp.text.excerpts import without_middle
 
 LANGUAGES = ("ja", "en")
@@ -30,7 +30,7 @@ def colour(number: int, tint: float = 0) -> str:
 
 
 def asset(name: str) -> str:
-    return files("janlp").joinpath("data", name).read_text(encoding="utf-8")
+    return files("janlp").joinpath("data", "report", name).read_text(encoding="utf-8")
 
 
 def wording(language: str) -> dict[str, str]:
@@ -51,7 +51,7 @@ def term_label(term: object, words: dict[str, str], ems: float = float("inf")) -
     ('美味しい（否定）', '顧客…調査')
     """
     text = str(term)
-    return one_line(text.removesuffix(SUFFIX), ems) + words["negated"] * text.endswith(SUFFIX)
+    return one_line(text.removesuffix(NEGATED), ems) + words["negated"] * text.endswith(NEGATED)
 
 
 def one_line(value: object, ems: float = float("inf")) -> str:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from itertools import combinations
 
+from janlp.data import word_lines
+from janlp.document.spellings import standard_spelling, word_key
 from janlp.engines import tags
 from janlp.tasks.mining.analysis import Analysis
-from janlp.terms.negation import SUFFIX
-from janlp.terms.spellings import standard_spelling, table_lines, word_key
+from janlp.terms.marks import NEGATED
 
 _LONGEST_COMPOUND = 20
 
@@ -21,10 +22,10 @@ def families(analysis: Analysis, n_jobs: int | None) -> dict[int, list[int]]:
     >>> [analysis.terms[family].tolist() for family in families(analysis, None).values()]
     [['京都', '京都駅', '京都駅_NEG'], ['京都駅', '京都駅_NEG']]
     """
-    bare = [term.removesuffix(SUFFIX) for term in analysis.terms]
+    bare = [term.removesuffix(NEGATED) for term in analysis.terms]
     by_word = analysis.analyzer.variant(pos=sorted(set(tags.UPOS.values())), filters=[word_key])
     parses = [words[:_LONGEST_COMPOUND] for words in by_word.analyze_batch(bare, n_jobs=n_jobs)]
-    marks = [SUFFIX * term.endswith(SUFFIX) for term in analysis.terms]
+    marks = [NEGATED * term.endswith(NEGATED) for term in analysis.terms]
     numbers: dict[str, int] = {}
     for number, (words, mark) in enumerate(zip(parses, marks, strict=True)):
         numbers.setdefault("".join(words) + mark, number)
@@ -40,7 +41,7 @@ def families(analysis: Analysis, n_jobs: int | None) -> dict[int, list[int]]:
 
 def listed_spellings(analysis: Analysis) -> defaultdict[str, list[str]]:
     """Return, by its standard spelling, each word's spellings and the user's synonyms for it."""
-    listed = defaultdict(list, {words[0]: words for words in table_lines("spellings")})
+    listed = defaultdict(list, {words[0]: words for words in word_lines("spellings")})
     for head, others in analysis.analyzer.listed_synonyms.items():
         listed[standard_spelling(head)] += others
     return listed

@@ -12,31 +12,27 @@ from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 from janlp.cleaning.cleaner import Cleaner
+from janlp.document.document import Document
+from janlp.document.english import english_reducer
+from janlp.document.expressions import Parse, listed_expressions
+from janlp.document.grammar import grammar
+from janlp.document.joining import Joining
+from janlp.document.spellings import match_key, word_key
 from janlp.engines import tags
 from janlp.engines.batching import map_blocks
 from janlp.engines.engine import DictionaryInfo
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
-from janlp.engines.table import END_OF_TEXT, EntryTable
+from janlp.engines.table import END_OF_TEXT
 from janlp.errors import ArgumentTypeError, check_choice
 from janlp.params import Configurable, public
 from janlp.terms.blocks import TermBlock, check_ngram_range
-from janlp.terms.compounds import compound_joiner
-from janlp.terms.english import english_reducer, is_english, reduce_last_word
-from janlp.terms.latin import SignedNameJoiner, latin_joiner
-from janlp.terms.mending import INTENSIFIERS, mender
+from janlp.terms.marks import NEGATED
 from janlp.terms.naming import FORMS, Namer, TermFilter
-from janlp.terms.negation import SUFFIX
-from janlp.terms.numbers import NumberJoiner
-from janlp.terms.phrases import PhraseJoiner, Phrases
 from janlp.terms.pipeline import Pipeline
 from janlp.terms.pos import PosFilter
-from janlp.terms.rules import Rule
-from janlp.terms.set_words import BRACKETED_SIGNS, non_answers, set_words
-from janlp.terms.spellings import match_key, word_key
 from janlp.terms.word_lists import (
     BUILT_IN_STOP_WORDS,
-    built_in_lines,
     load_stop_words,
     load_synonyms,
     reading_stop_words,
@@ -50,7 +46,6 @@ NUMBERS = ("keep", "normalize", "mask", "drop")
 ENGLISH = (None, "stem", "lemma")
 
 _File = str | os.PathLike[str]
-_Parse = tuple[str, list[Entry]]
 _Result = TypeVar("_Result")
 _VARIANTS: WeakKeyDictionary[Pipeline, dict[str, "Analyzer"]] = WeakKeyDictionary()
 
@@ -242,15 +237,21 @@ class Analyzer(Configurable[Pipeline]):
 
     # What follows is how janlp's own features and tasks use an analyzer.
 
-    def block(self, texts: Sequence[str], *, places: bool = False) -> TermBlock:
-        """Return the terms of a few checked `texts` as arrays, with their `places` if asked."""
-        return self.built.block(texts, places=places)
+    def document(self, texts: Sequence[str]) -> Document:
+        """Return the document of a few checked `texts`, with this tokenizer and cleaning."""
+        return self.built.document(texts)
+
+    def block(self, texts: Sequence[str] | Document, *, places: bool = False) -> TermBlock:
+        """Return the terms of a document or a few checked texts, with their `places` if asked."""
+        pipeline = self.built
+        document = texts if isinstance(texts, Document) else pipeline.document(texts)
+        return pipeline.block(document.words(pipeline.joining), places=places)
 
     def blocks(
         self, texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
     ) -> Iterator[TermBlock]:
         """Yield a `block` for each few of `texts`, with `places` if asked, on `n_jobs` threads."""
-        return self.map_blocks(partial(self.built.block, places=places), texts, n_jobs=n_jobs)
+        return self.map_blocks(partial(self.block, places=places), texts, n_jobs=n_jobs)
 
     def map_blocks(
         self, work: Callable[[list[str]], _Result], texts: Iterable[Any], *, n_jobs: int | None
@@ -333,9 +334,8 @@ class Analyzer(Configurable[Pipeline]):
         return Pipeline(
             segmenter,
             namer,
+            self._joining(listed, english),
             cleaner=self.cleaner,
-            joiners=self._joiners(listed, english),
-            negation=self.negation,
             ngram_range=check_ngram_range(self.ngram_range),
             cache=self.cache,
         )
@@ -360,37 +360,18 @@ class Analyzer(Configurable[Pipeline]):
         for switch in ("lowercase", "compounds", "set_words", "negation", "cache"):
             check_choice(switch, getattr(self, switch), (True, False))
 
-    def _joiners(
-        self, listed: list[_Parse], english: Callable[[str], str] | None
-    ) -> list[Callable[[EntryTable], Rule]]:
-        phrases: dict[str, str | None] = {}
-        for word, parts in listed:
-            if len(parts) > 1:
-                phrases[match_key(word)] = None
-                phrases["".join([match_key(part.surface) for part in parts])] = None
-            if english and is_english(word[-1:]) and not is_english(word):
-                phrases[match_key(reduce_last_word(word, english))] = None
-        if self.negation:
-            lines = built_in_lines("fixed_expressions")
-            phrases |= {match_key(word): kind for kind, *words in lines for word in words}
-        if self.set_words:
-            phrases |= dict.fromkeys(BRACKETED_SIGNS, tags.SYMBOL)
-        whole_words = set_words() if self.set_words else {}
-        whole_texts = non_answers().difference(phrases) if self.set_words else frozenset()
-        phrases = dict.fromkeys(whole_texts, tags.INTERJECTION) | phrases | whole_words
-        polite_nouns = self.form == "standard"
-        adverbs = any(word in INTENSIFIERS for word, _ in listed)
-        mend = partial(mender, any_verb=self.compounds, polite_nouns=polite_nouns, adverbs=adverbs)
-        joiners: list[Callable[[EntryTable], Rule]] = [] if self.form == "dictionary" else [mend]
-        if phrases:
-            known = Phrases(phrases, english, whole_words, whole_texts)
-            joiners.append(partial(PhraseJoiner, phrases=known))
-        if self.numbers != "keep":
-            joiners.append(NumberJoiner)
-        if self.compounds:
-            compounds = partial(compound_joiner, set_words=self.set_words)
-            joiners += SignedNameJoiner, compounds, latin_joiner
-        return joiners
+    def _joining(self, listed: list[Parse], english: Callable[[str], str] | None) -> Joining:
+        switches = {
+            "mending": self.form != "dictionary",
+            "compounds": self.compounds,
+            "set_words": self.set_words,
+            "negation": self.negation,
+            "numbers": self.numbers != "keep",
+            "standard": self.form == "standard",
+            "adverbs": any(word in grammar("mending").INTENSIFIERS for word, _ in listed),
+        }
+        options = [name for name, is_on in switches.items() if is_on]
+        return Joining(options, listed_expressions(listed, options, english))
 
     def _portable_params(self) -> dict[str, Any]:
         params = self.get_params(deep=False)
@@ -405,9 +386,9 @@ class Analyzer(Configurable[Pipeline]):
         return Cleaner() if name == "clean" and self.clean is True else super()._nested(name)
 
 
-def _parses(segmenter: Segmenter, listed: Iterable[str]) -> list[_Parse]:
+def _parses(segmenter: Segmenter, listed: Iterable[str]) -> list[Parse]:
     """Return each listed word, without a mark of negation, and what the engine cuts it into."""
-    words = [as_text(word).removesuffix(SUFFIX) for word in listed]
+    words = [as_text(word).removesuffix(NEGATED) for word in listed]
     if not words:
         return []
     table, ids, _ = segmenter.segment(words)

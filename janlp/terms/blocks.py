@@ -1,7 +1,7 @@
 """The terms of a block of texts as arrays, and their n-grams, which stay within a sentence."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -44,25 +44,25 @@ def check_ngram_range(value: object) -> tuple[int, int]:
 def with_ngrams(block: TermBlock, stretches: Positions, low: int, high: int) -> TermBlock:
     """Return each text's n-grams, shortest first. `stretches` numbers each word's sentence."""
     words = list(map(block.names.__getitem__, block.ids.tolist()))
-    firsts = np.arange(len(words))
-    grams, names = words, []
-    all_firsts, all_lasts = [firsts[:0]], [firsts[:0]]
-    for size in range(1, high + 1):
-        if size > 1:
-            firsts = (stretches[: 1 - size] == stretches[size - 1 :]).nonzero()[0]
-            grams = [" ".join(words[first : first + size]) for first in firsts.tolist()]
-        if not grams:
+    names = list(words) if low == 1 else []
+    firsts = [np.arange(len(names))]
+    sizes = [1]
+    for size in range(max(2, low), min(high, len(words)) + 1):
+        is_whole = stretches[: 1 - size] == stretches[size - 1 :]
+        runs = zip(*[words[shift:] for shift in range(size)], strict=False)
+        names += map(" ".join, compress(runs, is_whole.tolist()))
+        firsts.append(is_whole.nonzero()[0])
+        sizes.append(size)
+        if not len(firsts[-1]):
             break
-        if size >= low:
-            names += grams
-            all_firsts.append(firsts)
-            all_lasts.append(firsts + (size - 1))
-    firsts, lasts = np.concatenate(all_firsts), np.concatenate(all_lasts)
-    texts = block.bounds.searchsorted(firsts, "right") - 1
+    if len(block.bounds) == 2 and block.places is None:  # They are in order already.
+        return TermBlock(names, np.arange(len(names), dtype=np.int32), np.array([0, len(names)]))
+    starts = np.concatenate(firsts)
+    texts = block.bounds[1:].searchsorted(starts, "right")
     order = texts.argsort(kind="stable")
-    bounds = texts[order].searchsorted(np.arange(len(block.bounds)))
-    places = block.places
-    if places is not None:
-        firsts, lasts = firsts[order], lasts[order]
-        places = Places(places.starts[firsts], places.ends[lasts], places.kinds[firsts])
+    bounds = texts.take(order).searchsorted(np.arange(len(block.bounds)))
+    if (places := block.places) is not None:
+        lasts = (starts + np.repeat(sizes, list(map(len, firsts))) - 1)[order]
+        starts = starts[order]
+        places = Places(places.starts[starts], places.ends[lasts], places.kinds[starts])
     return TermBlock(names, order.astype(np.int32), bounds, places)

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Container, Mapping, Sequence
 from operator import attrgetter
 
-from janlp.engines import tags
-from janlp.engines.entries import Entry
-from janlp.engines.segmenter import Segmenter
-from janlp.errors import ArgumentTypeError
-from janlp.terms.english import is_english, reduce_last_word
-from janlp.terms.negation import SUFFIX, role
-from janlp.terms.numbers import MASK
-from janlp.terms.pos import PosFilter
-from janlp.terms.spellings import (
+from janlp.document.classes import is_of
+from janlp.document.english import is_english, reduce_last_word
+from janlp.document.spellings import (
     match_key,
     standard_spelling,
     usual_lemma,
     verb_lemmas,
     word_key,
 )
+from janlp.engines import tags
+from janlp.engines.entries import Entry
+from janlp.engines.segmenter import Segmenter
+from janlp.errors import ArgumentTypeError
+from janlp.terms.marks import NEGATED, NUMBER
+from janlp.terms.pos import PosFilter
 from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words, vague_words
 from janlp.text.words import unify_word
 
@@ -88,12 +88,12 @@ class Namer:
         """Return today's name for a term, or an n-gram, that an earlier release made."""
         if " " in term:
             return " ".join(map(self.updated, term.split(" ")))
-        word = term.removesuffix(SUFFIX)
+        word = term.removesuffix(NEGATED)
         mark = term[len(word) :]
         if self._form is usual_lemma:
             word = verb_lemmas().get(word, word)
         head = self._heads and self._synonym([match_key(word), word_key(word)])
-        return head + mark if head and not head.endswith(SUFFIX) else word + mark
+        return head + mark if head and not head.endswith(NEGATED) else word + mark
 
     def _filtered(self, term: str | None) -> str | None:
         for step in self._filters:
@@ -105,7 +105,7 @@ class Namer:
 
     def _name(self, entry: Entry) -> str | None:
         word = self._word(entry) if self._keeps(entry) else None
-        if word is None or word is MASK:
+        if word is None or word is NUMBER:
             return word
         if not self._listed or self._listed.isdisjoint(keys := self._keys(entry, word)):
             return self.spell(word)
@@ -119,20 +119,21 @@ class Namer:
         # By its lemma alone, since the すごく of すごくない is not the adverb that a list may hold.
         keys = self._keys(entry._replace(surface=entry.lemma), word)
         head = self._synonym(keys)
-        marked = [key + SUFFIX for key in (*keys, word_key(match_key(head or word)))]
+        marked = [key + NEGATED for key in (*keys, word_key(match_key(head or word)))]
         term = head or self.spell(word)
         term = self._synonym(marked) or (
-            term.removesuffix(SUFFIX) if term.endswith(SUFFIX) else term + SUFFIX
+            term.removesuffix(NEGATED) if term.endswith(NEGATED) else term + NEGATED
         )
         if not self._stop_keys.isdisjoint([*marked, word_key(match_key(term))]):
             return ""
         # できる says little, but できない does not. ありません says no more than ない.
-        is_kept = entry.kind == tags.VERB and entry.lemma in vague_words() and role(entry) != "r"
+        is_kept = entry.kind == tags.VERB and entry.lemma in vague_words()
+        is_kept = is_kept and not is_of(entry, "negation", "EXIST")
         return term if is_kept or not self._is_stopped(entry, keys, head) else None
 
     def _word(self, entry: Entry) -> str | None:
         if self._numbers != "keep" and entry.kind == tags.NUMERAL:
-            return {"normalize": entry.lemma, "mask": MASK}.get(self._numbers)
+            return {"normalize": entry.lemma, "mask": NUMBER}.get(self._numbers)
         if self._english and is_english(entry.surface):
             return entry.lemma if self._is_name(entry) else self._english(entry.surface)
         return self._form(entry)
@@ -168,7 +169,7 @@ class Namer:
         )
 
     def _head(self, word: str) -> str:
-        return self.spell(word.removesuffix(SUFFIX)) + SUFFIX * word.endswith(SUFFIX)
+        return self.spell(word.removesuffix(NEGATED)) + NEGATED * word.endswith(NEGATED)
 
     def _is_name(self, entry: Entry) -> bool:
         # Sudachi also has "games" and "was" as the names of things.

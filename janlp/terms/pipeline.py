@@ -1,51 +1,39 @@
-"""The steps from texts to terms, in their order."""
+"""From a document's words to its terms."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from janlp.arrays import Ids, Positions
-from janlp.engines import tags
-from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
-from janlp.engines.table import END_OF_TEXT, LOCK, SPACE, EntryTable, Lookup
+from janlp.document.document import Document, Words
+from janlp.document.joining import Joining
+from janlp.engines.segmenter import Segmenter
+from janlp.engines.table import LOCK, SPACE, EntryTable, Lookup
 from janlp.terms.blocks import Places, TermBlock, with_ngrams
-from janlp.terms.memo import MEMO
+from janlp.terms.marks import NEGATED
 from janlp.terms.naming import Namer
-from janlp.terms.negation import SUFFIX, Negation, Negations, role
-from janlp.terms.rules import Rule, Rules
-from janlp.text.offsets import Rewrite
 
 if TYPE_CHECKING:
     from janlp.cleaning.cleaner import Cleaner
+    from janlp.document.negation import Negation
 
 DROPPED = 1  # the term id of an entry that gives no term
-_SENTENCE_ENDS = frozenset("。.!?．！？｡\n")
 _NOT_YET = object()
-_MARKS = (tags.PUNCTUATION, tags.SYMBOL, tags.BREAK)
 
 
 class _Terms:
-    """What a pipeline has worked out about the entries of one table."""
+    """The terms of the entries of one table."""
 
-    def __init__(self, pipeline: "Pipeline", table: EntryTable) -> None:
+    def __init__(self, namer: Namer, joining: Joining, table: EntryTable) -> None:
         self.table = table
-        joiners = [make(table) for make in pipeline.joiners]
-        self._rules = Rules(table, joiners, role if pipeline.negation else None)
-        self._negations = Negations(table, self._rules.last_letters) if pipeline.negation else None
+        self.joined = joining.on(table).apply
         self.names = [""] * (DROPPED + 1)
         self.of_entries = Lookup(self._of_entry)
-        self._ends_sentence = Lookup(lambda number: 1 + self._is_end(number))
-        self._namer = pipeline.namer
+        self._namer = namer
         self._by_entry: list[Any] = []
         self._twins: dict[int, int | None] = {}
         self._twin_names: dict[int, str] = {}
-
-    def joined(self, ids: Ids) -> tuple[Ids, list[Negation]]:
-        """Return `ids` after every rule, and the negations in them."""
-        ids, roles = self._rules.apply(ids)
-        return self._negations.find(ids, roles) if self._negations else (ids, [])
 
     def listed(self, ids: list[int]) -> list[str]:
         """Return the terms of a few entries, with less overhead than `of_entries` has."""
@@ -62,7 +50,7 @@ class _Terms:
                 terms.append(name)
         return terms
 
-    def marked(self, ids: Ids, found: list[Negation], lasts: Positions | None = None) -> Ids:
+    def marked(self, ids: Ids, found: Sequence["Negation"], lasts: Positions | None = None) -> Ids:
         """Return ids that give the negated terms, and note in `lasts` where each phrase ends."""
         marked = ids.copy()
         numbers, slots = ids.data, marked.data
@@ -84,7 +72,7 @@ class _Terms:
         if number not in self._twins:
             entry, twin = self.table.entries[number], None
             if name := self._namer.negated_name(entry):
-                twin = self.table.add((SUFFIX, number), entry)
+                twin = self.table.add((NEGATED, number), entry)
                 self._twin_names[twin] = name
             # An empty name is that of a negated word which is listed as a stop word.
             self._twins[number] = SPACE if name == "" else twin
@@ -94,18 +82,8 @@ class _Terms:
         return self._twin_names.get(number) or self._namer.name(self.table.entries[number])
 
     def _of_entry(self, number: int) -> int:
-        return self._add(name) if (name := self._name(number)) else DROPPED
-
-    def sentences(self, ids: Ids) -> Positions:
-        """Number the sentence of each entry. A mark that ends one has a number of its own."""
-        is_end = self._ends_sentence(ids) - 1
-        return 2 * is_end.cumsum() - is_end
-
-    def _is_end(self, number: int) -> bool:
-        entry = self.table.entries[number]
-        return entry.kind in _MARKS and not _SENTENCE_ENDS.isdisjoint(entry.surface)
-
-    def _add(self, name: str) -> int:
+        if not (name := self._name(number)):
+            return DROPPED
         self.names.append(name)
         return len(self.names) - 1
 
@@ -117,102 +95,58 @@ class Pipeline:
         self,
         segmenter: Segmenter,
         namer: Namer,
+        joining: Joining,
         *,
         cleaner: "Cleaner | None",
-        joiners: Sequence[Callable[[EntryTable], Rule]],
-        negation: bool,
         ngram_range: tuple[int, int],
         cache: bool,
     ) -> None:
         self.segmenter = segmenter
         self.namer = namer
-        self.joiners = joiners
-        self.negation = negation
-        self._cleaner = cleaner
+        self.joining = joining
+        self._cleaning = cleaner.rewrites if cleaner else None
         self._clean = cleaner.built.apply if cleaner else None  # for a text that is checked already
         self._ngram_range = ngram_range
-        self._memo_setting = (
-            (segmenter.key, repr(cleaner and cleaner.get_params())) if cache else None
-        )
+        self._memo_key = repr(cleaner and cleaner.get_params()) if cache else None
         self._needs_blocks = cache or ngram_range != (1, 1)
-        self._terms = _Terms(self, segmenter.engine.table())
+        self._terms = _Terms(namer, joining, segmenter.engine.table())
+
+    def document(self, texts: Sequence[str]) -> Document:
+        return Document(texts, self.segmenter, self._cleaning, self._memo_key)
 
     def terms(self, text: str) -> list[str]:
         """Return the terms of one checked text."""
         if self._needs_blocks:
-            return next(self.block([text]).lists())
+            return next(self.block(self.document([text]).words(self.joining)).lists())
         table = self.segmenter.engine.table()
         terms = self._terms if self._terms.table is table else self._terms_of(table)
         ids, _ = self.segmenter.one(self._clean(text, []) if self._clean else text, table)
         ids, found = terms.joined(ids)
         return terms.listed((terms.marked(ids, found) if found else ids).tolist())
 
-    def block(self, texts: Sequence[str], *, places: bool = False) -> TermBlock:
-        """Return the terms of a few checked texts, with their places if asked."""
-        lasts = None
-        if places:
-            cleanings = [self._cleaner.rewrites(text) if self._cleaner else [] for text in texts]
-            texts = [
-                steps[-1].text if steps else t for t, steps in zip(texts, cleanings, strict=True)
-            ]
-            segmentation = self.segmenter.segment(texts)
-            terms = self._terms_of(segmentation.table)
-            ids, found = terms.joined(segmentation.ids)
-            lasts = np.arange(len(ids))
-        else:
-            terms, ids, found = self._entries(texts)
-        term_ids = terms.of_entries(terms.marked(ids, found, lasts) if found else ids)
+    def block(self, words: Words, *, places: bool = False) -> TermBlock:
+        """Return the terms of a document's words, with their places if asked."""
+        terms, ids = self._terms_of(words.table), words.ids
+        lasts = np.arange(len(ids)) if places else None
+        if words.negations:
+            ids = terms.marked(ids, words.negations, lasts)
+        term_ids = terms.of_entries(ids)
         kept = (term_ids > DROPPED).nonzero()[0]
-        bounds = np.zeros(len(texts) + 1, np.int64)
-        bounds[1:-1] = kept.searchsorted((ids == END_OF_TEXT).nonzero()[0])
-        bounds[-1] = len(kept)
-        block = TermBlock(terms.names, term_ids.take(kept), bounds)
+        block = TermBlock(terms.names, term_ids.take(kept), words.bounds(kept))
         if lasts is not None:
-            joined = segmentation._replace(ids=ids)
-            block = block._replace(
-                places=_places(joined, kept, lasts.take(kept), bounds, texts, cleanings)
-            )
+            spans = words.spans(kept, lasts.take(kept))
+            block = block._replace(places=Places(*spans, words.kinds.take(kept)))
         if self._ngram_range != (1, 1):
-            block = with_ngrams(block, terms.sentences(ids).take(kept), *self._ngram_range)
+            # A stop also parts the sentences of a quotation, and is in no n-gram itself.
+            stops = words.are("mending", "STOP")
+            stretches = 2 * (words.sentence_numbers + stops.cumsum()) - stops
+            block = with_ngrams(block, stretches.take(kept), *self._ngram_range)
         return block
-
-    def _entries(self, texts: Sequence[str]) -> tuple[_Terms, Ids, list[Negation]]:
-        table = self.segmenter.engine.table()
-        if self._memo_setting is None:
-            ids = self._segment(table, texts)
-        else:
-            ids = MEMO.entries(texts, self._memo_setting, table, partial(self._segment, table))
-        terms = self._terms_of(table)
-        return terms, *terms.joined(ids)
-
-    def _segment(self, table: EntryTable, texts: Sequence[str]) -> Ids:
-        if self._cleaner:
-            texts = list(map(self._cleaner, texts))
-        return self.segmenter.segment(texts, table).ids
 
     def _terms_of(self, table: EntryTable) -> _Terms:
         if (terms := self._terms).table is table:
             return terms
         with LOCK:  # or each thread that meets a new table would work all its entries out
             if self._terms.table is not table:
-                self._terms = _Terms(self, table)
+                self._terms = _Terms(self.namer, self.joining, table)
             return self._terms
-
-
-def _places(
-    segmentation: Segmentation,
-    firsts: Positions,
-    lasts: Positions,
-    bounds: Positions,
-    cleaned: Sequence[str],
-    cleanings: list[list[Rewrite]],
-) -> Places:
-    starts, ends = segmentation.spans(firsts, lasts)
-    shift = np.repeat(text_starts(cleaned), np.diff(bounds))
-    starts, ends = starts - shift, ends - shift
-    for index, steps in enumerate(cleanings):
-        for step in reversed(steps):
-            own = slice(bounds[index], bounds[index + 1])
-            starts[own], ends[own] = step.source_spans(starts[own], ends[own])
-    kinds = segmentation.table.kinds(segmentation.ids.take(firsts))
-    return Places(starts, ends, np.frombuffer(kinds, np.uint8))

@@ -9,8 +9,9 @@ from pathlib import Path
 from string import ascii_lowercase
 from unicodedata import normalize
 
+from janlp.data import word_lines
+from janlp.document.spellings import match_key
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
-from janlp.terms.spellings import match_key, table_lines
 from janlp.terms.word_tables import Rows, is_table, word_rows
 
 BUILT_IN_STOP_WORDS = ("japanese", "english")
@@ -21,7 +22,7 @@ _ARROW = re.compile(r"\s*(?:=>|→)\s*")
 
 def built_in_lines(name: str) -> list[list[str]]:
     """Return the words on each line of a list that ships with janlp."""
-    return list(table_lines(name))
+    return list(word_lines(name))
 
 
 def built_in_stop_words(listed: Iterable[str]) -> set[str]:

@@ -6,6 +6,10 @@ HIRAGANA = "ぁ-ゖゝゞ"
 KATAKANA = "ァ-ヺヽヾ"
 KANJI = "々〆〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 LINE_BREAKS = "\n\x0b\x0c\r\x85\u2028\u2029"
+FULL_STOPS = "。｡"
+EXCLAMATIONS = "!?！？‼⁇⁈⁉"
+CLEAR_STOPS = FULL_STOPS + EXCLAMATIONS
+"""The marks that close a sentence or a quoted one wherever they stand, which a period does not."""
 
 # One whole emoji, for the `regex` package: a flag, a keycap, or pictures with their selectors,
 # skin tones, tags and joiners.

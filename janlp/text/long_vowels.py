@@ -3,14 +3,14 @@
 import re
 from functools import cache
 from itertools import product
-from pathlib import Path
 
+from janlp.data import FOLDER
 from janlp.text.characters import HIRAGANA, KATAKANA
 from janlp.text.forms import BARS, HYPHENS, TILDES
 from janlp.text.offsets import Rewrite, apply_edits
 from janlp.text.patterns import compiled
 
-_DATA = Path(__file__).parent.parent / "data"
+_DATA = FOLDER / "words"
 _LONGEST_WORD = 40
 _SHORTEST_PART = 3
 _NEVER_FIRST = "ーッンァィゥェォャュョ"

@@ -45,6 +45,15 @@ class Rewrite(NamedTuple):
         # An empty span at a deletion would start after it and end before it.
         return np.minimum(starts, ends), ends
 
+    def text_positions(self, positions: "Positions") -> "Positions":
+        """Map places in the source, which are inside no shift, to `text`."""
+        if not self.shifts:
+            return positions
+        import numpy as np
+
+        _, source_end, _, end = np.array([(0, 0, 0, 0), *self.shifts]).T
+        return positions + (end - source_end)[source_end.searchsorted(positions, "right") - 1]
+
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> Rewrite:
     """Apply edits that are in order and do not overlap. One of unchanged length is no shift."""

@@ -9,10 +9,14 @@ _POSSESSIVE_GROUP_END = r"(?<!\\)\)(?=(?:[*+?]|\{[\d,]+\})\+)"
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern that may repeat a group possessively, as in `(?:ab)*+`."""
+    return re.compile(safe(pattern))
+
+
+def safe(pattern: str) -> str:
+    """Mend a pattern that may repeat a group possessively, as in `(?:ab)*+`."""
     # Early releases of Python 3.11, Debian 12's among them, go on from wherever such a group's
     # last try failed. A last alternative that fails at once puts the position back.
-    return re.compile(re.sub(_POSSESSIVE_GROUP_END, "|(?!))", pattern))
+    return re.sub(_POSSESSIVE_GROUP_END, "|(?!))", pattern)
 
 
 @cache

@@ -5,7 +5,15 @@ bounded way or reads a run once, which keeps splitting linear.
 """
 
 from janlp.text import faces
-from janlp.text.characters import HIRAGANA, KANJI, KATAKANA, LINE_BREAKS
+from janlp.text.characters import (
+    CLEAR_STOPS,
+    EXCLAMATIONS,
+    FULL_STOPS,
+    HIRAGANA,
+    KANJI,
+    KATAKANA,
+    LINE_BREAKS,
+)
 
 
 def _after(words: str) -> str:
@@ -19,10 +27,8 @@ def _after(words: str) -> str:
 
 # Marks
 
-FULL_STOPS = "。｡"
 PERIODS = ".．"
-EXCLAMATIONS = "!?！？‼⁇⁈⁉"
-STOPS = FULL_STOPS + PERIODS + EXCLAMATIONS
+STOPS = CLEAR_STOPS + PERIODS
 ELLIPSES = "…‥・.．"
 _ORNAMENTS = "♪♫♬☆★…‥"
 PICTURES = "\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff"
@@ -249,7 +255,7 @@ AFTER_FINAL_FORM = _after(f"{_FINAL_FORMS} {_GREETINGS} った した ない ね
 PROSE = rf"[{HIRAGANA}][、。，]|[はをが]"
 MAIL_QUOTE = rf"[>＞](?:[>＞]|{_SPACE}){{0,8}}+(?=\S)"
 HEADLINE = "[!！【】♪★☆\u3000]"
-CLEAR_STOP = f"[{FULL_STOPS}{EXCLAMATIONS}]"
+CLEAR_STOP = f"[{CLEAR_STOPS}]"
 
 # The next place worth a look. The commonest ones are settled here, without a step in Python.
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from janlp.text import faces
 from janlp.text import sentence_cues as cues
-from janlp.text.characters import LINE_BREAKS
+from janlp.text.characters import EXCLAMATIONS, FULL_STOPS, LINE_BREAKS
 from janlp.text.finders import Span
 from janlp.text.inputs import as_text
 from janlp.text.patterns import compiled
@@ -127,10 +127,10 @@ def _at_stop(text: str, start: int, at: int) -> Verdict:
 
 def _after_stop(text: str, mark: str, end: int) -> Verdict:
     if end == len(text) or text[end] in LINE_BREAKS:
-        return end, mark not in cues.EXCLAMATIONS or not _at(cues.QUOTED_BELOW, text, end)
+        return end, mark not in EXCLAMATIONS or not _at(cues.QUOTED_BELOW, text, end)
     if _at(cues.AFTER_NAME, text, end):
         return end, bool(_at(cues.OPENING_WORD, text, end))
-    if mark in cues.EXCLAMATIONS:
+    if mark in EXCLAMATIONS:
         goes_on = _at(cues.INSIDE_LATIN, text, end) or _at(cues.PARTICLE, text, end)
         return end, not goes_on
     return end, not _at(cues.CONTINUES, text, end)
@@ -189,7 +189,7 @@ def _at_quotes(text: str, start: int, at: int, end: int) -> Iterator[Verdict]:
         end = quote.end()
         ends.append(end)
     # Inside a sentence, 「けいおん！」 is a title and （1990年生まれ。） an aside.
-    is_speech = text[at] in "「『｢" and text[ends[0] - 2] in cues.FULL_STOPS
+    is_speech = text[at] in "「『｢" and text[ends[0] - 2] in FULL_STOPS
     is_speech = is_speech or bool(text[at] in '"“' and _at(cues.ENGLISH_START, text, end))
     stands_alone = is_speech or (at == start and text[at] not in "【［[〈《")
     if not stands_alone or _at(cues.QUOTING, text, end):

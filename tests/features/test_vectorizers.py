@@ -19,9 +19,9 @@ from sklearn.utils import estimator_checks
 
 import janlp
 from janlp import Analyzer, Tokenizer
+from janlp.document import document, memo
 from janlp.engines import batching
 from janlp.engines.segmenter import Segmenter
-from janlp.terms import memo, pipeline
 
 FOOD = [
     "料理が美味しかった。",
@@ -217,7 +217,7 @@ def test_with_a_cache_a_search_tokenizes_each_text_once(monkeypatch, vectorizers
 
     grid = {"nb__alpha": [0.1, 1], "tfidf__analyzer__pos": ["nouns", None]}
     plain = GridSearchCV(model(vectorizers), grid, cv=3).fit(TEXTS, LABELS * 9)
-    monkeypatch.setattr(pipeline, "MEMO", memo.Memo(memo.MAX_BYTES))
+    monkeypatch.setattr(document, "MEMO", memo.Memo(memo.MAX_BYTES))
     monkeypatch.setattr(Segmenter, "segment", counting)
     cached = GridSearchCV(model(vectorizers, cache=True), grid, cv=3).fit(TEXTS, LABELS * 9)
     assert sorted(seen) == sorted(set(TEXTS))
@@ -226,7 +226,7 @@ def test_with_a_cache_a_search_tokenizes_each_text_once(monkeypatch, vectorizers
 
 def test_the_cache_is_bounded(monkeypatch):
     small = memo.Memo(5000)
-    monkeypatch.setattr(pipeline, "MEMO", small)
+    monkeypatch.setattr(document, "MEMO", small)
     texts = [f"猫{number}" for number in range(200)] * 2
     assert list(map(Analyzer(cache=True), texts)) == list(map(Analyzer(), texts))
     assert 4000 < small.bytes <= 5000

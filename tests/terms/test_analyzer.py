@@ -136,7 +136,7 @@ def test_every_way_to_the_terms_agrees(tokenizer, batch, bigrams, cache):
         ({"exclude_pos": "名詞,固有"}, "exclude_pos=.*'名詞,固有名詞'"),
         ({"pos": []}, "pos is empty"),
         ({"pos": 3}, "pos takes one or several of: a preset"),
-        ({"form": "stem"}, "form must be one of 'surface', 'lemma', 'normalized', 'reading'"),
+        ({"form": "stem"}, "form must be one of 'surface', 'lemma', 'dictionary', 'normalized'"),
         ({"numbers": True}, "numbers must be one of 'keep'"),
         ({"english": "porter"}, "english must be one of None, 'stem', 'lemma'"),
         ({"lowercase": "no"}, "lowercase must be one of True, False"),

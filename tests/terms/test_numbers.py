@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from janlp import Analyzer
-from janlp.terms.numbers import number_value
+from janlp.document.numbers import number_value
 
 
 @pytest.mark.parametrize("number", ["3万5千", "35,000", "三万五千", "３５０００", "3.5万"])

@@ -10,14 +10,14 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from janlp.cleaning.masks import quotable
+from janlp.document.spellings import kanji
 from janlp.features.encoder import encode
 from janlp.features.ngram_trie import GAP, NgramTrie, learn_trie
 from janlp.features.ranking import best
 from janlp.features.unit_vectors import Vectors, checked_vectors, unit_rows
 from janlp.features.weighting import idf
 from janlp.tasks.mining.analysis import Analysis
-from janlp.terms.negation import SUFFIX
-from janlp.terms.spellings import kanji
+from janlp.terms.marks import NEGATED
 from janlp.text.code_points import code_points
 
 _AXES = 50
@@ -171,7 +171,7 @@ def _different_texts(analysis: Analysis) -> int:
 
 def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """Return the terms' code points, each term's with a gap after them, and their bounds."""
-    words = [term.removesuffix(SUFFIX).lower() for term in analysis.terms]
+    words = [term.removesuffix(NEGATED).lower() for term in analysis.terms]
     bounds = np.append(0, (np.fromiter(map(len, words), np.int64) + 1).cumsum())
     codes = code_points(" ".join([*words, ""])).copy()
     codes[bounds[1:] - 1] = GAP

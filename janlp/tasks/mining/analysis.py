@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from janlp.document.spellings import word_key
 from janlp.engines import tags
 from janlp.errors import ArgumentError
 from janlp.features.arguments import checked_analyzer, shared_analyzer
@@ -19,8 +20,7 @@ from janlp.features.counting import Counts, count_corpus
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.blocks import Places
 from janlp.terms.corpus import Corpus, analyze_corpus
-from janlp.terms.negation import SUFFIX
-from janlp.terms.spellings import word_key
+from janlp.terms.marks import NEGATED
 from janlp.text.inputs import as_texts
 from janlp.text.sentences import sentence_spans
 
@@ -131,7 +131,7 @@ def _without_placeholders(corpus: Corpus, analyzer: Analyzer) -> Corpus:
         return corpus
     terms, ids, bounds, places = corpus
     assert places is not None
-    parts = (term.replace(SUFFIX, "").split(" ") for term in terms)
+    parts = (term.replace(NEGATED, "").split(" ") for term in terms)
     is_subject = np.fromiter(map(placeholders.isdisjoint, parts), bool)
     kept = is_subject[ids].nonzero()[0]
     return Corpus(

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import Any
 
+from janlp.document.set_words import non_answers
+from janlp.document.spellings import match_key
 from janlp.features.arguments import check_count
 from janlp.tasks.mining.footer_signs import Sign, may_open_footer, sign_in_letters, signs_of
-from janlp.terms.set_words import non_answers
-from janlp.terms.spellings import match_key
 from janlp.text.inputs import as_texts
 
 # A piece is a line or, as files often lose their line breaks, a sentence of one.

@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
+from janlp.document.spellings import other_spellings, word_key
 from janlp.engines import tags
 from janlp.engines.segmenter import text_starts
 from janlp.errors import ArgumentError
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
-from janlp.terms.negation import SUFFIX
-from janlp.terms.spellings import other_spellings, word_key
+from janlp.terms.marks import NEGATED
 
 _INFLECTING = [ord(tags.VERB), ord(tags.ADJECTIVE), ord(tags.INFLECTING_SUFFIX)]
 _ENDINGS = (
@@ -66,10 +66,10 @@ class Phrase:
     """What to look for. A `term` that ends in _NEG stands for its negated uses alone."""
 
     def __init__(self, term: str, analyzer: Analyzer) -> None:
-        self.is_negated = term.strip().endswith(SUFFIX)
-        self.text = text = term.strip().removesuffix(SUFFIX)
+        self.is_negated = term.strip().endswith(NEGATED)
+        self.text = text = term.strip().removesuffix(NEGATED)
         # To a table, あり得ません is the word ありえない.
-        holds_negator = text.endswith("ない") and not "".join(analyzer(text)).endswith(SUFFIX)
+        holds_negator = text.endswith("ない") and not "".join(analyzer(text)).endswith(NEGATED)
         negation = self.is_negated or (analyzer.negation and holds_negator)
         self.by_word = word_analyzer(analyzer, negation=negation)
         """What the texts must be analyzed with."""
@@ -93,7 +93,7 @@ class Phrase:
             start, end = len(before), len(before + phrase)
             words = self.by_word.spans(before + phrase + after)
             own = (word for word in words if word.end > start and word.start < end)
-            parts = tuple(word.term.removesuffix(SUFFIX) for word in own)
+            parts = tuple(word.term.removesuffix(NEGATED) for word in own)
             # Another spelling counts only if it is read as that word, and not as a form of another.
             if parts and (not is_variant or word_key("".join(parts)) == word_key(phrase)):
                 parses.add(parts)
@@ -123,10 +123,10 @@ class Words:
         shifts = self.text_starts[self.rows]
         self.starts, self.ends = starts + shifts, ends + shifts
         self._numbers: dict[str, int] = {}
-        keys = (term.removesuffix(SUFFIX) for term in corpus.terms)
+        keys = (term.removesuffix(NEGATED) for term in corpus.terms)
         numbers = [self._numbers.setdefault(key, len(self._numbers)) for key in keys]
         self._keys = np.array(numbers, np.int32)[corpus.ids]
-        is_negated = [term.endswith(SUFFIX) for term in corpus.terms]
+        is_negated = [term.endswith(NEGATED) for term in corpus.terms]
         self._is_negated = np.array(is_negated, bool)[corpus.ids]
 
     def find(self, phrase: Phrase) -> np.ndarray:

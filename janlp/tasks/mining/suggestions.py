@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from janlp.document.spellings import match_key
 from janlp.features.arguments import check_count
 from janlp.features.ranking import best
 from janlp.files import Table, write_table
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
-from janlp.terms.spellings import match_key
 from janlp.tokenizer import Tokenizer
 
 _File = str | os.PathLike[str]

@@ -15,10 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from janlp.arrays import Ids, Positions
+from janlp.data import word_lines
+from janlp.document.spellings import word_key
 from janlp.engines import tags
 from janlp.engines.table import Lookup
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.spellings import table_lines, word_key
 from janlp.terms.word_lists import built_in_stop_words
 from janlp.text.kana import to_katakana
 
@@ -159,7 +160,7 @@ def _key(term: str) -> str:
 
 @cache
 def _verbal_nouns() -> frozenset[str]:
-    return frozenset(chain.from_iterable(table_lines("verbal_nouns")))
+    return frozenset(chain.from_iterable(word_lines("verbal_nouns")))
 
 
 @cache

@@ -1,7 +1,7 @@
 """What each word means for a verdict: the lists that ship with janlp, and the user's own words.
 
-data/sentiment_words.txt holds the words that judge, and data/sentiment_grammar.txt those that the
-rules go by. An entry is found by its key: the keys of its words, put together.
+In data/words/, sentiment_words.txt holds the words that judge, and sentiment_grammar.txt those that
+the rules go by. An entry is found by its key: the keys of its words, put together.
 """
 
 import re
@@ -10,9 +10,10 @@ from copy import copy
 from itertools import chain, starmap
 from typing import Any, NamedTuple, Self
 
+from janlp.data import word_lines
+from janlp.document.spellings import match_key
 from janlp.engines import tags
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.spellings import match_key, table_lines
 
 # The letters of words that have none in the grammar.
 _ROLES = {
@@ -209,7 +210,7 @@ def _inflected(word: str, meaning: Mapping[str, Any]) -> Iterator[tuple[str, Map
 def _sections(name: str) -> Iterator[tuple[list[str], list[str]]]:
     """Yield the words of each line of a table, after those of the [heading] that it is under."""
     heading: list[str] = []
-    for words in filter(None, table_lines(name)):
+    for words in filter(None, word_lines(name)):
         if words[0][0] == "[":
             heading = " ".join(words)[1:-1].split()
         else:

@@ -7,10 +7,10 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from janlp.document.spellings import match_key
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
 from janlp.files.header import fold
 from janlp.files.word_lists import WORD_NAMES, ListKind, read_word_list
-from janlp.terms.spellings import match_key
 from janlp.terms.word_lists import MAX_WORD_LENGTH
 
 Words = Mapping[str, str | float] | str | os.PathLike[str]

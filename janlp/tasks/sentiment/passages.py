@@ -12,7 +12,7 @@ import numpy as np
 from janlp.engines import tags
 from janlp.tasks.sentiment.lexicon import Lexicon, Word, with_role
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.negation import SUFFIX
+from janlp.terms.marks import NEGATED
 from janlp.text.offsets import Rewrite, Shift
 
 _EVERY_CLASS = sorted(set(tags.UPOS.values()))
@@ -90,7 +90,7 @@ class Reader:
     def _negations(self, texts: Sequence[str]) -> dict[int, list[Span]]:
         block = self._negating.block(texts, places=True)
         assert block.places is not None
-        negated = [each for each in np.unique(block.ids).tolist() if SUFFIX in block.names[each]]
+        negated = [each for each in np.unique(block.ids).tolist() if NEGATED in block.names[each]]
         places = np.isin(block.ids, negated).nonzero()[0]
         rows = block.bounds.searchsorted(places, "right") - 1
         starts, ends = block.places.starts[places].tolist(), block.places.ends[places].tolist()

@@ -1,6 +1,6 @@
 """How far a finding is quoted: to the end of its predicate, where a negation may still come.
 
-The pattern runs over the letters of data/sentiment_grammar.txt.
+The pattern runs over the letters of data/words/sentiment_grammar.txt.
 """
 
 import re

@@ -1,7 +1,7 @@
 """From a passage to its findings, sentence by sentence.
 
 A word's own value is changed by what it is said of (待ち時間が減った) and by negation.
-The patterns run over the letters of data/sentiment_grammar.txt.
+The patterns run over the letters of data/words/sentiment_grammar.txt.
 """
 
 import re
@@ -23,7 +23,7 @@ from janlp.tasks.sentiment.targets import (
 )
 from janlp.tasks.sentiment.weights import mute, weigh
 from janlp.tasks.sentiment.wishes import Wish, wishes
-from janlp.terms.negation import SUFFIX
+from janlp.terms.marks import NEGATED
 
 _SENTENCE = re.compile(r"[^.]+")
 _CONSTRUCTION = re.compile(
@@ -109,7 +109,7 @@ def _of_word(
         "!" in roles[at : negation[1]]
         or not word.name.endswith(("ない", "なし", "なかった", "ません", "ず"))
     ):
-        finding.stop, finding.opinion = negation[1], finding.opinion + SUFFIX
+        finding.stop, finding.opinion = negation[1], finding.opinion + NEGATED
         finding.value = _denied_value(word, finding.value)
         for earlier in range(negation[0], at) if finding.value else ():
             found.pop(earlier, None)
@@ -198,6 +198,6 @@ def _request(passage: Passage, wish: Wish) -> Finding:
         bisect_right(passage.negations, place, key=itemgetter(1))
         for place in (passage.starts[at], passage.ends[stop - 1])
     )
-    opinion += SUFFIX * ((through - before) % 2)
+    opinion += NEGATED * ((through - before) % 2)
     value = SHORTFALL if wish.falls_short else 0
     return Finding(min(at, wish.stop - 1), at, wish.stop, opinion, value, is_request=True)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, starmap
 from typing import TYPE_CHECKING, Any
 
+from janlp.document.spellings import standard_spelling
 from janlp.errors import ArgumentTypeError, JanlpError
 from janlp.tasks.sentiment.findings import STRONG, Finding
 from janlp.tasks.sentiment.own_words import Words, load_words
@@ -22,8 +23,7 @@ from janlp.tasks.sentiment.targets import (
     with_owner,
 )
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.negation import SUFFIX
-from janlp.terms.spellings import standard_spelling
+from janlp.terms.marks import NEGATED
 from janlp.terms.word_lists import load_synonyms
 
 if TYPE_CHECKING:
@@ -206,7 +206,7 @@ class Judge:
                 span = quoted_span(passage, min(first, each.first), max(stop, each.stop))
                 rows.setdefault((self._name(passage, first, stop), *said), span)
             key = self._reader.analyzer.word_key if self._aspects and not phrases else None
-            if key and (aspect := self._aspects.get(key(each.opinion.removesuffix(SUFFIX)))):
+            if key and (aspect := self._aspects.get(key(each.opinion.removesuffix(NEGATED)))):
                 rows.setdefault((aspect, *said), quoted_span(passage, each.first, each.stop))
         return [(*said, *span) for said, span in rows.items()]
 
@@ -256,7 +256,7 @@ def _verdict(passage: Passage, found: list[Finding]) -> Verdict:
 
 
 def _spelled(opinion: str) -> str:
-    word = opinion.removesuffix(SUFFIX)
+    word = opinion.removesuffix(NEGATED)
     return (_AS_SHOWN.get(word) or standard_spelling(word)) + opinion[len(word) :]
 
 
@@ -303,7 +303,7 @@ def _presence(passage: Passage, finding: Finding, *, has_target: bool) -> tuple[
     if word.scale or (word.is_feeling and not word.more):  # たくさんある, ありがとうございます
         return None
     phrase = noun_phrase(passage.roles, at)
-    return phrase and (phrase, "ない" if finding.opinion.endswith(SUFFIX) else "ある")
+    return phrase and (phrase, "ない" if finding.opinion.endswith(NEGATED) else "ある")
 
 
 def _frame(rows: Iterable[tuple[Any, ...]], columns: Mapping[str, type]) -> "pd.DataFrame":

@@ -1,7 +1,7 @@
 """What an opinion is about: the 朝食 of 朝食は美味しい, 美味しい朝食 and 朝食最高.
 
-The letters are those of data/sentiment_grammar.txt, and N noun, V verb, A adjective, K adjectival
-noun or any noun that judges, E やすい or にくい, B adverb and D numeral.
+The letters are those of data/words/sentiment_grammar.txt, and N noun, V verb, A adjective,
+K adjectival noun or any noun that judges, E やすい or にくい, B adverb and D numeral.
 """
 
 import re

@@ -1,6 +1,6 @@
 """How far a finding is the writer's own verdict: less before "but", and not at all inside a wish.
 
-The patterns run over the letters of data/sentiment_grammar.txt.
+The patterns run over the letters of data/words/sentiment_grammar.txt.
 """
 
 import re

@@ -1,6 +1,6 @@
 """Finding what a sentence asks for: 増やしてほしい, あると嬉しい, もう少し広いと良かった.
 
-The patterns run over the letters of data/sentiment_grammar.txt.
+The patterns run over the letters of data/words/sentiment_grammar.txt.
 """
 
 import re

@@ -177,7 +177,9 @@ def test_terms_are_made_anew_for_another_dictionary(tmp_path, monkeypatch):
     assert ids(SearchIndex(tmp_path), "猫") == [0]
 
 
-@pytest.mark.parametrize("name", ["terms/numbers.py", "data/spellings.txt", "terms/added.py"])
+@pytest.mark.parametrize(
+    "name", ["document/numbers.py", "data/words/spellings.txt", "terms/added.py"]
+)
 def test_any_change_to_janlp_counts_as_a_change_of_rules(tmp_path, monkeypatch, name):
     copy = tmp_path / "janlp"
     shutil.copytree(Path(janlp.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__"))

@@ -9,15 +9,14 @@ The tables come from scripts/derive_words.py.
 """
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from pathlib import Path
+from itertools import chain
 
+from janlp.data import word_lines
 from janlp.engines import tags
 from janlp.engines.entries import Entry
 from janlp.text.words import unify_word
 
-_DATA = Path(__file__).parents[1] / "data"
 _NEGATED, _NEGATED_KEY = "_NEG", "_neg"
 _LONGEST_PART, _LONGEST_COMPOUND = 7, 40
 _KANJI = re.compile("[㐀-鿿豈-﫿\U00020000-\U0003ffff]")
@@ -110,21 +109,21 @@ def kanji(word: str) -> frozenset[str]:
     return frozenset(_KANJI.findall(word))
 
 
-def table_lines(name: str) -> Iterator[list[str]]:
-    """Yield the words on each line of a table that ships with janlp."""
-    with (_DATA / f"{name}.txt").open(encoding="utf-8") as lines:
-        yield from (line.split() for line in lines if line[0] != "#")
+@cache
+def verbal_nouns() -> frozenset[str]:
+    """Return the forms of verbs that are common nouns too, as 引っ越し is."""
+    return frozenset(chain.from_iterable(word_lines("verbal_nouns")))
 
 
 @cache
 def verb_lemmas() -> dict[str, str]:
     """From a verb's dictionary form, as an engine may give it, to the usual one."""
-    return {other: usual for usual, other in table_lines("lemmas")}
+    return {other: usual for usual, other in word_lines("lemmas")}
 
 
 @cache
 def _standards() -> dict[str, str]:
-    return {word: words[0] for words in table_lines("spellings") for word in words}
+    return {word: words[0] for words in word_lines("spellings") for word in words}
 
 
 @cache

@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import product
 
+from janlp.data import word_lines
 from janlp.engines import tags
-from janlp.terms.spellings import table_lines
 
 # The 土 of 5月3日(土) is not soil.
 BRACKETED_SIGNS = [f"({sign})" for sign in "月火水木金土日祝株有笑"]
@@ -57,7 +57,7 @@ _NON_ANSWERS = [
 @cache
 def set_words() -> dict[str, str]:
     """From each word's `match_key` to its word class."""
-    listed = {word: kind for kind, *words in table_lines("set_words") for word in words}
+    listed = {word: kind for kind, *words in word_lines("set_words") for word in words}
     return (
         dict.fromkeys(NUMERAL_IDIOMS, tags.NOUN)
         | dict.fromkeys(EXCLAMATIONS, tags.ADJECTIVE)

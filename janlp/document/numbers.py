@@ -8,14 +8,13 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from janlp.arrays import Ids
+from janlp.document.grammar import grammar
+from janlp.document.set_words import NUMERAL_IDIOMS
 from janlp.engines import tags
 from janlp.engines.entries import Entry
 from janlp.engines.table import EntryTable, Replacement, splice
-from janlp.terms.rules import Rule
-from janlp.terms.set_words import NUMERAL_IDIOMS
 
-MASK = "<NUM>"
-
+_RULES = grammar("numbers")
 _KANJI_DIGITS = str.maketrans("〇零一壱二弐三参四五六七八九", "00112233456789")
 _SMALL_UNITS = {"十": 10, "拾": 10, "百": 100, "千": 1000}
 _LARGE_UNITS = {"万": 10**4, "萬": 10**4, "億": 10**8, "兆": 10**12, "京": 10**16}
@@ -25,36 +24,8 @@ _PART = re.compile(rf"({_PLAIN})?([十拾百千]|(?=[万萬億兆京]|$))([万�
 _KANJI = "〇一二三四五六七八九十百千万億兆"
 # A dictionary word that starts with a numeral: 1人, the name 八百三, the 十人 of 三百五十人.
 _NUMERAL_AND_REST = re.compile(rf"([0-9]+(?=[ぁ-ヿ\u4e00-\u9fff]+$)|[{_KANJI}]+)(.*)")
-_COUNTER = re.compile(
-    r"[人回円年月日個本枚台歳才件名冊匹頭羽階番度点倍割分秒時杯軒泊位号社組席室]"
-    r"|[年日時分週]間|[かヶケカヵ箇][月所国]|[人回年日個本枚台番]目|年生|人前|周年|種類"
-)
-# These count nothing, unless a numeral comes before them.
-_SET_WORDS = frozenset(
-    """一人 二人 千歳 万歳 十分 一番 一杯 一時 一度 十八番 一人前 万人 万年
-    七五三 五七五 三三五五 万一 四万十""".split()  # noqa: SIM905
-)
-_NAME_ENDINGS = ("さん", "さま", "くん", "ちゃん", "先生", *"様氏君駅川島湾橋市町")
 _IDIOM = re.compile("|".join(NUMERAL_IDIOMS))
-
-# D numeral, d another word of nothing but numerals, k 京, n a numeral and a counter in one word,
-# h any other word that starts with a numeral in kanji.
-# m a mark that may be part of the number after it, l any other that may link two numbers.
-# The group is a numeral that nothing beside it bears on.
-_NUMERALS = re.compile(rb"(D(?<!mD)(?![Ddknhml]))|[Dd]+(?:k[Dd]*)?[nh]?|n")
-
-_LEADING_MARKS = frozenset("-−－▲△.")
-# A dash or a point after one of these links or ends something: 03-1234, 10時-12時, No.5.
-_LINKED = re.compile(
-    r"(?:[\d〇一二三四五六七八九十][^\s\dはがでをにもと、(~〜]{0,3} ?|[A-Za-z)\]」.-])$"
-)
-_MEASURE = re.compile(
-    r"(?:[~〜]-?[\d.]+)?(?:[度℃°%円点倍秒]|ポイント|ドル|パーセント|キロ|メートル|センチ|ミリ|グラム"
-    r"|リットル|トン|(?:[kKcm]?[gm]|dB|m?[lL])(?![A-Za-z]))"
-)
 _BEFORE_POINT = (tags.NOUN, tags.PREFIX, tags.CASE_PARTICLE, tags.SPACE, tags.BREAK)
-_RANGE_MARKS = frozenset(["~", "〜", "～", "-", "から"])
-_LIST_MARKS = frozenset("、,・")
 _DIGITS = re.compile(r"[\d〇一二三四五六七八九]+")
 _ENDS_IN_ZERO = re.compile(r"[.．]\d*[0０]$")
 _BARE_KANJI_DIGITS = re.compile("[一二三四五六七八九]{3,}")
@@ -117,7 +88,7 @@ class _Run(NamedTuple):
     """What is left of the last entry: the 人 of 十人."""
 
 
-class NumberJoiner(Rule):
+class NumberJoiner:
     """Makes one entry of each number, with its value as the lemma where it has one.
 
     A number is read from its characters, since engines cut numerals anywhere and take their
@@ -125,16 +96,16 @@ class NumberJoiner(Rule):
     """
 
     def __init__(self, table: EntryTable) -> None:
-        super().__init__(table, _role)
+        self._table = table
         self._digits: dict[int, Sequence[int]] = {}
 
-    def join(self, ids: Ids, roles: bytes) -> Ids:
+    def join(self, ids: Ids, letters: bytes) -> Ids:
         """Return the entry `ids` with each number joined."""
         runs: list[_Run] = []
         joined: list[Replacement] = []
-        for match in _NUMERALS.finditer(roles):
+        for match in _RULES.number.finditer(letters):
             first, stop = match.span()
-            if match.lastindex and (parts := self._digits_alone(ids, first)):
+            if match["lone"] and (parts := self._digits_alone(ids, first)):
                 joined.append((first, stop, parts))
             else:
                 runs += self._runs(ids, first, stop, match[0])
@@ -152,22 +123,25 @@ class NumberJoiner(Rule):
             self._digits[number] = [part for _, _, parts in found for part in parts]
         return self._digits[number]
 
-    def _runs(self, ids: Ids, first: int, stop: int, roles: bytes) -> Iterator[_Run]:
-        if roles[-1] in b"nh":
+    def _runs(self, ids: Ids, first: int, stop: int, letters: bytes) -> Iterator[_Run]:
+        if letters[-1] in _RULES.NUMERAL_AND_MORE:
             last = self._written(ids, stop - 1, stop)
             digits, rest = _split(last)
             numeral = self._written(ids, first, stop - 1)
             # 3 + 千葉 is no number, while 5 + 千両 and 三百五 + 十畳 are.
             is_name = self._table.entries[ids.data[stop - 1]].kind == tags.PROPER_NOUN
-            may_go_on = roles[-1] == ord("n") or numeral[-1] in _KANJI or not is_name
+            has_counter = letters[-1] in _RULES.NUMBER_WITH_COUNTER
+            may_go_on = has_counter or numeral[-1] in _KANJI or not is_name
             if numeral and may_go_on and number_value(numeral + digits):
                 yield _Run(first, stop, numeral + digits, rest)
                 return
             if numeral:
-                yield from self._runs(ids, first, stop - 1, roles[:-1])
-            if roles[-1] == ord("n") and last not in _SET_WORDS:
+                yield from self._runs(ids, first, stop - 1, letters[:-1])
+            if has_counter and last not in _RULES.UNCOUNTED:
                 yield _Run(stop - 1, stop, digits, rest)
-        elif b"D" in roles or not self._written(ids, stop, stop + 1).startswith(_NAME_ENDINGS):
+        elif _RULES.TAGGED_NUMERAL in letters or not (
+            self._written(ids, stop, stop + 1).startswith(_RULES.NAME_ENDINGS)
+        ):
             yield _Run(first, stop, self._written(ids, first, stop), "")
 
     def _with_decimals(self, ids: Ids, runs: list[_Run]) -> list[_Run]:
@@ -180,7 +154,7 @@ class NumberJoiner(Rule):
                 and self._written(ids, whole.first - 1, whole.first) != "・"
                 and (fraction := _DIGITS.match(run.numeral))
                 and (units := run.numeral[fraction.end() :]) in ("", *_LARGE_UNITS)
-                and (units or _MEASURE.match(self._after(ids, run)))
+                and (units or _RULES.measure.match(self._after(ids, run)))
                 and not (len(whole.numeral) == 1 and _step(whole.numeral, fraction[0]) == 1)
             ):
                 numeral = f"{whole.numeral}・{run.numeral}"
@@ -197,7 +171,7 @@ class NumberJoiner(Rule):
             if following:
                 units = _shared_units(numeral, self._link(ids, run, following), following.numeral)
             marks, parts = self._written(ids, first - 1, first), []
-            if marks[-1:] in _LEADING_MARKS and self._is_part(ids, run):
+            if marks[-1:] in _RULES.SIGNS_AND_POINTS and self._is_part(ids, run):
                 # IPADIC makes one word of all the marks in a row, as the (- of (-5度).
                 first, lead = first - 1, marks[-1]
                 parts += [table.guess(marks[:-1])] if marks[:-1] else []
@@ -222,7 +196,7 @@ class NumberJoiner(Rule):
         if run.numeral[0] not in _KANJI:
             return False
         after = self._after(ids, run)
-        if run.numeral in _SET_WORDS and not _COUNTER.match(after):
+        if run.numeral in _RULES.UNCOUNTED and not _RULES.counter.match(after):
             return True
         before = self._written(ids, run.first - 3, run.first)
         return any(
@@ -233,9 +207,9 @@ class NumberJoiner(Rule):
     def _is_label(self, ids: Ids, run: _Run) -> bool:
         """Tell whether its value would mislead: iOS 17.10 is not 17.1, nor 一二三 123."""
         if _ENDS_IN_ZERO.search(run.numeral):
-            return not _MEASURE.match(self._after(ids, run))
+            return not _RULES.measure.match(self._after(ids, run))
         if _BARE_KANJI_DIGITS.fullmatch(run.numeral):
-            return not _COUNTER.match(self._after(ids, run))
+            return not _RULES.counter.match(self._after(ids, run))
         return run.numeral == "〇"  # more often a circle
 
     def _written(self, ids: Ids, first: int, stop: int) -> str:
@@ -247,18 +221,20 @@ class NumberJoiner(Rule):
         before = self._written(ids, first - 5, first)
         before, mark = before[:-1], before[-1]
         kind = self._table.entries[ids.data[first - 2]].kind if first > 1 else tags.BREAK
-        if _LINKED.search(before):
+        if _RULES.linked.search(before):
             return False
         if mark == ".":
             may_start = kind in _BEFORE_POINT or before.endswith(("(", "、"))
             return may_start and run.numeral.isdecimal()
         # Elsewhere it may be a bullet or part of a name: -5つの理由, 図-1.
-        is_measure = run.numeral[-1] in _LARGE_UNITS or bool(_MEASURE.match(self._after(ids, run)))
+        is_measure = run.numeral[-1] in _LARGE_UNITS or bool(
+            _RULES.measure.match(self._after(ids, run))
+        )
         return is_measure or kind == tags.CASE_PARTICLE or before.endswith(("=", "比"))
 
     def _numeral(self, digits: str, lead: str, units: str, is_label: bool) -> int:
         table, surface = self._table, lead + digits
-        if number := table.ids.get(key := (MASK, surface, units, is_label)):
+        if number := table.ids.get(key := (tags.NUMERAL, surface, units, is_label)):
             return number
         whole, point, fraction = digits.partition("・")
         if point and (whole_value := number_value(whole)):
@@ -271,11 +247,13 @@ class NumberJoiner(Rule):
 
 def _shared_units(low: str, mark: str, high: str) -> str:
     """Return the units that a range names only once: the 万 of 2~3万, but not of 5000~1万."""
-    parts = (mark in _RANGE_MARKS or mark in _LIST_MARKS) and _WITH_UNITS.fullmatch(high)
+    parts = (mark in _RULES.RANGE_MARKS or mark in _RULES.LIST_MARKS) and _WITH_UNITS.fullmatch(
+        high
+    )
     if not parts:
         return ""
     step = _step(low, parts[1])
-    is_range = step == 1 if mark in _LIST_MARKS else step > 0
+    is_range = step == 1 if mark in _RULES.LIST_MARKS else step > 0
     return parts[2] if is_range and number_value(low + parts[2]) else ""
 
 
@@ -288,21 +266,3 @@ def _step(low: str, high: str) -> Decimal:
 def _split(word: str) -> tuple[str, str]:
     parts = _NUMERAL_AND_REST.fullmatch(word)
     return (parts[1], parts[2]) if parts else ("", word)
-
-
-def _role(entry: Entry) -> str:
-    if entry.surface == "京":
-        return "k"
-    digits, rest = _split(entry.surface)
-    if entry.kind == tags.NUMERAL:
-        # The ① of ①100円 and the ² of 10² are no part of the number beside them.
-        return "." if unicodedata.category(entry.surface[0]) == "No" else "D"
-    if entry.surface[-1:] in _LEADING_MARKS or entry.surface == "・":
-        return "m"
-    if not digits:
-        return "l" if entry.surface in _RANGE_MARKS or entry.surface in _LIST_MARKS else "."
-    if not rest:
-        return "d"
-    if digits.isdecimal():
-        return "n" if entry.kind == tags.NOUN else "."
-    return "n" if _COUNTER.fullmatch(rest) else "h"

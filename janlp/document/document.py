@@ -1,0 +1,207 @@
+"""What is known of a block of texts, as arrays. Each layer is made when it is first asked for.
+
+>>> from janlp import Tokenizer
+>>> document = Document(["猫だ。犬ではない。", "鳥"], Tokenizer().segmenter)
+>>> document.sentences.tolist()
+[[0, 0, 3], [0, 3, 9], [1, 0, 1]]
+>>> words = document.words(Joining(["negation"]))
+>>> [words.entry(at).surface for at in words.is_negated.nonzero()[0]]
+['犬']
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import accumulate, chain
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+
+from janlp.arrays import Ids, Positions
+from janlp.document.classes import flags, word_classes
+from janlp.document.joining import Joining
+from janlp.document.memo import MEMO
+from janlp.engines.entries import Entry
+from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
+from janlp.engines.table import END_OF_TEXT, EntryTable
+from janlp.text.offsets import Rewrite
+from janlp.text.sentences import sentence_spans
+
+if TYPE_CHECKING:
+    from janlp.document.negation import Negation
+
+Cleaning = Callable[[str], list[Rewrite]]
+"""Gives the steps that clean a text."""
+_Value = TypeVar("_Value")
+
+
+class layer(Generic[_Value]):
+    """A `cached_property` without the lock that Python 3.11 holds across all threads' documents."""
+
+    def __init__(self, make: Callable[[Any], _Value]) -> None:
+        self._make, self.__doc__ = make, make.__doc__
+
+    def __get__(self, owner: Any, _: type | None = None) -> _Value:
+        if owner is None:
+            return self  # type: ignore[return-value]
+        value = owner.__dict__[self._make.__name__] = self._make(owner)
+        return value
+
+
+class Document:
+    """A few checked `texts`. Every offset is into one of them as it was written.
+
+    With `memo_key`, which has to tell one way of cleaning from another, the process remembers
+    each text's words.
+    """
+
+    def __init__(
+        self,
+        texts: Sequence[str],
+        segmenter: Segmenter,
+        cleaning: Cleaning | None = None,
+        memo_key: Hashable = None,
+    ) -> None:
+        self.texts = texts
+        self._segmenter, self._cleaning, self._memo_key = segmenter, cleaning, memo_key
+        self.table = segmenter.engine.table()
+
+    def words(self, joining: Joining | None = None) -> "Words":
+        """Return the engine's words, or what `joining` makes of them. No text is cut again."""
+        if joining is None:
+            return Words(self, self._ids, ())
+        return Words(self, *joining.on(self.table).apply(self._ids))
+
+    @layer
+    def sentences(self) -> Positions:
+        """A row for each sentence: its text's position, its start and its end."""
+        spans = self._sentence_spans
+        flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64)
+        rows = np.arange(len(spans)).repeat(np.fromiter(map(len, spans), np.int64))
+        return np.column_stack([rows, *self.as_written(rows, flat[::2], flat[1::2])])
+
+    @layer
+    def segmentation(self) -> Segmentation:
+        return self._segmenter.segment(self._cleaned, self.table)
+
+    @layer
+    def shifts(self) -> Positions:
+        """Where each text starts among the cleaned texts, once line feeds join them."""
+        return text_starts(self._cleaned)
+
+    @layer
+    def sentence_openings(self) -> Positions:
+        """Where each sentence starts, in the characters that `EntryTable.ends` counts."""
+        if self._memo_key is not None:
+            opens = self._remembered(Document._opens_sentence, "sentences") == 1
+            return np.append(0, self.table.ends(self._ids)[:-1])[opens]
+        return self._openings()
+
+    def as_written(
+        self, rows: Positions, starts: Positions, ends: Positions
+    ) -> tuple[Positions, Positions]:
+        """Move spans of the cleaned texts back, in place. `rows` are their texts, in order."""
+        for row, steps in self._cleanings.items():
+            own = slice(*rows.searchsorted([row, row + 1]))
+            for step in reversed(steps):
+                starts[own], ends[own] = step.source_spans(starts[own], ends[own])
+        return starts, ends
+
+    @layer
+    def _cleanings(self) -> dict[int, list[Rewrite]]:
+        """The steps for each text that cleaning changes."""
+        steps = map(self._cleaning, self.texts) if self._cleaning else ()
+        return {row: own for row, own in enumerate(steps) if own}
+
+    @layer
+    def _cleaned(self) -> Sequence[str]:
+        if not self._cleaning:
+            return self.texts
+        cleaned = list(self.texts)
+        for row, steps in self._cleanings.items():
+            cleaned[row] = steps[-1].text
+        return cleaned
+
+    @layer
+    def _sentence_spans(self) -> list[list[tuple[int, int]]]:
+        return list(map(sentence_spans, self._cleaned))
+
+    @layer
+    def _ids(self) -> Ids:
+        return self._remembered(lambda document: document.segmentation.ids, "words")
+
+    def _openings(self) -> Positions:
+        shifts = accumulate([len(text) + 1 for text in self._cleaned], initial=0)
+        pairs = zip(self._sentence_spans, shifts, strict=False)
+        starts = np.array([shift + start for own, shift in pairs for start, _ in own], np.int64)
+        return self.segmentation.rewrite.text_positions(starts)
+
+    def _opens_sentence(self) -> Ids:
+        """Return 1 for each word that opens a sentence, and 0 for the others of a text."""
+        ids = self.segmentation.ids
+        opens = np.zeros(len(ids) + 1, np.int32)
+        opens[self.table.ends(ids).searchsorted(self._openings(), "right")] = 1
+        return np.where(ids == END_OF_TEXT, ids, opens[:-1])
+
+    def _remembered(self, make: Callable[["Document"], Ids], name: str) -> Ids:
+        """Return a number for each word, from the memo as far as that has the texts."""
+        if self._memo_key is None:
+            return make(self)
+
+        def of_new(texts: Sequence[str]) -> Ids:
+            if len(texts) == len(self.texts):
+                return make(self)
+            others = Document(texts, self._segmenter, self._cleaning)
+            others.table = self.table
+            return make(others)
+
+        key = name, self._segmenter.key, self._memo_key
+        return MEMO.entries(self.texts, key, self.table, of_new)
+
+
+class Words:
+    """A document's words as entry ids, white space included, with `END_OF_TEXT` between texts."""
+
+    def __init__(self, document: Document, ids: Ids, negations: Sequence["Negation"]) -> None:
+        self.document, self.ids, self.negations = document, ids, negations
+        self.table: EntryTable = document.table
+
+    def entry(self, at: int) -> Entry:
+        return self.table.entries[self.ids[at]]
+
+    def classes(self, name: str) -> bytes:
+        """Return each word's letter in a grammar, for its rules to match."""
+        return word_classes(self.table).letters(self.ids, name)
+
+    def bounds(self, chosen: Positions) -> Positions:
+        """Return where each text's words start among the `chosen` ones, and the last text's end."""
+        bounds = np.zeros(len(self.document.texts) + 1, np.int64)
+        bounds[1:-1] = chosen.searchsorted((self.ids == END_OF_TEXT).nonzero()[0])
+        bounds[-1] = len(chosen)
+        return bounds
+
+    def spans(self, firsts: Positions, lasts: Positions) -> tuple[Positions, Positions]:
+        """Return where runs of words start and end in their own texts. `firsts` are in order."""
+        document = self.document
+        starts, ends = document.segmentation._replace(ids=self.ids).spans(firsts, lasts)
+        rows = np.arange(len(document.texts)).repeat(np.diff(self.bounds(firsts)))
+        shifts = document.shifts.take(rows)
+        return document.as_written(rows, starts - shifts, ends - shifts)
+
+    @property
+    def kinds(self) -> np.ndarray:
+        """Each word's part of speech, as the code of its letter in `engines.tags`."""
+        return np.frombuffer(self.table.kinds(self.ids), np.uint8)
+
+    @layer
+    def is_negated(self) -> np.ndarray:
+        is_head = np.zeros(len(self.ids), bool)
+        is_head[[negation.head for negation in self.negations]] = True
+        return is_head
+
+    @layer
+    def sentence_numbers(self) -> Positions:
+        """The position in `Document.sentences` of the sentence that each word ends in, or after."""
+        return self.document.sentence_openings[1:].searchsorted(self.table.ends(self.ids))
+
+    def are(self, name: str, word_class: str) -> np.ndarray:
+        """Flag the words that are of one class of the grammar `name`."""
+        return np.frombuffer(self.classes(name).translate(flags(name, word_class)), np.bool_)

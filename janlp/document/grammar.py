@@ -1,0 +1,213 @@
+"""The pattern language of data/grammar/, which CONTRIBUTING.md describes.
+
+Each word gets one byte for its class, so a rule compiles to a regular expression over bytes.
+
+>>> grammar = Grammar("example", '''
+... ADJECTIVE = pos: adjective
+... NAI = lemma: ない
+... denied: ADJECTIVE NAI{1,2}
+... ''')
+>>> grammar.denied.pattern
+b'(?:[A][B]{1,2})'
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from string import ascii_lowercase, ascii_uppercase
+from typing import Any
+
+from janlp.data import FOLDER
+from janlp.text.patterns import safe
+
+GRAMMARS = sorted(path.stem for path in (FOLDER / "grammar").glob("*.txt"))
+OTHER = "."
+"""The letter of a word that no class takes."""
+
+Conditions = dict[str, list[str]]
+"""From a key, such as `lemma`, to its choices. A word has to meet one choice of each key."""
+
+# None of these means anything in a regular expression.
+_LETTERS = ascii_uppercase + ascii_lowercase + "".join(map(chr, range(128, 256)))
+_KEYS = ("in", "pos", "tags", "surface", "lemma", "is", "list")
+_STATEMENT = re.compile(r"(?P<words>[A-Z][A-Z_]*) +=|(?P<rule>[a-z][a-z_]*):")
+_FIELD = re.compile(r"\n +(with|join|yes|no):")
+_COMMENT = re.compile(r"(?:^| +)#(?: .*)?$", re.MULTILINE)
+_TOKEN = re.compile(r'"[^"]+"|/\S+/|\[[^\]]+\]|[\w-]+=?\(|(?:[?*+]|\{[\d,]+\})[?+]?|\w+|\S')
+_SYNTAX = {"(": "(?:", ")": ")", "|": "|", "ANY": ".", "START": r"\A", "END": r"\Z"}
+_SYNTAX |= {"followed-by(": "(?=", "not-followed-by(": "(?!"}
+_SYNTAX |= {"preceded-by(": "(?<=", "not-preceded-by(": "(?<!"}
+
+
+class GrammarError(Exception):
+    """A file in data/grammar/ breaks the rules of the language."""
+
+
+@dataclass
+class Rule:
+    """A named pattern, with examples that the tests run."""
+
+    tokens: list[str]
+    fields: dict[str, str] = field(default_factory=dict)
+    """`with`: the option that it needs; `join`: what its words become; `yes` and `no`: examples."""
+
+
+class Grammar:
+    """One file's word classes, word lists and rules, each of which is also an attribute.
+
+    A class is the bytes of its letters, a list is a tuple, and a rule is its compiled pattern.
+    """
+
+    def __init__(self, name: str, source: str) -> None:
+        self.name = name
+        self.rules: dict[str, Rule] = {}
+        self.lists: dict[str, tuple[str, ...]] = {}
+        self.classes = {"OTHER": {OTHER}}
+        self.choices: dict[str, list[tuple[Conditions, str]]] = {}
+        """The conditions for each letter, in order: under "", then under the letter so far."""
+        self._letters: dict[tuple[str, str], str] = {("", "OTHER"): OTHER}
+        for statement in filter(None, re.split(r"\n(?=\S)", _COMMENT.sub("", source).strip())):
+            self._read(statement)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not (name in self.rules or name.isupper()):
+            raise AttributeError(name)
+        if name in self.rules:
+            value: Any = self.compile(self.source(name), name)
+        else:
+            value = self.lists.get(name) or "".join(sorted(self._set([name]))).encode("latin-1")
+        vars(self)[name] = value
+        return value
+
+    def source(self, name: str, options: Collection[str] = ()) -> str:
+        """Return a rule as a regular expression. One that needs another option matches nothing."""
+        rule = self.rules[name]
+        if "with" in rule.fields and rule.fields["with"] not in options:
+            return "(?!)"
+        return f"(?:{self._translated(rule.tokens, options)})"
+
+    def joining(self, options: Collection[str]) -> tuple[re.Pattern[bytes], list[str]]:
+        """Return one pattern for the rules that join, and the `join` of each of its groups."""
+        firsts, branches, actions = set(), [], [""]
+        for name, rule in self.rules.items():
+            if "join" in rule.fields and self.source(name, options) != "(?!)":
+                first, rest = self._parted(name, options)
+                firsts.add(first[1:-1])
+                branches.append(f"(?<={first}){rest}()")
+                actions.append(rule.fields["join"])
+        # `re` skips quickly to a likely word only if the whole pattern opens with one set.
+        source = f"[{''.join(sorted(set(''.join(firsts))))}](?:{'|'.join(branches)})"
+        return self.compile(source), actions
+
+    def compile(self, source: str, rule: str | None = None) -> re.Pattern[Any]:
+        """Compile over characters if `rule` is made of lists and quotes, and else over words."""
+        if rule and self.reads_characters(rule):
+            return re.compile(safe(source))
+        return re.compile(safe(source).encode("latin-1"))
+
+    def reads_characters(self, name: str) -> bool:
+        units = set(self._units(name))
+        if len(units) > 1:
+            raise GrammarError(f"{self.name}: {name} mixes word classes with characters")
+        return "characters" in units
+
+    def spelled(self, choice: str) -> str | None:
+        """Return the regular expression that a choice stands for, or None if it is just a word."""
+        if choice in self.rules:
+            return self.source(choice)
+        if choice in self.lists:
+            words = sorted(self.lists[choice], key=len, reverse=True)
+            return f"(?:{'|'.join(self.spelled(word) or re.escape(word) for word in words)})"
+        return f"(?:{choice[1:-1]})" if len(choice) > 2 and choice[0] == choice[-1] == "/" else None
+
+    def _read(self, statement: str) -> None:
+        if not (head := _STATEMENT.match(statement)):
+            raise GrammarError(f"{self.name}: write NAME = … or rule: …, not {statement!r:.60}")
+        name, body = head["words"] or head["rule"], statement[head.end() :].strip()
+        if name in self.rules:
+            raise GrammarError(f"{self.name}: there are two rules named {name}")
+        if head["rule"]:
+            pattern, *fields = map(str.strip, _FIELD.split(body))
+            rule = self.rules[name] = Rule(_TOKEN.findall(pattern))
+            for key, value in zip(fields[::2], fields[1::2], strict=True):
+                rule.fields[key] = ", ".join(filter(None, [rule.fields.get(key), value]))
+        elif body.startswith("["):
+            self.classes[name] = self._set(body.strip("[]").split())
+        elif "list" in (conditions := self._conditions(name, body)):
+            self.lists[name] = (*self.lists.get(name, ()), *conditions["list"])
+        else:
+            parents = conditions.pop("in", None)
+            for parent in sorted(self._set(parents)) if parents else [""]:
+                self.choices.setdefault(parent, []).append((conditions, self._letter(parent, name)))
+
+    def _conditions(self, name: str, body: str) -> Conditions:
+        _, *parts = before = re.split(r"(?<!\S)([a-z]+):(?!\S)", body)
+        if before[0] or not parts or not set(parts[::2]).issubset(_KEYS):
+            raise GrammarError(f"{self.name}: {name} takes {', '.join(_KEYS)}, each with a colon")
+        return {key: words.split() for key, words in zip(parts[::2], parts[1::2], strict=True)}
+
+    def _letter(self, parent: str, name: str) -> str:
+        """A class has a letter in each class that it is part of, and those classes get it too."""
+        if (parent, name) not in self._letters:
+            if len(self._letters) > len(_LETTERS):
+                raise GrammarError(f"{self.name} has over {len(_LETTERS)} classes; split the file")
+            letter = self._letters[parent, name] = _LETTERS[len(self._letters) - 1]
+            self.classes.setdefault(name, set()).add(letter)
+            for letters in self.classes.values():
+                if parent in letters:
+                    letters.add(letter)
+        return self._letters[parent, name]
+
+    def _set(self, names: list[str]) -> set[str]:
+        if names[0] == "not":
+            return set(self._letters.values()) - self._set(names[1:])
+        if unknown := [name for name in names if name not in self.classes]:
+            raise GrammarError(f"{self.name} has no word class, list or rule named {unknown[0]}")
+        return {letter for name in names for letter in self.classes[name]}
+
+    def _translated(self, tokens: list[str], options: Collection[str]) -> str:
+        return "".join([self._token(token, options) for token in tokens])
+
+    def _token(self, token: str, options: Collection[str]) -> str:
+        if token in self.rules:
+            return self.source(token, options)
+        if token in _SYNTAX or token[0] in "?*+{":
+            return _SYNTAX.get(token, token)
+        if token.endswith("=("):
+            return f"(?P<{token[:-2]}>"
+        if token[0] == '"':
+            return f"(?:{re.escape(token[1:-1])})"
+        return self.spelled(token) or f"[{''.join(sorted(self._set(token.strip('[]').split())))}]"
+
+    def _units(self, name: str) -> Iterator[str]:
+        for token in self.rules[name].tokens:
+            if token in self.rules:
+                yield from self._units(token)
+            elif token in self.lists or token[0] in '"/':
+                yield "characters"
+            elif token in self.classes or token[0] == "[":
+                yield "words"
+
+    def _parted(self, name: str, options: Collection[str]) -> tuple[str, str]:
+        """Return a joining rule's first word, and the rest of it as seen from after that word."""
+        tokens, behind = self.rules[name].tokens, ""
+        if "preceded-by" in tokens[0]:
+            stop = tokens.index(")")
+            behind, tokens = self._translated(tokens[:stop], options) + ".)", tokens[stop + 1 :]
+        first, rest = self._token(tokens[0], options), self._translated(tokens[1:], options)
+        depth = 0
+        is_choice = any(
+            token == "|" and not depth
+            for token in tokens
+            if (depth := depth + token.endswith("(") - (token == ")")) >= 0
+        )
+        if first[0] != "[" or rest[:1] in tuple("?*+{") or is_choice:
+            raise GrammarError(f"{self.name}: {name} joins, so it must open with exactly one word")
+        return first, behind + rest
+
+
+@cache
+def grammar(name: str) -> Grammar:
+    """Return the grammar in data/grammar/`name`.txt."""
+    return Grammar(name, (FOLDER / "grammar" / f"{name}.txt").read_text(encoding="utf-8"))
