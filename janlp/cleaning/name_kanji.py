@@ -6,8 +6,9 @@
 
 from unicodedata import normalize
 
+from janlp.text.composing import with_usual_kana
 from janlp.text.invisibles import remove_invisibles
-from janlp.text.offsets import Rewrite
+from janlp.text.offsets import Rewrite, chain
 from janlp.text.patterns import compiled
 
 # Each form that family registers allow, and then the usual one.
@@ -23,7 +24,8 @@ RARE_KANJI = "\u3400-\u4dbf\uf900-\ufaff\U00020000-\U0003ffff"
 
 
 def with_usual_kanji(text: str) -> Rewrite:
-    """Return `text` with no variation selectors, and with variant kanji in their usual forms."""
-    return remove_invisibles(
+    """Return `text` with no variation selectors, and its kanji and kana in their usual forms."""
+    usual = with_usual_kana(
         compiled(_UNUSUAL).sub(lambda old: _USUAL.get(old[0]) or normalize("NFKC", old[0]), text)
     )
+    return chain(usual, remove_invisibles(usual.text))

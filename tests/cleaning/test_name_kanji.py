@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 import janlp
@@ -38,3 +40,10 @@ def test_rare_kanji_alone_make_no_name(text):
 def test_the_rest_of_the_text_keeps_its_kanji():
     text = "葛\U000e0100餅と𩸽を𠮷田様へ"
     assert janlp.clean(text, names="mask") == "葛\U000e0100餅と𩸽を NAME 様へ"
+
+
+@pytest.mark.parametrize("text", ["かずくんとノブちゃん", "お名前：やまだ しず", "ジョブズです"])
+def test_decomposed_kana_are_masked_like_composed_ones(text):
+    masked = janlp.clean(normalize("NFD", text), names="mask")
+    assert "NAME" in masked
+    assert normalize("NFC", masked) == janlp.clean(text, names="mask")
