@@ -5,11 +5,13 @@ import json
 import pickle
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import joblib
 import numpy as np
 import pytest
+import sklearn
 from sklearn.base import clone
 
 import janlp
@@ -36,6 +38,8 @@ class OnlyPublicNames(pickle.Unpickler):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_stored_model_predicts_the_same_and_pickles_anew_by_public_names(name):
+    if name == "tree.joblib" and not sklearn.__version__.startswith("1.9."):
+        pytest.skip("only scikit-learn 1.9 is sure to open its own trees")
     stored = load(name)
     for model in stored, OnlyPublicNames(io.BytesIO(pickle.dumps(stored))).load():
         assert model.classes_.tolist() == EXPECTED[name]["classes"]
@@ -65,6 +69,14 @@ def test_a_pickle_opens_in_a_process_that_has_not_imported_janlp():
     code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).predict(['']).shape)"
     data = (STORED / "naive_bayes.pickle").read_bytes()
     assert subprocess.check_output([sys.executable, "-c", code], input=data).strip() == b"(1,)"
+
+
+def test_a_report_that_had_no_workbook_saves_only_its_page(tmp_path):
+    report = pickle.loads(zipfile.Path(STORED / "pickles.zip", "Report-shown").read_bytes())
+    with pytest.raises(janlp.JanlpError, match="no workbook"):
+        report.save(tmp_path / "report.xlsx")
+    report.save(tmp_path / "report.html")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [report.html.encode()]
 
 
 def test_a_module_that_never_existed_is_still_missing():

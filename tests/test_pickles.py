@@ -64,6 +64,7 @@ MAKERS = {
     "hits": lambda: [janlp.SearchIndex.build(None, TEXTS).search("部屋"), janlp.Analyzer()],
     "a column from Dask": dask_column,
     "Encoder": lambda: janlp.Encoder("someone/model"),
+    "Report": lambda: janlp.report(TEXTS, LABELS),
     "Source": lambda: janlp.Source("someone/model", "main"),
     "DictionaryInfo": lambda: janlp.Tokenizer().dictionary_info,
     "Subwords": lambda: janlp.SubwordTokenizer.train(TEXTS).encode(TEXTS[0]),
@@ -112,6 +113,18 @@ def test_every_protocol_and_copy_keep_the_class_and_its_content(protocol):
         assert (twin(token), twin(token).features) == (token, token.features)
         assert (type(twin(term)), twin(term)) == (janlp.Term, term)
         assert twin(analyzer())(TEXTS[0]) == analyzer()(TEXTS[0])
+
+
+def test_a_pickled_report_keeps_its_page_and_its_workbook(tmp_path):
+    report = MAKERS["Report"]()
+    twin = pickle.loads(pickle.dumps(report))
+    assert twin.html == report.html
+    books = []
+    for each in report, twin:
+        each.save(tmp_path / "report.xlsx")
+        sheets = pd.read_excel(tmp_path / "report.xlsx", sheet_name=None)
+        books.append({name: sheet.to_csv() for name, sheet in sheets.items()})
+    assert books[0] == books[1]
 
 
 def test_a_subclass_stays_itself():
