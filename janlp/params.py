@@ -19,8 +19,11 @@ def public(cls: Class) -> Class:
 
     janlp/__init__.py must list it. A user's subclass is pickled as any other class is.
     """
+    is_its_fields = issubclass(cls, tuple) and "__reduce__" not in vars(cls)
 
-    def __reduce_ex__(self: object, protocol: SupportsIndex) -> Any:
+    def __reduce_ex__(self: Any, protocol: SupportsIndex) -> Any:
+        if is_its_fields and self.__class__ is cls:  # Terms come by the million.
+            return janlp._unpickled, (cls.__name__, None, *self)
         reduced: Any = object.__reduce_ex__(self, 2)
         make, arguments, *rest = reduced
         if type(self) is not cls:
