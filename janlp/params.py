@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeVar
+from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeVar, cast
 
 import janlp
 from janlp import migrations
@@ -22,8 +22,8 @@ def public(cls: Class) -> Class:
     is_its_fields = issubclass(cls, tuple) and "__reduce__" not in vars(cls)
 
     def __reduce_ex__(self: Any, protocol: SupportsIndex) -> Any:
-        if is_its_fields and self.__class__ is cls:  # Terms come by the million.
-            return janlp._unpickled, (cls.__name__, None, *self)
+        if is_its_fields and type(self) is cls:  # Terms come by the million.
+            return janlp._unpickled, (cls.__name__, None, *cast(Any, self))
         reduced: Any = object.__reduce_ex__(self, 2)
         make, arguments, *rest = reduced
         if type(self) is not cls:

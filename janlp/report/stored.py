@@ -22,17 +22,24 @@ def workbook_bytes(findings: Findings) -> bytes | None:
     return None
 
 
-def findings_anew(old: Any, language: str) -> Findings:
-    """Release 906d675 pickled its findings. Only what they were made from is read of them."""
-    words, timeline, clusterer = wording(language), old.timeline, old.clusterer
+def findings_anew(pickled: Any, language: str) -> Findings:
+    """Release 906d675 pickled its findings. Only what they were made from is read of them.
+
+    That is read through `vars`, since their classes may have changed or be gone.
+    """
+    old, words, timeline = vars(pickled), wording(language), None
+    analysis, clusterer = vars(old["analysis"]), old["clusterer"]
+    if old["timeline"] is not None:
+        dated = vars(old["timeline"])
+        timeline = Timeline(dated["days"], old["filled"], dated["_freq"], words)
     return Findings(
-        analyze(old.analysis.texts, old.analysis.analyzer),
-        old.groups and Groups(*old.groups),
-        timeline=timeline and Timeline(timeline.days, old.filled, timeline._freq, words),
-        codes=old.codes,
-        sentiment=old.sentiment,
-        opinions=old.opinions,
-        title=old.title,
+        analyze(analysis["texts"], analysis["analyzer"]),
+        old["groups"] and Groups(*old["groups"]),
+        timeline=timeline,
+        codes=old["codes"],
+        sentiment=old["sentiment"],
+        opinions=old["opinions"],
+        title=old["title"],
         words=words,
         n_clusters=clusterer.n_clusters if clusterer else "auto",
         random_state=clusterer.random_state if clusterer else 0,
