@@ -12,7 +12,7 @@ import numpy as np
 
 from janlp.arrays import Ids
 from janlp.document.grammar import GRAMMARS, OTHER, Conditions, Grammar, GrammarError, grammar
-from janlp.document.spellings import has_kanji_spelling, verbal_nouns
+from janlp.document.spellings import has_kanji_spelling, usual_lemma, verbal_nouns
 from janlp.engines import tags
 from janlp.engines.entries import Entry
 from janlp.engines.table import LOCK, EntryTable
@@ -35,6 +35,8 @@ TESTS: dict[str, _Test] = {
     "noun_form": lambda entry: entry.surface in verbal_nouns(),  # 引っ越し
     "kanji_writable": lambda entry: has_kanji_spelling(entry.surface),  # エビ
     "without_ru": lambda entry: entry.lemma == entry.surface[:-1] + "る",  # 使えん
+    "stem": lambda entry: entry.lemma.endswith(entry.surface[-1] + "る"),  # 食べ
+    "respelled": lambda entry: usual_lemma(entry) != entry.lemma,  # 見れる
     "ornate_number": lambda entry: category(entry.surface[0]) == "No",  # ①, ²
 }
 

@@ -5,11 +5,11 @@
 >>> document.sentences.tolist()
 [[0, 0, 3], [0, 3, 9], [1, 0, 1]]
 >>> words = document.words(Joining(["negation"]))
->>> [words.entry(at).surface for at in words.is_negated.nonzero()[0]]
+>>> [words.entry(at).surface for at in words.negated[0]]
 ['犬']
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -62,7 +62,9 @@ class Document:
     ) -> None:
         self.texts = texts
         self._segmenter, self._cleaning, self._memo_key = segmenter, cleaning, memo_key
-        self.table = segmenter.engine.table()
+
+    def __len__(self) -> int:
+        return len(self.texts)
 
     def words(self, joining: Joining | None = None) -> "Words":
         """Return the engine's words, or what `joining` makes of them. No text is cut again."""
@@ -77,6 +79,10 @@ class Document:
         flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64)
         rows = np.arange(len(spans)).repeat(np.fromiter(map(len, spans), np.int64))
         return np.column_stack([rows, *self.as_written(rows, flat[::2], flat[1::2])])
+
+    @layer
+    def table(self) -> EntryTable:
+        return self._segmenter.engine.table()
 
     @layer
     def segmentation(self) -> Segmentation:
@@ -150,11 +156,33 @@ class Document:
             if len(texts) == len(self.texts):
                 return make(self)
             others = Document(texts, self._segmenter, self._cleaning)
-            others.table = self.table
+            vars(others)["table"] = self.table
             return make(others)
 
         key = name, self._segmenter.key, self._memo_key
         return MEMO.entries(self.texts, key, self.table, of_new)
+
+
+class Documents:
+    """Texts in blocks that are kept, so that any number of tasks cut them once. It yields texts."""
+
+    def __init__(self, blocks: Iterable[Document]) -> None:
+        self.blocks = list(blocks)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(block.texts for block in self.blocks)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.blocks))
+
+
+def sentences_of(blocks: Iterable[Document]) -> Positions:
+    """Return `Document.sentences` for consecutive blocks, with the texts numbered through."""
+    found, first = [np.zeros((0, 3), np.int64)], 0
+    for block in blocks:
+        found.append(block.sentences + np.array([first, 0, 0]))
+        first += len(block)
+    return np.concatenate(found)
 
 
 class Words:
@@ -192,10 +220,11 @@ class Words:
         return np.frombuffer(self.table.kinds(self.ids), np.uint8)
 
     @layer
-    def is_negated(self) -> np.ndarray:
-        is_head = np.zeros(len(self.ids), bool)
-        is_head[[negation.head for negation in self.negations]] = True
-        return is_head
+    def negated(self) -> tuple[Positions, Positions]:
+        """The negated words in order, and for each the last word of its negation."""
+        lasts = {head: absorbed[-1] if absorbed else head for head, absorbed, _ in self.negations}
+        heads = sorted(lasts)
+        return np.array(heads, np.int64), np.array([lasts[head] for head in heads], np.int64)
 
     @layer
     def sentence_numbers(self) -> Positions:

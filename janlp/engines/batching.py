@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from itertools import chain, islice
 from numbers import Integral
@@ -16,6 +16,7 @@ from janlp.errors import ArgumentError
 from janlp.text.inputs import as_texts
 
 Result = TypeVar("Result")
+Block = TypeVar("Block", bound=Sized)
 
 BLOCK_CHARACTERS = 125_000
 _SMALL_JOB_BLOCKS = 4  # A job with more repays threads.
@@ -43,9 +44,19 @@ def map_blocks(
     work: Callable[[list[str]], Result], texts: Iterable[Any], engine: Engine, n_jobs: int | None
 ) -> Iterator[Result]:
     """Check the arguments now, and lazily yield `work(block)` for consecutive blocks of texts."""
-    total = length_hint(texts) or None
-    blocks = in_blocks(as_texts(texts), BLOCK_CHARACTERS)
-    return _run(work, blocks, engine, thread_count(n_jobs), total)
+    total = length_hint(texts)
+    return run_blocks(work, in_blocks(as_texts(texts), BLOCK_CHARACTERS), engine, n_jobs, total)
+
+
+def run_blocks(
+    work: Callable[[Block], Result],
+    blocks: Iterable[Block],
+    engine: Engine,
+    n_jobs: int | None,
+    total: int,
+) -> Iterator[Result]:
+    """Like `map_blocks`, for `total` texts that are in blocks already. Zero is "not known"."""
+    return _run(work, iter(blocks), engine, thread_count(n_jobs), total or None)
 
 
 def in_blocks(texts: Iterator[str], characters: int) -> Iterator[list[str]]:
@@ -63,8 +74,8 @@ def in_blocks(texts: Iterator[str], characters: int) -> Iterator[list[str]]:
 
 
 def _run(
-    work: Callable[[list[str]], Result],
-    blocks: Iterator[list[str]],
+    work: Callable[[Block], Result],
+    blocks: Iterator[Block],
     engine: Engine,
     threads: int,
     total: int | None,
@@ -80,7 +91,7 @@ def _run(
 
 
 def _on_threads(
-    work: Callable[[list[str]], Result], blocks: Iterator[list[str]], threads: int
+    work: Callable[[Block], Result], blocks: Iterator[Block], threads: int
 ) -> Iterator[Result]:
     from concurrent.futures import ThreadPoolExecutor
 
@@ -111,14 +122,14 @@ def _seldom_collecting() -> Iterator[None]:
             gc.set_threshold(usual)
 
 
-def _warming_up(blocks: Iterator[list[str]], engine: Engine) -> Iterator[list[str]]:
+def _warming_up(blocks: Iterator[Block], engine: Engine) -> Iterator[Block]:
     for count, block in enumerate(blocks):
         if count == _BLOCKS_BEFORE_WAITING:
             engine.warm_up()
         yield block
 
 
-def _with_progress(blocks: Iterator[list[str]], total: int | None) -> Iterator[list[str]]:
+def _with_progress(blocks: Iterator[Block], total: int | None) -> Iterator[Block]:
     if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
         yield from blocks
         return

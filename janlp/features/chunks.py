@@ -5,6 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from janlp.document.document import Document
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.features.arguments import check_count
 from janlp.params import public
@@ -110,8 +111,14 @@ def _trimmed(text: str, start: int, end: int) -> Span:
 
 
 def _cutters(tokenizer: Tokenizer | None) -> list[Cutter]:
+    def spans(text: str) -> list[Span]:
+        words = Document([text], (tokenizer or _default_tokenizer()).segmenter).words()
+        visible = words.document.segmentation.visible()
+        starts, ends = words.spans(visible, visible)
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
     def tokens(text: str) -> list[int]:
-        return [token.start for token in (tokenizer or _default_tokenizer()).tokenize(text)]
+        return [start for start, _ in spans(text)]
 
     def words(text: str) -> list[int]:
         inside = _inside(word.span() for word in compiled(_LATIN_WORD).finditer(text))
@@ -122,11 +129,8 @@ def _cutters(tokenizer: Tokenizer | None) -> list[Cutter]:
         if not (cuts := _after(_CLAUSE_END)(text)):
             return []
         # Not at the ? of a URL, or the ! of a user word.
-        found = (tokenizer or _default_tokenizer()).tokenize(text)
         inside = _inside(word.span() for word in compiled(_LATIN_WORD).finditer(text))
-        inside |= _inside(
-            (token.start, token.end) for token in found if token.surface[-1].isalnum()
-        )
+        inside |= _inside(span for span in spans(text) if text[span[1] - 1].isalnum())
         return [at for at in cuts if at not in inside]
 
     return [_after(_PARAGRAPH_END), _sentences, clauses, words, tokens, _letters, _code_points]

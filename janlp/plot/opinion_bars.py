@@ -9,7 +9,7 @@ import numpy as np
 from janlp.plot.style import colour, one_line, wording
 from janlp.plot.tables import table_to_draw
 from janlp.tasks.sentiment import tables
-from janlp.tasks.sentiment.own_words import Words
+from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.terms.analyzer import Analyzer
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def opinions(
     aspects: tables.Aspects | None = None,
     *,
     k: int = 15,
-    words: Words | None = None,
+    words: OwnWords | None = None,
     analyzer: Analyzer | None = None,
     language: str = "ja",
     ax: "Axes | None" = None,

@@ -7,7 +7,7 @@ from importlib.resources import files
 from unicodedata import east_asian_width
 
 from janlp.errors import check_choice
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import unmarked
 from janlp.text.excerpts import without_middle
 
 LANGUAGES = ("ja", "en")
@@ -51,7 +51,8 @@ def term_label(term: object, words: dict[str, str], ems: float = float("inf")) -
     ('美味しい（否定）', '顧客…調査')
     """
     text = str(term)
-    return one_line(text.removesuffix(NEGATED), ems) + words["negated"] * text.endswith(NEGATED)
+    word, is_negated = unmarked(text)
+    return one_line(word, ems) + words["negated"] * is_negated
 
 
 def one_line(value: object, ems: float = float("inf")) -> str:

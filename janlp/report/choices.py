@@ -11,7 +11,7 @@ from janlp.plot.style import term_label
 from janlp.report.findings import Findings
 from janlp.report.quotes import Passages
 from janlp.report.related import listed_spellings
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import unmarked
 from janlp.text.excerpts import Excerpts
 
 SEARCHABLE_IN_A_SAMPLE = 2000
@@ -72,7 +72,7 @@ class Choices:
         if own not in self._terms:
             uses, record = self._uses_of(own), {"spellings": self._other_spellings(own)}
             more = {"inflects": 1} if self._analysis.pos[own] in ("VERB", "ADJ") else {}
-            more |= {"negated": 1} if term.endswith(NEGATED) else {}
+            more |= {"negated": 1} if unmarked(term)[1] else {}
             self._terms[own] = self.add(("term", own), self.label(term), uses, **record, **more)
         return self._terms[own]
 
@@ -140,7 +140,7 @@ class Choices:
         return self._term_uses[self._term_bounds[term] : self._term_bounds[term + 1]]
 
     def _other_spellings(self, number: int) -> list[str]:
-        texts, bare = self._analysis.texts, self._analysis.terms[number].removesuffix(NEGATED)
+        texts, bare = self._analysis.texts, unmarked(self._analysis.terms[number])[0]
         uses = self._uses_of(number)[:_USES_READ_FOR_SPELLINGS].tolist()
         written = (texts[row][start:end] for row, start, end in uses)
         listed = self._spellings.get(standard_spelling(bare), [])

@@ -9,6 +9,7 @@ from typing import Any
 
 from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner
 from janlp.cleaning.masks import Masks, quotable, told_apart
+from janlp.document.document import Documents
 from janlp.errors import ArgumentError, check_choice
 from janlp.features.arguments import check_count
 from janlp.files import atomic_write
@@ -21,11 +22,12 @@ from janlp.report.markup import tag
 from janlp.report.page import page
 from janlp.report.stored import findings_anew, workbook_bytes
 from janlp.report.timeline import Timeline
-from janlp.tasks.mining.analysis import Analysis, analyze, analyzer_or_default
+from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.tasks.mining.codes import apply_codes
 from janlp.tasks.mining.groups import blank_flags
-from janlp.tasks.mining.rules import Rules, read_rules
-from janlp.tasks.sentiment.own_words import Words
+from janlp.tasks.mining.rule_sources import RuleSource
+from janlp.tasks.mining.rules import read_rules
+from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.tasks.sentiment.tables import Aspects, sentiment_and_opinions
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
@@ -102,9 +104,9 @@ def report(
     *,
     dates: Iterable[Any] | None = None,
     freq: str | None = None,
-    codes: Rules | None = None,
+    codes: RuleSource | None = None,
     aspects: Aspects | None = None,
-    words: Words | None = None,
+    words: OwnWords | None = None,
     title: str | None = None,
     language: str = "ja",
     n_clusters: int | str = "auto",
@@ -166,7 +168,8 @@ def report(
     for kind in kinds:
         check_choice("each of mask", kind, PLACEHOLDERS)
     masks = Masks.of(kinds)
-    analysis = _masked_analysis(texts, analyzer_or_default(analyzer), kinds, n_jobs)
+    documents, analyzer = _masked(texts, analyzer_or_default(analyzer), kinds)
+    analysis = Analysis(documents, analyzer, n_jobs)
     if not len(analysis.terms):
         filled = [text for text in analysis if text.strip()]
         cause = (
@@ -184,13 +187,16 @@ def report(
     if grouped is not None:
         grouped = grouped._replace(names=told_apart(grouped.names, hide))
     timeline = None if dates is None else Timeline(dates, ~blank_flags(analysis), freq, phrases)
-    coded = None if codes is None else apply_codes(analysis, codes, n_jobs=n_jobs)
+    coded = (
+        None if codes is None else apply_codes(documents, codes, analyzer=analyzer, n_jobs=n_jobs)
+    )
     if coded is not None:
         coded = coded.fillna(False).astype(bool)  # Blank texts have no group or period here.
         coded.columns = told_apart(coded.columns, hide)
     sentiment, opinions = sentiment_and_opinions(
-        analysis.texts, aspects=aspects, words=words, analyzer=analysis.analyzer
+        documents, aspects=aspects, words=words, analyzer=analyzer
     )
+    del documents  # The rest needs the room.
     opinions = opinions[~opinions["target"].isin(PLACEHOLDERS.values())]
     if aspects is not None:  # Their names have not been through the masks, as the texts have.
         opinions = opinions.assign(target=told_apart(opinions["target"], hide))
@@ -210,13 +216,13 @@ def report(
     return Report(findings, language)
 
 
-def _masked_analysis(
-    texts: Iterable[Any], analyzer: Analyzer, kinds: list[str], n_jobs: int | None
-) -> Analysis:
-    """Analyze the texts as the page quotes them, without counting the placeholders of `kinds`."""
+def _masked(
+    texts: Iterable[Any], analyzer: Analyzer, kinds: list[str]
+) -> tuple[Documents, Analyzer]:
+    """Return the texts as the page quotes them, and an analyzer that counts no placeholder."""
     quoted = list(as_texts(quotable(texts, analyzer)))
     masked = list(map(Masks.of(kinds).text, quoted))
     if masked != quoted:
         stop_words = [*analyzer.listed_stop_words, *(PLACEHOLDERS[kind] for kind in kinds)]
         analyzer = copy(analyzer).set_params(stop_words=stop_words)
-    return analyze(masked, analyzer, n_jobs)
+    return Documents(analyzer.documents(masked)), analyzer

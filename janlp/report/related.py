@@ -1,13 +1,13 @@
 """What a reader who looks up a term means as well: its compounds, and its other spellings."""
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, product
 
 from janlp.data import word_lines
 from janlp.document.spellings import standard_spelling, word_key
-from janlp.engines import tags
 from janlp.tasks.mining.analysis import Analysis
-from janlp.terms.marks import NEGATED
+from janlp.tasks.mining.finding import word_analyzer
+from janlp.terms.marks import unmarked
 
 _LONGEST_COMPOUND = 20
 
@@ -22,18 +22,20 @@ def families(analysis: Analysis, n_jobs: int | None) -> dict[int, list[int]]:
     >>> [analysis.terms[family].tolist() for family in families(analysis, None).values()]
     [['京都', '京都駅', '京都駅_NEG'], ['京都駅', '京都駅_NEG']]
     """
-    bare = [term.removesuffix(NEGATED) for term in analysis.terms]
-    by_word = analysis.analyzer.variant(pos=sorted(set(tags.UPOS.values())), filters=[word_key])
-    parses = [words[:_LONGEST_COMPOUND] for words in by_word.analyze_batch(bare, n_jobs=n_jobs)]
-    marks = [NEGATED * term.endswith(NEGATED) for term in analysis.terms]
-    numbers: dict[str, int] = {}
-    for number, (words, mark) in enumerate(zip(parses, marks, strict=True)):
-        numbers.setdefault("".join(words) + mark, number)
-        numbers.setdefault(word_key(bare[number]) + mark, number)  # お店 is the 店 of 飲食店.
+    terms = list(map(unmarked, analysis.terms))
+    by_word = word_analyzer(analysis.analyzer.variant())
+    parses = by_word.analyze_batch([word for word, _ in terms], n_jobs=n_jobs)
+    parsed = [
+        (words[:_LONGEST_COMPOUND], term[1]) for words, term in zip(parses, terms, strict=True)
+    ]
+    numbers: dict[tuple[str, bool], int] = {}
+    for number, (words, is_negated) in enumerate(parsed):
+        numbers.setdefault(("".join(words), is_negated), number)
+        numbers.setdefault((word_key(terms[number][0]), is_negated), number)  # お店 is in 飲食店.
     found: dict[int, list[int]] = {}
-    for number, (words, mark) in enumerate(zip(parses, marks, strict=True)):
+    for number, (words, is_negated) in enumerate(parsed):
         runs = {"".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2)}
-        for key in runs | {run + mark for run in runs}:
+        for key in product(runs, {False, is_negated}):
             if (part := numbers.get(key, number)) != number:
                 found.setdefault(part, [part]).append(number)
     return dict(sorted(found.items()))

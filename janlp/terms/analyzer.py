@@ -6,20 +6,22 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import lru_cache, partial
 from itertools import chain
+from operator import length_hint
 from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 from janlp.cleaning.cleaner import Cleaner
-from janlp.document.document import Document
+from janlp.document.document import Document, Documents, Words
 from janlp.document.english import english_reducer
 from janlp.document.expressions import Parse, listed_expressions
 from janlp.document.grammar import grammar
 from janlp.document.joining import Joining
 from janlp.document.spellings import match_key, word_key
 from janlp.engines import tags
-from janlp.engines.batching import map_blocks
+from janlp.engines.batching import BLOCK_CHARACTERS, in_blocks, run_blocks
 from janlp.engines.engine import DictionaryInfo
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
@@ -27,7 +29,7 @@ from janlp.engines.table import END_OF_TEXT
 from janlp.errors import ArgumentTypeError, check_choice
 from janlp.params import Configurable, public
 from janlp.terms.blocks import TermBlock, check_ngram_range
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import unmarked
 from janlp.terms.naming import FORMS, Namer, TermFilter
 from janlp.terms.pipeline import Pipeline
 from janlp.terms.pos import PosFilter
@@ -38,7 +40,7 @@ from janlp.terms.word_lists import (
     reading_stop_words,
     vague_words,
 )
-from janlp.text.inputs import as_text
+from janlp.text.inputs import as_text, as_texts
 from janlp.text.normalizer import Normalizer
 from janlp.tokenizer import Tokenizer
 
@@ -220,7 +222,7 @@ class Analyzer(Configurable[Pipeline]):
         """
         block = self.block([as_text(text)], places=True)
         assert block.places is not None
-        starts, ends, kinds = (column.tolist() for column in block.places)
+        starts, ends, kinds = (column.tolist() for column in block.places[:3])
         upos = [tags.UPOS[chr(kind)] for kind in kinds]
         return list(map(Term, next(block.lists()), starts, ends, upos))
 
@@ -241,23 +243,41 @@ class Analyzer(Configurable[Pipeline]):
         """Return the document of a few checked `texts`, with this tokenizer and cleaning."""
         return self.built.document(texts)
 
+    def documents(self, texts: Iterable[Any]) -> Iterator[Document]:
+        """Yield a document for each few of `texts`, or those that `texts` are in already."""
+        if isinstance(texts, Documents):
+            return iter(texts.blocks)
+        return map(self.built.document, in_blocks(as_texts(texts), BLOCK_CHARACTERS))
+
+    def map_documents(
+        self, work: Callable[[Document], _Result], texts: Iterable[Any], *, n_jobs: int | None
+    ) -> Iterator[_Result]:
+        """Yield `work(document)` for the `documents` of `texts`, in order, on `n_jobs` threads."""
+        engine, total = self.built.segmenter.engine, length_hint(texts)
+        return run_blocks(work, self.documents(texts), engine, n_jobs, total)
+
+    def words(self, document: Document) -> Words:
+        """Return the words of `document` as these options join them."""
+        return document.words(self.built.joining)
+
     def block(self, texts: Sequence[str] | Document, *, places: bool = False) -> TermBlock:
-        """Return the terms of a document or a few checked texts, with their `places` if asked."""
-        pipeline = self.built
-        document = texts if isinstance(texts, Document) else pipeline.document(texts)
-        return pipeline.block(document.words(pipeline.joining), places=places)
+        """Return the terms of a document or a few checked `texts`, with their `places` if asked."""
+        document = texts if isinstance(texts, Document) else self.document(texts)
+        return self.built.block(self.words(document), places=places)
 
     def blocks(
         self, texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
     ) -> Iterator[TermBlock]:
         """Yield a `block` for each few of `texts`, with `places` if asked, on `n_jobs` threads."""
-        return self.map_blocks(partial(self.block, places=places), texts, n_jobs=n_jobs)
+        return self.map_documents(partial(self.block, places=places), texts, n_jobs=n_jobs)
 
-    def map_blocks(
-        self, work: Callable[[list[str]], _Result], texts: Iterable[Any], *, n_jobs: int | None
-    ) -> Iterator[_Result]:
-        """Yield `work(some)` for consecutive lists of checked `texts`, on `n_jobs` threads."""
-        return map_blocks(work, texts, self.built.segmenter.engine, n_jobs)
+    def room_for_a_corpus(self) -> AbstractContextManager[None]:
+        """Let the table of entries grow further, for a job that keeps all its terms anyway."""
+        return self.built.segmenter.engine.room_for_a_corpus()
+
+    def term(self, entry: Entry) -> str | None:
+        """Return the term of a word that is not negated, or None if it is left out."""
+        return self.built.namer.name(entry)
 
     def spell(self, word: str) -> str:
         """Give `word` the width, long vowels and letter case that it would have as a term."""
@@ -388,7 +408,7 @@ class Analyzer(Configurable[Pipeline]):
 
 def _parses(segmenter: Segmenter, listed: Iterable[str]) -> list[Parse]:
     """Return each listed word, without a mark of negation, and what the engine cuts it into."""
-    words = [as_text(word).removesuffix(NEGATED) for word in listed]
+    words = [unmarked(as_text(word))[0] for word in listed]
     if not words:
         return []
     table, ids, _ = segmenter.segment(words)

@@ -11,11 +11,12 @@ from janlp.errors import ArgumentError
 
 
 class Places(NamedTuple):
-    """Where each term stands in its own text, and its word class (a letter of `engines.tags`)."""
+    """Where each term stands in its own text, and the part of speech and negation of its word."""
 
     starts: Positions
     ends: Positions
     kinds: np.ndarray
+    is_negated: np.ndarray
 
 
 class TermBlock(NamedTuple):
@@ -63,6 +64,6 @@ def with_ngrams(block: TermBlock, stretches: Positions, low: int, high: int) -> 
     bounds = texts.take(order).searchsorted(np.arange(len(block.bounds)))
     if (places := block.places) is not None:
         lasts = (starts + np.repeat(sizes, list(map(len, firsts))) - 1)[order]
-        starts = starts[order]
-        places = Places(places.starts[starts], places.ends[lasts], places.kinds[starts])
+        of_firsts = Places(*(column[starts[order]] for column in places))
+        places = of_firsts._replace(ends=places.ends[lasts])
     return TermBlock(names, order.astype(np.int32), bounds, places)

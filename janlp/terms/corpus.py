@@ -65,14 +65,14 @@ def analyze_corpus(
     numbers = TermNumbers()
     none = np.zeros(0, np.int32)
     ids, sizes = [none], [np.zeros(1, np.int64)]
-    found: list[tuple[Any, ...]] = [(none, none, none.astype(np.uint8))]
-    with analyzer.built.segmenter.engine.room_for_a_corpus():
+    found: list[tuple[Any, ...]] = [(none, none, none.astype(np.uint8), none.astype(bool))]
+    with analyzer.room_for_a_corpus():
         for block in analyzer.blocks(texts, n_jobs=n_jobs, places=places):
             ids.append(numbers(block))
             sizes.append(np.diff(block.bounds))
             if block.places is not None:
-                starts, ends, kinds = block.places  # any place in one text fits 32 bits
-                found.append((starts.astype(np.int32), ends.astype(np.int32), kinds))
+                starts, ends, *others = block.places  # any place in one text fits 32 bits
+                found.append((starts.astype(np.int32), ends.astype(np.int32), *others))
     return Corpus(
         list(numbers.vocabulary),
         np.concatenate(ids),

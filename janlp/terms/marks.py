@@ -16,3 +16,8 @@ def marked(word: str, is_negated: bool) -> str:
 def unmarked(term: str) -> tuple[str, bool]:
     """Return a term's word, and whether the term is its negation."""
     return term.removesuffix(NEGATED), term.endswith(NEGATED)
+
+
+def words_of(term: str) -> list[str]:
+    """Return the words of a term or an n-gram, without their marks of negation."""
+    return term.replace(NEGATED, "").split(" ")

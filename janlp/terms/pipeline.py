@@ -135,7 +135,8 @@ class Pipeline:
         block = TermBlock(terms.names, term_ids.take(kept), words.bounds(kept))
         if lasts is not None:
             spans = words.spans(kept, lasts.take(kept))
-            block = block._replace(places=Places(*spans, words.kinds.take(kept)))
+            is_negated = (ids != words.ids).take(kept)
+            block = block._replace(places=Places(*spans, words.kinds.take(kept), is_negated))
         if self._ngram_range != (1, 1):
             # A stop also parts the sentences of a quotation, and is in no n-gram itself.
             stops = words.are("mending", "STOP")

@@ -19,7 +19,7 @@ from janlp.tasks.classification.labels import Label
 from janlp.tasks.classification.models import LinearModel, Model
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.blocks import Places
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import NEGATED, unmarked
 from janlp.terms.pos import PRESETS
 from janlp.terms.word_lists import BUILT_IN_STOP_WORDS, built_in_stop_words
 from janlp.text.highlight import highlight_html
@@ -176,7 +176,7 @@ def hurdles(terms: Sequence[str], kinds: Sequence[int]) -> Floats:
 
     @cache
     def hurdle(term: str, kind: str) -> float:
-        is_empty = not stop_words.isdisjoint(term.split(" ")) and not term.endswith(NEGATED)
+        is_empty = not stop_words.isdisjoint(term.split(" ")) and not unmarked(term)[1]
         if kind in _TELLING and not is_empty:
             return 0
         return 0.5 if kind in _VAGUE else 3

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from janlp.arrays import Floats
 from janlp.tasks.classification.features import TextFeatures
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import words_of
 
 _LEARNED: WeakKeyDictionary[TextFeatures, tuple[set[str], set[str]]] = WeakKeyDictionary()
 
@@ -32,6 +32,6 @@ def familiar(
 
 
 def _scripts(terms: Iterable[str]) -> set[str]:
-    letters = filter(str.isalpha, set("".join(terms).replace(NEGATED, "")))
+    letters = filter(str.isalpha, set("".join(words_of(" ".join(terms)))))
     names = {unicodedata.name(letter, "").partition(" ")[0] for letter in letters}
     return {"CJK" if name.startswith(("HIRAGANA", "KATAKANA")) else name for name in names}

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from janlp.arrays import Floats, Ids, Positions
+from janlp.document.document import Document
 from janlp.engines.batching import thread_count
 from janlp.features.ngram_trie import GAP, NgramTrie, Symbols, learn_trie, with_gaps
 from janlp.features.weighting import idf
@@ -104,14 +105,14 @@ class TextFeatures:
         """Yield the features of consecutive blocks of texts."""
         numbers, lock = TermNumbers(self._numbers), Lock()
 
-        def transform(some: list[str]) -> sparse.csr_matrix:
+        def transform(some: Document) -> sparse.csr_matrix:
             block = self.analyzer.block(some)
             with lock:
                 ids = numbers(block)
-            others = self.characters.symbols(some) if self.characters else []
+            others = self.characters.symbols(some.texts) if self.characters else []
             return self.matrix([with_gaps(ids, block.bounds), *others])
 
-        return self.analyzer.map_blocks(transform, texts, n_jobs=n_jobs)
+        return self.analyzer.map_documents(transform, texts, n_jobs=n_jobs)
 
     def matrix(self, symbols: Sequence[Symbols]) -> sparse.csr_matrix:
         """Return the features of some texts, from their symbols for each part."""
@@ -227,11 +228,11 @@ def _read(
     """Return the terms, the word class of each one's last use, and each block's symbols by part."""
     reader = Characters(analyzer)
 
-    def read(some: list[str]) -> tuple[TermBlock, list[Symbols]]:
-        return analyzer.block(some, places=True), reader.symbols(some) if characters else []
+    def read(some: Document) -> tuple[TermBlock, list[Symbols]]:
+        return analyzer.block(some, places=True), reader.symbols(some.texts) if characters else []
 
     numbers, kinds, blocks = TermNumbers(), np.zeros(0, np.uint8), []
-    for block, others in analyzer.map_blocks(read, texts, n_jobs=n_jobs):
+    for block, others in analyzer.map_documents(read, texts, n_jobs=n_jobs):
         assert block.places is not None
         ids = numbers(block)
         kinds = np.append(kinds, np.zeros(len(numbers.vocabulary) - len(kinds), np.uint8))

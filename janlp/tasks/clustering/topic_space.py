@@ -17,7 +17,7 @@ from janlp.features.ranking import best
 from janlp.features.unit_vectors import Vectors, checked_vectors, unit_rows
 from janlp.features.weighting import idf
 from janlp.tasks.mining.analysis import Analysis
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import unmarked
 from janlp.text.code_points import code_points
 
 _AXES = 50
@@ -171,7 +171,7 @@ def _different_texts(analysis: Analysis) -> int:
 
 def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """Return the terms' code points, each term's with a gap after them, and their bounds."""
-    words = [term.removesuffix(NEGATED).lower() for term in analysis.terms]
+    words = [unmarked(term)[0].lower() for term in analysis.terms]
     bounds = np.append(0, (np.fromiter(map(len, words), np.int64) + 1).cumsum())
     codes = code_points(" ".join([*words, ""])).copy()
     codes[bounds[1:] - 1] = GAP

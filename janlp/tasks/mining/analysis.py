@@ -7,11 +7,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, compress
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from janlp.document.document import Documents, sentences_of
 from janlp.document.spellings import word_key
 from janlp.engines import tags
 from janlp.errors import ArgumentError
@@ -20,9 +21,8 @@ from janlp.features.counting import Counts, count_corpus
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.blocks import Places
 from janlp.terms.corpus import Corpus, analyze_corpus
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import words_of
 from janlp.text.inputs import as_texts
-from janlp.text.sentences import sentence_spans
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -44,14 +44,17 @@ class Analysis:
         self.texts = list(as_texts(texts))
         self.analyzer = analyzer
         self.key: Callable[[str], str] = str.lower if analyzer.form == "surface" else word_key
-        corpus = analyze_corpus(analyzer, self.texts, n_jobs=n_jobs, places=True)
+        source = texts if isinstance(texts, Documents) else self.texts
+        corpus = analyze_corpus(analyzer, source, n_jobs=n_jobs, places=True)
+        if isinstance(texts, Documents):  # Other tasks need their sentences too.
+            self.sentences = sentences_of(texts.blocks)
         corpus = _without_placeholders(corpus, analyzer)
         assert corpus.places is not None
         self.terms, self.ids = _renumbered(corpus.terms, corpus.ids, self.key)
         """The terms, and the number of the term at each use."""
         self.bounds = corpus.bounds
         """Text i has the uses `bounds[i]:bounds[i + 1]`."""
-        self.starts, self.ends, self.kinds = corpus.places
+        self.starts, self.ends, self.kinds, _ = corpus.places
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -95,10 +98,7 @@ class Analysis:
     @cached_property
     def sentences(self) -> np.ndarray:
         """A row for each sentence: its text's position, its start and its end."""
-        spans = [sentence_spans(text) for text in self.texts]
-        flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64)
-        rows = np.arange(len(self)).repeat(np.fromiter(map(len, spans), np.int64))
-        return np.column_stack([rows, flat.reshape(-1, 2)])
+        return sentences_of(self.analyzer.documents(self.texts))
 
     @cached_property
     def sentence_numbers(self) -> np.ndarray:
@@ -131,7 +131,7 @@ def _without_placeholders(corpus: Corpus, analyzer: Analyzer) -> Corpus:
         return corpus
     terms, ids, bounds, places = corpus
     assert places is not None
-    parts = (term.replace(NEGATED, "").split(" ") for term in terms)
+    parts = map(words_of, terms)
     is_subject = np.fromiter(map(placeholders.isdisjoint, parts), bool)
     kept = is_subject[ids].nonzero()[0]
     return Corpus(

@@ -10,26 +10,26 @@ import numpy as np
 import pandas as pd
 
 from janlp.cleaning.masks import quotable
+from janlp.document.document import Documents, sentences_of
 from janlp.engines.segmenter import text_starts
 from janlp.errors import ArgumentError
+from janlp.tasks.mining.finding import KeyedWords, Sought, batches, search_analyzer, word_analyzer
 from janlp.tasks.mining.groups import blank_flags
-from janlp.tasks.mining.phrases import Phrase, Words, batches, search_analyzer, word_analyzer
-from janlp.tasks.mining.rule_sources import Rules
+from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import (
     COMPARISONS,
     ONE_WORD,
     Code,
+    Condition,
     Letters,
     Near,
     Operation,
-    Rule,
-    Word,
+    RuleWord,
     plain_signs,
     read_rules,
 )
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
-from janlp.text.sentences import sentence_spans
 
 _OPERATIONS: dict[str, Any] = {
     "or": np.logical_or,
@@ -43,7 +43,7 @@ _CUTLET = re.compile("かつ(?:丼|重|煮|定食|御?膳|弁当|サンド|カ�
 
 def apply_codes(
     texts: Iterable[Any],
-    rules: Rules,
+    rules: RuleSource,
     *,
     analyzer: Analyzer | None = None,
     n_jobs: int | None = None,
@@ -73,20 +73,22 @@ def apply_codes(
     [[True, False], [False, True]]
     """
     trees, analyzer = read_rules(rules), search_analyzer(texts, analyzer)
-    phrases: dict[str, Phrase] = {}
+    sought_by_text: dict[str, Sought] = {}
     for word in (word for tree in trees.values() for word in _words(tree)):
-        if word.text not in phrases:
-            phrases[word.text] = _phrase(word, analyzer)
+        if word.text not in sought_by_text:
+            sought_by_text[word.text] = _sought(word, analyzer)
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts = list(as_texts(texts))
+    if not isinstance(texts, Documents):  # which are as a result quotes them already
+        texts = list(as_texts(texts))
     is_blank = blank_flags(texts)
-    rows = np.flatnonzero(~is_blank)
     met = np.zeros((len(texts), len(trees)), bool)
-    for first, some in batches(list(quotable([texts[row] for row in rows.tolist()], analyzer))):
-        coder = _Coder(some, phrases, analyzer, n_jobs)
+    quoted = texts if isinstance(texts, Documents) else quotable(texts, analyzer)
+    for first, some in batches(analyzer.documents(quoted)):
+        coder = _Coder(some, sought_by_text, analyzer, n_jobs)
         for name, tree in trees.items():
             coder.codes[name] = coder.count(tree) > 0
-        met[rows[first : first + len(some)]] = np.column_stack(list(coder.codes.values()))
+        met[first : first + len(some)] = np.column_stack(list(coder.codes.values()))
+    met[is_blank] = False
     columns = {
         name: pd.arrays.BooleanArray(own, is_blank, copy=True)
         for name, own in zip(trees, met.T, strict=True)
@@ -94,8 +96,8 @@ def apply_codes(
     return pd.DataFrame(columns, index)
 
 
-def _words(rule: Rule) -> Iterator[Word]:
-    if isinstance(rule, Word):
+def _words(rule: Condition) -> Iterator[RuleWord]:
+    if isinstance(rule, RuleWord):
         yield rule
     elif isinstance(rule, Near):
         yield from rule.words
@@ -104,37 +106,41 @@ def _words(rule: Rule) -> Iterator[Word]:
             yield from _words(operand)
 
 
-def _phrase(word: Word, analyzer: Analyzer) -> Phrase:
+def _sought(word: RuleWord, analyzer: Analyzer) -> Sought:
     try:
-        phrase = Phrase(word.text, analyzer)
+        sought = Sought(word.text, analyzer)
     except ArgumentError:
         raise ArgumentError(
             f"{word.where}: {word.text!r:.60} holds no word, once cleaned"
         ) from None
     # Only the dictionary tells 安価かつ便利 from とんかつ定食.
-    for part in [] if word.is_quoted else phrase.by_word.spans(phrase.text)[1:-1]:
-        if part.upos == "CCONJ" and not _CUTLET.match(phrase.text, part.start):
-            joiner = phrase.text[part.start : part.end]
+    for part in [] if word.is_quoted else sought.by_word.spans(sought.text)[1:-1]:
+        if part.upos == "CCONJ" and not _CUTLET.match(sought.text, part.start):
+            joiner = sought.text[part.start : part.end]
             raise ArgumentError(f"{word.where}: {word.text!r:.60} holds {joiner}; {ONE_WORD}")
-    return phrase
+    return sought
 
 
 class _Coder:
     """Applies rules to one batch of texts."""
 
     def __init__(
-        self, texts: list[str], phrases: dict[str, Phrase], analyzer: Analyzer, n_jobs: int | None
+        self,
+        texts: Documents,
+        sought_by_text: dict[str, Sought],
+        analyzer: Analyzer,
+        n_jobs: int | None,
     ) -> None:
         self.codes: dict[str, np.ndarray] = {}
         """The results so far, to which later rules may refer."""
-        self._texts, self._phrases, self._n_jobs = texts, phrases, n_jobs
+        self._texts, self._sought_by_text, self._n_jobs = texts, sought_by_text, n_jobs
         self._by_word = word_analyzer(analyzer)
-        self._words_by: dict[int, Words] = {}
+        self._words_by: dict[int, KeyedWords] = {}
 
-    def count(self, rule: Rule) -> np.ndarray:
+    def count(self, rule: Condition) -> np.ndarray:
         """Return how often each text meets `rule`."""
         match rule:
-            case Word():
+            case RuleWord():
                 return self._per_text(self._words.rows[self._runs(rule)[0]])
             case Near():
                 return self._per_text(self._words.rows[self._chain_ends(rule)])
@@ -159,19 +165,19 @@ class _Coder:
         return "\n".join(texts), text_starts(texts)
 
     @property
-    def _words(self) -> Words:
+    def _words(self) -> KeyedWords:
         return self._read_by(self._by_word)
 
-    def _read_by(self, by_word: Analyzer) -> Words:
+    def _read_by(self, by_word: Analyzer) -> KeyedWords:
         if id(by_word) not in self._words_by:
-            self._words_by[id(by_word)] = Words(self._texts, by_word, self._n_jobs)
+            self._words_by[id(by_word)] = KeyedWords(self._texts, by_word, self._n_jobs)
         return self._words_by[id(by_word)]
 
-    def _runs(self, word: Word) -> np.ndarray:
+    def _runs(self, word: RuleWord) -> np.ndarray:
         """Return the first and last of `_words` in each use of `word`."""
-        phrase = self._phrases[word.text]
-        own = self._read_by(phrase.by_word)
-        runs = own.find(phrase)
+        sought = self._sought_by_text[word.text]
+        own = self._read_by(sought.by_word)
+        runs = own.find(sought)
         if own is self._words:
             return runs
         # With negation, the words are numbered otherwise.
@@ -181,7 +187,7 @@ class _Coder:
     def _chain_ends(self, near: Near) -> np.ndarray:
         """Return the last word of each chain that holds all the words of `near`."""
         runs = [self._runs(word) for word in near.words]
-        parts = self._part_starts(near.within, runs)
+        parts = self._part_starts(near.within)
 
         def following(lasts: np.ndarray, number: int) -> np.ndarray:
             """Return the ends of that word's uses that come soon enough after one of `lasts`."""
@@ -204,20 +210,12 @@ class _Coder:
                 ends[chosen] = np.unique(np.concatenate(found))
         return ends[frozenset(numbers)]
 
-    def _part_starts(self, within: str, runs: list[np.ndarray]) -> np.ndarray:
-        """Return where each text starts, and each sentence or paragraph that may hold a chain."""
+    def _part_starts(self, within: str) -> np.ndarray:
+        """Return where each text starts, and each sentence or paragraph."""
         words = self._words
         if within == "text":
             return words.text_starts
-        starts = [
-            words.text_starts[row] + start
-            for row in reduce(np.intersect1d, (words.rows[firsts] for firsts, _ in runs))
-            for start in _starts(self._texts[row], within)
-        ]
-        return np.union1d(words.text_starts, np.array(starts, np.int64))
-
-
-def _starts(text: str, part: str) -> list[int]:
-    if part == "sentence":
-        return [start for start, _ in sentence_spans(text)]
-    return [line_break.end() for line_break in re.finditer(r"[\r\n]+", text)]
+        if within == "sentence":
+            rows, starts, _ = sentences_of(self._texts.blocks).T
+            return np.union1d(words.text_starts, words.text_starts[rows] + starts)
+        return np.array([0, *(match.end() for match in re.finditer(r"[\r\n]", words.text))])

@@ -10,8 +10,8 @@ from janlp.cleaning.masks import quotable
 from janlp.errors import ArgumentTypeError
 from janlp.features.arguments import check_count
 from janlp.features.ranking import best_of_each
+from janlp.tasks.mining.finding import KeyedWords, Sought, batches, search_analyzer
 from janlp.tasks.mining.groups import group_codes, group_column, group_values
-from janlp.tasks.mining.phrases import Phrase, Words, batches, search_analyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
@@ -63,24 +63,24 @@ def kwic(
     check_count("width", width, least=0)
     check_count("k", k, optional=True)
     analyzer = search_analyzer(texts, analyzer)
-    phrase = Phrase(term, analyzer)
+    sought = Sought(term, analyzer)
     texts = list(as_texts(quotable(texts, analyzer)))
     if groups is None:
-        return _contexts(texts, _places(texts, phrase, k, n_jobs), width)
+        return _contexts(texts, _places(texts, sought, k, n_jobs), width)
     codes, names = group_codes(texts, group_column(groups))
-    places = _places(texts, phrase, None, n_jobs)
+    places = _places(texts, sought, None, n_jobs)
     places = places[:, best_of_each(codes[places[0]] % (len(names) + 1), -places[0], k)]
     table = _contexts(texts, places, width)
     table.insert(0, "group", group_values(names, codes[places[0]]))
     return table
 
 
-def _places(texts: list[str], phrase: Phrase, k: int | None, n_jobs: int | None) -> np.ndarray:
+def _places(texts: list[str], sought: Sought, k: int | None, n_jobs: int | None) -> np.ndarray:
     """Return the row, start and end of the first `k` uses."""
     found, count = [np.zeros((3, 0), np.int64)], 0
-    for first, some in batches(texts):
-        words = Words(some, phrase.by_word, n_jobs)
-        found.append(words.places(words.find(phrase)) + np.array([[first], [0], [0]]))
+    for first, some in batches(sought.by_word.documents(texts)):
+        words = KeyedWords(some, sought.by_word, n_jobs)
+        found.append(words.places(words.find(sought)) + np.array([[first], [0], [0]]))
         count += found[-1].shape[1]
         if k is not None and count >= k:
             break

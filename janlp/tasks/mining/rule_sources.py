@@ -13,7 +13,7 @@ from janlp.files.formats import format_by_name
 from janlp.files.word_lists import WORD_NAMES, ListKind, Rows, WordList, read_word_list
 from janlp.text.inputs import as_text
 
-Rules = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
+RuleSource = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
 Lines = list[tuple[str, str]]
 """The lines of a rule, each after the words that say where it stands."""
 
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     lines: Lines
 
 
-def rule_entries(rules: Rules) -> list[Entry]:
+def rule_entries(rules: RuleSource) -> list[Entry]:
     if not isinstance(rules, Mapping | str | os.PathLike):
         raise ArgumentTypeError(
             "rules must be a mapping, such as {'風呂': '風呂 or 温泉'}, or a rule file's path; "

@@ -13,15 +13,14 @@ from typing import NamedTuple, NoReturn
 from unicodedata import category, normalize
 
 from janlp.errors import ArgumentError, did_you_mean
-from janlp.tasks.mining.rule_sources import Lines, rule_entries
-from janlp.tasks.mining.rule_sources import Rules as Rules
+from janlp.tasks.mining.rule_sources import Lines, RuleSource, rule_entries
 
 MAX_DEPTH, MAX_NEAR_WORDS, MAX_WORD_LENGTH = 50, 6, 200
 _USUAL_DISTANCE = 10
 
 
 @dataclass(frozen=True)
-class Word:
+class RuleWord:
     """A word or phrase, as `kwic` finds it."""
 
     text: str
@@ -47,7 +46,7 @@ class Code:
 class Near:
     """Words of which each is at most `distance` words from the one before. 0 is any distance."""
 
-    words: tuple[Word, ...]
+    words: tuple[RuleWord, ...]
     in_order: bool
     distance: int
     within: str = "text"
@@ -58,10 +57,10 @@ class Operation:
     """and, or, not, + or a comparison."""
 
     operator: str
-    operands: tuple["Rule", ...]
+    operands: tuple["Condition", ...]
 
 
-Rule = Word | Letters | Code | Near | Operation | int
+Condition = RuleWord | Letters | Code | Near | Operation | int
 
 # Signs as Japanese input methods and word processors write them. NFKC sees to the widths.
 _SIGNS = str.maketrans("‘’“”‐‑–—―−", "''\"\"------") | {ord("≧"): ">=", ord("≦"): "<="}
@@ -95,9 +94,9 @@ _RUN_ON = re.compile(r"(?<=[^\0-\x7f])(?:or|and|OR|AND)(?=[A-Za-z])")
 ONE_WORD = 'put spaces around an operator, or "double quotes" around what is one word'
 
 
-def read_rules(rules: Rules) -> dict[str, Rule]:
+def read_rules(rules: RuleSource) -> dict[str, Condition]:
     """Return the tree of each code in a mapping, a KH Coder file or a table."""
-    trees: dict[str, Rule] = {}
+    trees: dict[str, Condition] = {}
     names: dict[str, str] = {}
     for where, name, lines in rule_entries(rules):
         if not name.strip():
@@ -134,25 +133,25 @@ class _Parser:
         ]
         self._codes, self._next, self._depth = codes, 0, 0
 
-    def whole(self) -> Rule:
+    def whole(self) -> Condition:
         rule = self._or()
         if self._next < len(self._tokens):
             self._fail_at_leftover()
         return rule
 
-    def _or(self) -> Rule:
+    def _or(self) -> Condition:
         return self._chain("or", self._and)
 
-    def _and(self) -> Rule:
+    def _and(self) -> Condition:
         return self._chain("and", self._not)
 
-    def _chain(self, operator: str, operand: Callable[[], Rule]) -> Rule:
+    def _chain(self, operator: str, operand: Callable[[], Condition]) -> Condition:
         operands = [operand()]
         while self._take(operator):
             operands.append(operand())
         return Operation(operator, tuple(operands)) if len(operands) > 1 else operands[0]
 
-    def _not(self) -> Rule:
+    def _not(self) -> Condition:
         if self._take("not"):
             return Operation("not", (self._deeper(self._not),))
         count = self._chain("+", self._operand)
@@ -170,7 +169,7 @@ class _Parser:
             )
         return Operation(sign, (count, bound))
 
-    def _operand(self) -> Rule:
+    def _operand(self) -> Condition:
         token = self._advance("a word")
         match = token.match
         if token.operator == "(":
@@ -201,7 +200,7 @@ class _Parser:
             return Near(tuple(_word(token, part) for part in parts), in_order=True, distance=1)
         return _word(token, match[0])
 
-    def _deeper(self, parse: Callable[[], Rule]) -> Rule:
+    def _deeper(self, parse: Callable[[], Condition]) -> Condition:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             _fail(self._tokens[self._next - 1], f"the rule is nested more than {MAX_DEPTH} deep")
@@ -231,7 +230,7 @@ class _Parser:
         _fail(token, f"'and' or 'or' is missing before {token.match[0]!r:.60}")
 
 
-def _most_uses(token: _Token, count: Rule) -> float:
+def _most_uses(token: _Token, count: Condition) -> float:
     """Return how high `count` can be. Refuse what KH Coder would count in another way."""
     if isinstance(count, Operation) and count.operator == "+":
         return sum(_most_uses(token, operand) for operand in count.operands)
@@ -240,7 +239,9 @@ def _most_uses(token: _Token, count: Rule) -> float:
             token,
             f"letters in quotes are not counted; write {count.text:.60} as a word",
         )
-    words = count.words if isinstance(count, Near) else (count,) if isinstance(count, Word) else ()
+    words = (
+        count.words if isinstance(count, Near) else (count,) if isinstance(count, RuleWord) else ()
+    )
     if any(word.text.isdecimal() and not word.is_quoted for word in words):
         _fail(
             token, "a number can stand only after the comparison; as a word, it needs double quotes"
@@ -276,7 +277,7 @@ def _near(token: _Token) -> Near:
     return Near(words, function == "seq", int(reach[2] or _USUAL_DISTANCE), _WITHIN[reach[1]])
 
 
-def _word(token: _Token, typed: str) -> Word:
+def _word(token: _Token, typed: str) -> RuleWord:
     is_quoted = bool(re.fullmatch(_QUOTED, typed))
     text = typed[1:-1] if is_quoted else typed
     if not text.strip():
@@ -292,7 +293,7 @@ def _word(token: _Token, typed: str) -> Word:
         )
     if not is_quoted and (joiner := _RUN_ON.search(text)):
         _fail(token, f"{text!r:.60} holds {joiner[0]}; {ONE_WORD}")
-    return Word(text, token.where, is_quoted)
+    return RuleWord(text, token.where, is_quoted)
 
 
 def _stray_sign(word: str) -> str | None:

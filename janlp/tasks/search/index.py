@@ -16,7 +16,7 @@ from janlp.tasks.search.ids import checked_id
 from janlp.tasks.search.ranking import Hit, Meanings, by_words
 from janlp.tasks.search.settings import Settings, choices, new_settings, stored_settings
 from janlp.tasks.search.store import Change, Header, Snapshot, Store
-from janlp.tasks.search.words import Reader, Wanted, converted, matched_spans, wanted
+from janlp.tasks.search.words import IndexAnalyzer, Wanted, converted, matched_spans, wanted
 from janlp.tasks.search.writing import Writer
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, check_collection
@@ -243,7 +243,7 @@ class SearchIndex:
         }
         return Hits(columns, copy=False)
 
-    def _rank(self, query: str, k: int | None) -> tuple[Snapshot, Reader, Wanted, list[Hit]]:
+    def _rank(self, query: str, k: int | None) -> tuple[Snapshot, IndexAnalyzer, Wanted, list[Hit]]:
         check_count("k", k, optional=True)
         if len(query := as_text(query)) > MAX_QUERY_LENGTH:
             raise LimitError(

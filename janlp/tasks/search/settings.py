@@ -13,13 +13,13 @@ from janlp.features.arguments import own_analyzer
 from janlp.tasks.search import cleaners
 from janlp.tasks.search.rules import rules_digest
 from janlp.tasks.search.store import Header
-from janlp.tasks.search.words import Reader
+from janlp.tasks.search.words import IndexAnalyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config
 
 
 class Settings(NamedTuple):
-    reader: Reader
+    reader: IndexAnalyzer
     clean: Callable[[str], str]
     """Gives a new text as it is stored."""
     encoder: Any
@@ -66,7 +66,7 @@ def new_settings(analyzer: Analyzer | None, encoder: Any, *, is_saved: bool) -> 
     if is_saved:
         as_stored = json.loads(json.dumps([analyzer_to_config(own), named]))
         header = Header(as_stored[0], as_stored[1], rules_digest())
-    return Settings(Reader(own), quoter(own), encoder, header)
+    return Settings(IndexAnalyzer(own), quoter(own), encoder, header)
 
 
 def stored_settings(

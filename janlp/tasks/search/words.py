@@ -43,7 +43,7 @@ _SHORTEST_NONSENSE = 4
 _SAYS_NOTHING_INSIDE = re.compile(r"[ -~]{1,3}|[\d.,]+|[ぁ-ゖァ-ヺー]").fullmatch
 
 
-class Words(NamedTuple):
+class IndexWords(NamedTuple):
     """The words of a few texts. Those of text i are `bounds[i]:bounds[i + 1]`."""
 
     all_keys: list[str]
@@ -113,14 +113,14 @@ class _Keys:
         self.numbers = Lookup(number)
 
 
-class Reader:
+class IndexAnalyzer:
     """Finds the words of texts with `analyzer`."""
 
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
         self._keys = _Keys([])
 
-    def read(self, texts: list[str]) -> Words:
+    def read(self, texts: list[str]) -> IndexWords:
         """Return the words of a few checked texts."""
         block = self.analyzer.block(texts, places=True)
         assert block.places is not None
@@ -133,12 +133,12 @@ class Reader:
         pieces[1::2] = map(keys.terms.__getitem__, ids.tolist())
         pieces[2::2] = _GAPS.take(starts[1:] != ends[:-1]).tolist()
         bounds = kept.searchsorted(block.bounds).tolist()
-        words = Words(keys.keys, numbers, pieces, starts, ends, bounds)
+        words = IndexWords(keys.keys, numbers, pieces, starts, ends, bounds)
         _close_hyphens(texts, words)
         return words
 
 
-def _close_hyphens(texts: list[str], words: Words) -> None:
+def _close_hyphens(texts: list[str], words: IndexWords) -> None:
     """Write Blu-ray as bluray, as many people do."""
     for text, (first, stop) in zip(texts, pairwise(words.bounds), strict=True):
         for hyphen in _latin_hyphens(text):
@@ -168,7 +168,7 @@ def _light_words() -> frozenset[str]:
     return frozenset(built_in_stop_words(["japanese"]))
 
 
-def wanted(reader: Reader, query: str) -> Wanted:
+def wanted(reader: IndexAnalyzer, query: str) -> Wanted:
     """Read a checked query. Its 何, する and signs count only if it has nothing else."""
     words = reader.read([query])
     terms, own_keys, light = words.pieces[1::2], words.keys(), _light_words()
@@ -224,7 +224,7 @@ def _fragments(query: str, places: dict[int, Span]) -> tuple[list[list[int]], se
     return groups, fragments
 
 
-def matched_spans(reader: Reader, texts: list[str], query: Wanted) -> Iterator[list[Span]]:
+def matched_spans(reader: IndexAnalyzer, texts: list[str], query: Wanted) -> Iterator[list[Span]]:
     """Yield where each text has the query's words or, failing those, its characters."""
     keys, words = {*query.keys, *query.joined, *chain(*query.groups)}, reader.read(texts)
     found = np.fromiter(map(keys.__contains__, words.keys()), bool).nonzero()[0]
@@ -233,7 +233,7 @@ def matched_spans(reader: Reader, texts: list[str], query: Wanted) -> Iterator[l
         yield _merged(sorted(spans[first:stop] or _inside_words(words, row, query.parts())))
 
 
-def _inside_words(words: Words, row: int, parts: list[str]) -> Iterator[Span]:
+def _inside_words(words: IndexWords, row: int, parts: list[str]) -> Iterator[Span]:
     pieces = words.pieces_of(row)
     characters, edges = "".join(pieces), list(accumulate(map(len, pieces), initial=0))
 

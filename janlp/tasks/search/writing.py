@@ -5,6 +5,7 @@ from functools import partial
 from itertools import count, islice, tee
 from typing import Any, NamedTuple
 
+from janlp.document.document import Document
 from janlp.tasks.search.ids import Numbers
 from janlp.tasks.search.settings import Settings
 from janlp.tasks.search.store import Change, Header, Record, Snapshot
@@ -60,11 +61,10 @@ class Writer(NamedTuple):
 
     def _analyzed(self, texts: Iterable[Any], clean: _Clean) -> Iterator[list[_Fields]]:
         work = partial(self._fields_of, clean)
-        return self.settings.analyzer.map_blocks(work, texts, n_jobs=self.n_jobs)
+        return self.settings.analyzer.map_documents(work, texts, n_jobs=self.n_jobs)
 
-    def _fields_of(self, clean: _Clean, texts: list[str]) -> list[_Fields]:
-        if clean is not as_text:
-            texts = list(map(clean, texts))
+    def _fields_of(self, clean: _Clean, document: Document) -> list[_Fields]:
+        texts = list(document.texts if clean is as_text else map(clean, document.texts))
         words = self.settings.reader.read(texts)
         return list(zip(texts, words.counted(), words.characters(), strict=True))
 

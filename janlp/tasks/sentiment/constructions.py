@@ -16,7 +16,6 @@ from janlp.tasks.sentiment.findings import (
 )
 from janlp.tasks.sentiment.passages import Passage
 from janlp.tasks.sentiment.targets import REACH, noun_phrase, subject, telling_words
-from janlp.terms.marks import NEGATED
 
 _CLAUSE = 12  # words
 _NO_TARGET = (0, 0)
@@ -83,8 +82,8 @@ def _excess(
     # 美味しすぎる is praise, but 広すぎる is not.
     is_stressed = abs(value) >= STRONG and passage.words[stem].value
     value = NOT_BAD if is_negated else _STRESSED * value if is_stressed else _TOO_MUCH
-    opinion = wording(passage, stem, at) + NEGATED * is_negated
-    return Finding(stem, stem, at + 1, opinion, value, target=known.target if known else None)
+    opinion, target = wording(passage, stem, at), known.target if known else None
+    return Finding(stem, stem, at + 1, opinion, value, target=target, is_negated=is_negated)
 
 
 def _lack(
@@ -106,7 +105,7 @@ def _lack(
         helper = first + max(phrase.find("p"), phrase.find("v"))
         place = helper if phrase[1:2] in ("g", "w", "m") else first  # 予約ができない is about 予約
         place -= place == helper > first and roles[helper - 1] in "VY"
-        return Finding(first, place, stop, wording(passage, place, helper) + NEGATED, LACK)
+        return Finding(first, place, stop, wording(passage, place, helper), LACK, is_negated=True)
     absent = _ABSENT.search(roles, first, stop)
     thing = absent and noun_phrase(roles, absent.start())
     if not thing:
@@ -124,7 +123,7 @@ def _failure(passage: Passage, first: int, stop: int) -> Finding | None:
     if roles[stop : stop + 1] == "N":  # あまり見かけない土産
         return None
     if _FAILS.match(roles, first) or (roles.startswith("V!", first) and _POTENTIAL(name)):
-        return Finding(first, first, stop, name + NEGATED, SHORTFALL)
+        return Finding(first, first, stop, name, SHORTFALL, is_negated=True)
     return None
 
 
@@ -139,7 +138,11 @@ def _desire(
     opinion = wording(passage, first, at)
     is_again = "R" in near.rpartition(".")[2]
     if is_negated:
-        return None if first in found else Finding(first, first, at + 1, opinion + NEGATED, LACK)
+        return (
+            None
+            if first in found
+            else Finding(first, first, at + 1, opinion, LACK, is_negated=True)
+        )
     if is_again and first not in found and not roles.startswith("t", at + 1):
         return Finding(first, first, at + 1, opinion, STRONG, target=_NO_TARGET)
     for place in range(start, at):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from janlp.tasks.sentiment.passages import Passage
-from janlp.tasks.sentiment.targets import Phrase
+from janlp.tasks.sentiment.targets import NounSpan
 
 LACK, SHORTFALL, FAVOUR, NOT_BAD = -0.8, -0.5, 0.4, 0.6
 STRONG = 1.0
@@ -21,8 +21,9 @@ class Finding:
     opinion: str
     value: float
     weight: float = 1
-    target: Phrase | None = None
+    target: NounSpan | None = None
     """What it is about, if that was needed to tell its value."""
+    is_negated: bool = False
     is_request: bool = False
     is_aside: bool = False
     """Whether it is only supposed, or is part of a name: 自由席."""

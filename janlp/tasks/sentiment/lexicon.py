@@ -41,7 +41,7 @@ _LATIN_NAME = re.compile("(?!w+$)[a-z][a-z0-9-]{2,}", re.IGNORECASE).fullmatch
 _REMEMBERED_TERMS = 200_000
 
 
-class Word(NamedTuple):
+class Lexeme(NamedTuple):
     """What is known of a word or an idiom."""
 
     name: str
@@ -73,9 +73,9 @@ class Lexicon:
 
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
-        self._terms: dict[tuple[str, str], Word] = {}
+        self._terms: dict[tuple[str, str], Lexeme] = {}
         self._in_class: dict[tuple[str, str], str] = {}
-        self.entries: dict[str, Word] = {}
+        self.entries: dict[str, Lexeme] = {}
         self.beginnings: set[str] = set()
         """Every proper beginning of a key."""
         self.as_written: dict[str, str] = {}
@@ -84,14 +84,14 @@ class Lexicon:
         self._add([word for word, _ in listed], [meaning for _, meaning in listed])
 
     def with_words(self, meanings: Mapping[str, Mapping[str, Any]]) -> Self:
-        """Return a copy in which each of the user's words has just the given fields of `Word`."""
+        """Return a copy in which each of the user's words has just the given fields of `Lexeme`."""
         own = copy(self)
         own._terms, own.entries, own.beginnings = {}, dict(self.entries), set(self.beginnings)
         listed = dict(chain.from_iterable(starmap(_inflected, meanings.items()))) | dict(meanings)
         own._add(list(listed), [{**each, "is_own": True} for each in listed.values()])
         return own
 
-    def word(self, term: str, kind: str) -> Word:
+    def word(self, term: str, kind: str) -> Lexeme:
         """Return what is known of a `term` of the word class `kind`."""
         if (word := self._terms.get((term, kind))) is None:
             if len(self._terms) > _REMEMBERED_TERMS:
@@ -99,22 +99,22 @@ class Lexicon:
             word = self._terms[term, kind] = self._look_up(term, kind)
         return word
 
-    def _look_up(self, term: str, kind: str) -> Word:
+    def _look_up(self, term: str, kind: str) -> Lexeme:
         key, role = self._key(term, kind), _ROLES.get(kind, "x")
         if role == "," and _LATIN_NAME(term):  # Engines take an unknown one for a symbol.
             role = "N"
         if kind == tags.INFLECTING_SUFFIX and term in _EASE:
-            return Word(term, key, "E", _EASE[term], scale=_EASE[term], judges=True)
+            return Lexeme(term, key, "E", _EASE[term], scale=_EASE[term], judges=True)
         if letter := self._in_class.get((match_key(term), kind)):
-            return Word(term, key, letter)
+            return Lexeme(term, key, letter)
         if entry := self.entries.get(key):
             is_other_word = not entry.role if kind in _FUNCTION_WORDS else kind == tags.PROPER_NOUN
             if is_other_word and not (entry.is_own or entry.role):
-                return Word(term, key, role)
+                return Lexeme(term, key, role)
             return with_role(entry._replace(name=term), role)
         if role == "A" and (ease := next((e for e in _EASE if term.endswith(e)), term)) != term:
-            return Word(term, key, role, _EASE[ease], judges=True)
-        return Word(term, key, role, is_suffix=kind in (tags.NOUN_SUFFIX, tags.INFLECTING_SUFFIX))
+            return Lexeme(term, key, role, _EASE[ease], judges=True)
+        return Lexeme(term, key, role, is_suffix=kind in (tags.NOUN_SUFFIX, tags.INFLECTING_SUFFIX))
 
     def _key(self, term: str, kind: str) -> str:
         if kind == tags.AUXILIARY:
@@ -156,7 +156,7 @@ class Lexicon:
         for word, meaning, keys in zip(words, meanings, self.keys(words), strict=True):
             for key in keys:
                 known = None if meaning.get("is_own") else self.entries.get(key)
-                entry = (known or Word(word, keys[0]))._replace(**meaning)
+                entry = (known or Lexeme(word, keys[0]))._replace(**meaning)
                 if known and known.pairs and entry.pairs:
                     entry = entry._replace(pairs={**known.pairs, **entry.pairs})
                 judges = bool(entry.value or entry.scale or entry.denied or entry.pairs)
@@ -185,7 +185,7 @@ class Lexicon:
             yield list(filter(None, dict.fromkeys(keys)))
 
 
-def with_role(entry: Word, last_role: str) -> Word:
+def with_role(entry: Lexeme, last_role: str) -> Lexeme:
     """Give an entry a letter, by that of its last word. A noun that judges is a predicate: K."""
     if entry.role:
         return entry

@@ -13,7 +13,7 @@ from janlp.files.header import fold
 from janlp.files.word_lists import WORD_NAMES, ListKind, read_word_list
 from janlp.terms.word_lists import MAX_WORD_LENGTH
 
-Words = Mapping[str, str | float] | str | os.PathLike[str]
+OwnWords = Mapping[str, str | float] | str | os.PathLike[str]
 
 _STRONGEST = 2
 _NAMED: list[tuple[str, dict[str, float]]] = [
@@ -34,8 +34,8 @@ _KIND = ListKind(
 )
 
 
-def load_words(words: Words) -> dict[str, dict[str, float]]:
-    """Return each word of a `words` argument with its meaning, as fields of `Word`."""
+def load_words(words: OwnWords) -> dict[str, dict[str, float]]:
+    """Return each word of a `words` argument with its meaning, as fields of `Lexeme`."""
     is_file = isinstance(words, str | os.PathLike)
     error = FileFormatError if is_file else ArgumentError
     meanings: dict[str, dict[str, float]] = {}
@@ -55,7 +55,7 @@ def load_words(words: Words) -> dict[str, dict[str, float]]:
     return meanings
 
 
-def _rows(words: Words) -> Iterator[tuple[str, Any, Any]]:
+def _rows(words: OwnWords) -> Iterator[tuple[str, Any, Any]]:
     if isinstance(words, Mapping):
         yield from (("words", word, polarity) for word, polarity in words.items())
         return

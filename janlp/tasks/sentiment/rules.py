@@ -10,12 +10,12 @@ from operator import itemgetter
 
 from janlp.tasks.sentiment.constructions import of_construction
 from janlp.tasks.sentiment.findings import LACK, NOT_BAD, SHORTFALL, Finding, place_of, wording
-from janlp.tasks.sentiment.lexicon import Word
+from janlp.tasks.sentiment.lexicon import Lexeme
 from janlp.tasks.sentiment.passages import Passage
 from janlp.tasks.sentiment.quoting import predicate_stop
 from janlp.tasks.sentiment.targets import (
     REACH,
-    Phrase,
+    NounSpan,
     modified,
     noun_phrase,
     subject,
@@ -23,7 +23,6 @@ from janlp.tasks.sentiment.targets import (
 )
 from janlp.tasks.sentiment.weights import mute, weigh
 from janlp.tasks.sentiment.wishes import Wish, wishes
-from janlp.terms.marks import NEGATED
 
 _SENTENCE = re.compile(r"[^.]+")
 _CONSTRUCTION = re.compile(
@@ -109,14 +108,14 @@ def _of_word(
         "!" in roles[at : negation[1]]
         or not word.name.endswith(("ない", "なし", "なかった", "ません", "ず"))
     ):
-        finding.stop, finding.opinion = negation[1], finding.opinion + NEGATED
+        finding.stop, finding.is_negated = negation[1], True
         finding.value = _denied_value(word, finding.value)
         for earlier in range(negation[0], at) if finding.value else ():
             found.pop(earlier, None)
     return finding if finding.value else None
 
 
-def _denied_value(word: Word, value: float) -> float:
+def _denied_value(word: Lexeme, value: float) -> float:
     if word.denied is not None and value == word.value:
         return word.denied
     # 悪くない praises less than 良くない complains.
@@ -160,14 +159,14 @@ def _apply_to_thing(passage: Passage, finding: Finding, found: dict[int, Finding
         finding.value = word.scale
 
 
-def _only_describes(roles: str, thing: Phrase, at: int, scale: int) -> bool:
+def _only_describes(roles: str, thing: NounSpan, at: int, scale: int) -> bool:
     """Tell 大きい車には and 閉めている店も多い, where much of the thing is neither good nor bad."""
     if thing[0] > at:
         return roles[thing[1] : thing[1] + 1] in tuple("nocwgz") and roles[at + 1] in "NG"
     return scale > 0 and roles[max(0, thing[0] - 2) : thing[0]] == "ei"
 
 
-def _described_as(roles: str, thing: Phrase, found: dict[int, Finding]) -> Finding | None:
+def _described_as(roles: str, thing: NounSpan, found: dict[int, Finding]) -> Finding | None:
     before = (found.get(place) for place in range(thing[0] - 4, thing[0]))
     return next(
         (each for each in before if each and roles[each.stop : thing[0]] in ("", "a", "t", "ei")),
@@ -198,6 +197,6 @@ def _request(passage: Passage, wish: Wish) -> Finding:
         bisect_right(passage.negations, place, key=itemgetter(1))
         for place in (passage.starts[at], passage.ends[stop - 1])
     )
-    opinion += NEGATED * ((through - before) % 2)
     value = SHORTFALL if wish.falls_short else 0
-    return Finding(min(at, wish.stop - 1), at, wish.stop, opinion, value, is_request=True)
+    first, is_negated = min(at, wish.stop - 1), bool((through - before) % 2)
+    return Finding(first, at, wish.stop, opinion, value, is_negated=is_negated, is_request=True)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from janlp.document.spellings import standard_spelling
 from janlp.errors import ArgumentTypeError, JanlpError
 from janlp.tasks.sentiment.findings import STRONG, Finding
-from janlp.tasks.sentiment.own_words import Words, load_words
-from janlp.tasks.sentiment.passages import Passage, Reader, Span
+from janlp.tasks.sentiment.own_words import OwnWords, load_words
+from janlp.tasks.sentiment.passages import Passage, PassageMaker, Span
 from janlp.tasks.sentiment.quoting import quoted_span
 from janlp.tasks.sentiment.rules import findings
 from janlp.tasks.sentiment.targets import (
-    Phrase,
+    NounSpan,
     listed_with,
     noun_phrase,
     subject,
@@ -23,7 +23,7 @@ from janlp.tasks.sentiment.targets import (
     with_owner,
 )
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import marked
 from janlp.terms.word_lists import load_synonyms
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ _DEFAULT_ANALYZER = Analyzer(clean=True)
 
 
 def sentiment(
-    texts: Iterable[Any], *, words: Words | None = None, analyzer: Analyzer | None = None
+    texts: Iterable[Any], *, words: OwnWords | None = None, analyzer: Analyzer | None = None
 ) -> "pd.DataFrame":
     """Tell whether each text praises or complains, and whether it asks for something.
 
@@ -87,7 +87,7 @@ def opinions(
     texts: Iterable[Any],
     aspects: Aspects | None = None,
     *,
-    words: Words | None = None,
+    words: OwnWords | None = None,
     analyzer: Analyzer | None = None,
 ) -> "pd.DataFrame":
     """List what is said about what.
@@ -153,15 +153,15 @@ class Judge:
         self,
         *,
         aspects: Aspects | None = None,
-        words: Words | None = None,
+        words: OwnWords | None = None,
         analyzer: Analyzer | None = None,
     ) -> None:
         if not (analyzer is None or isinstance(analyzer, Analyzer)):
             raise ArgumentTypeError(f"analyzer must be a janlp.Analyzer; got {analyzer!r:.60}")
         analyzer = analyzer or _DEFAULT_ANALYZER
-        self._reader = reader = Reader(analyzer)
+        self._maker = maker = PassageMaker(analyzer)
         if words is not None:
-            reader.lexicon = reader.lexicon.with_words(load_words(words))
+            maker.lexicon = maker.lexicon.with_words(load_words(words))
         self._synonyms = self._names(analyzer.listed_synonyms)
         self._aspects = self._names({} if aspects is None else _load_aspects(aspects))
 
@@ -179,13 +179,13 @@ class Judge:
 
     def _read(self, texts: Iterable[Any]) -> Iterator[tuple[Passage, list[Finding]]]:
         # The rules are Python, which more threads would not speed up.
-        reader = self._reader
-        blocks = reader.analyzer.map_blocks(reader.passages, texts, n_jobs=1)
+        maker = self._maker
+        blocks = maker.analyzer.map_documents(maker.passages, texts, n_jobs=1)
         return ((passage, findings(passage)) for passage in chain.from_iterable(blocks))
 
     def _names(self, groups: Mapping[str, list[str]]) -> dict[str, str]:
         listed = {word: name for name, others in groups.items() for word in (name, *others)}
-        keys = self._reader.lexicon.keys(list(listed))
+        keys = self._maker.lexicon.keys(list(listed))
         return {key: name for name, own in zip(listed.values(), keys, strict=True) for key in own}
 
     def _opinions(self, passage: Passage, found: list[Finding]) -> list[Opinion]:
@@ -198,20 +198,20 @@ class Judge:
                 or _is_adverb(passage, each)
             ):
                 continue
-            said = _spelled(each.opinion), _label(each.value), each.is_request
+            said = _spelled(each), _label(each.value), each.is_request
             phrases = _targets(passage, each)
             if present := _presence(passage, each, has_target=bool(phrases)):
                 phrases, said = [present[0]], (present[1], *said[1:])
             for first, stop in phrases:
                 span = quoted_span(passage, min(first, each.first), max(stop, each.stop))
                 rows.setdefault((self._name(passage, first, stop), *said), span)
-            key = self._reader.analyzer.word_key if self._aspects and not phrases else None
-            if key and (aspect := self._aspects.get(key(each.opinion.removesuffix(NEGATED)))):
+            key = self._maker.analyzer.word_key if self._aspects and not phrases else None
+            if key and (aspect := self._aspects.get(key(each.opinion))):
                 rows.setdefault((aspect, *said), quoted_span(passage, each.first, each.stop))
         return [(*said, *span) for said, span in rows.items()]
 
     def _name(self, passage: Passage, first: int, stop: int) -> str:
-        words, key = passage.words, self._reader.analyzer.word_key
+        words, key = passage.words, self._maker.analyzer.word_key
         name = ""
         for at in range(first, stop):
             is_spaced = name and passage.starts[at] > passage.ends[at - 1] and name[-1].isascii()
@@ -255,16 +255,16 @@ def _verdict(passage: Passage, found: list[Finding]) -> Verdict:
     return label, score + 0.0, any(each.is_request for each in found), evidence
 
 
-def _spelled(opinion: str) -> str:
-    word = opinion.removesuffix(NEGATED)
-    return (_AS_SHOWN.get(word) or standard_spelling(word)) + opinion[len(word) :]
+def _spelled(finding: Finding) -> str:
+    word = _AS_SHOWN.get(finding.opinion) or standard_spelling(finding.opinion)
+    return marked(word, finding.is_negated)
 
 
 def _label(score: float) -> str:
     return "neutral" if abs(score) < _NEUTRAL_BELOW else "positive" if score > 0 else "negative"
 
 
-def _targets(passage: Passage, finding: Finding) -> list[Phrase]:
+def _targets(passage: Passage, finding: Finding) -> list[NounSpan]:
     roles, at = passage.roles, finding.at
     phrase = finding.target
     if phrase is None and finding.is_request:
@@ -294,7 +294,9 @@ def _is_adverb(passage: Passage, finding: Finding) -> bool:
     return bool(is_marked and _ADVERB.match(roles, finding.stop))
 
 
-def _presence(passage: Passage, finding: Finding, *, has_target: bool) -> tuple[Phrase, str] | None:
+def _presence(
+    passage: Passage, finding: Finding, *, has_target: bool
+) -> tuple[NounSpan, str] | None:
     """Make the noun of 風情がある or 返信がない the target, and ある or ない the opinion."""
     at, word = finding.at, passage.words[finding.at]
     found = _IS_THERE.match(passage.roles, at + 1)
@@ -303,7 +305,7 @@ def _presence(passage: Passage, finding: Finding, *, has_target: bool) -> tuple[
     if word.scale or (word.is_feeling and not word.more):  # たくさんある, ありがとうございます
         return None
     phrase = noun_phrase(passage.roles, at)
-    return phrase and (phrase, "ない" if finding.opinion.endswith(NEGATED) else "ある")
+    return phrase and (phrase, "ない" if finding.is_negated else "ある")
 
 
 def _frame(rows: Iterable[tuple[Any, ...]], columns: Mapping[str, type]) -> "pd.DataFrame":

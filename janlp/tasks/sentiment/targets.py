@@ -11,7 +11,7 @@ from janlp.tasks.sentiment.passages import Passage
 REACH = 60
 """How many words away a rule looks, so that time grows in step with a text that has no stops."""
 
-Phrase = tuple[int, int]
+NounSpan = tuple[int, int]
 """The index of a noun phrase's first word, and of the word after its last."""
 
 _MODIFIED = re.compile(r"S?(?:[az]|t|!t?)?(?:[AK]a?)?(?P<noun>[NG]+)(?![NG]*[KS])")
@@ -30,7 +30,7 @@ _ADVERBIAL = "BILMRx,"
 _AMOUNT = re.compile("D[NG][PNc]?m?$")
 
 
-def noun_phrase(roles: str, last: int) -> Phrase | None:
+def noun_phrase(roles: str, last: int) -> NounSpan | None:
     """Return the compound noun that ends at `last`, or before the など or 」 that stands there."""
     if last > 0 and roles[last] == ")":
         last = roles.rfind("(", max(0, last - REACH), last) - 1
@@ -54,7 +54,7 @@ def noun_phrase(roles: str, last: int) -> Phrase | None:
     return first, last + 1
 
 
-def subject(passage: Passage, at: int, *, takes_object: bool = False) -> Phrase | None:
+def subject(passage: Passage, at: int, *, takes_object: bool = False) -> NounSpan | None:
     """Return the noun phrase before the word `at` that it is said of."""
     roles = passage.roles
     is_next, is_own_clause, fallback = True, True, None
@@ -85,7 +85,7 @@ def subject(passage: Passage, at: int, *, takes_object: bool = False) -> Phrase 
     return fallback
 
 
-def modified(passage: Passage, at: int) -> Phrase | None:
+def modified(passage: Passage, at: int) -> NounSpan | None:
     """Return the noun phrase that the word `at` stands before and describes."""
     roles = passage.roles
     found = _MODIFIED.match(roles, at + 1, at + REACH)
@@ -94,7 +94,7 @@ def modified(passage: Passage, at: int) -> Phrase | None:
     return found.span("noun")
 
 
-def with_owner(roles: str, phrase: Phrase) -> Phrase:
+def with_owner(roles: str, phrase: NounSpan) -> NounSpan:
     """Widen a noun that says little by itself: バスの本数, 食べるところ."""
     first, stop = phrase
     if roles[first:stop] == "G" and first:
@@ -107,7 +107,7 @@ def with_owner(roles: str, phrase: Phrase) -> Phrase:
     return phrase
 
 
-def target(passage: Passage, at: int, stop: int) -> Phrase | None:
+def target(passage: Passage, at: int, stop: int) -> NounSpan | None:
     """Return what the judgement from the word `at` up to `stop` is about, where that is clear."""
     roles = passage.roles
     found = subject(passage, at, takes_object=roles[at] != "A")
@@ -123,7 +123,7 @@ def target(passage: Passage, at: int, stop: int) -> Phrase | None:
     return found if not is_adverb and _SHARED_SUBJECT.fullmatch(between + roles[at]) else None
 
 
-def listed_with(roles: str, phrase: Phrase) -> list[Phrase]:
+def listed_with(roles: str, phrase: NounSpan) -> list[NounSpan]:
     """Return `phrase` and those that are listed before it: 温泉や料理, 部屋も風呂も."""
     phrases = [phrase]
     is_also = roles[phrase[1] : phrase[1] + 1] == "m"
@@ -136,7 +136,7 @@ def listed_with(roles: str, phrase: Phrase) -> list[Phrase]:
     return phrases
 
 
-def telling_words(roles: str, thing: Phrase | None, at: int) -> list[int]:
+def telling_words(roles: str, thing: NounSpan | None, at: int) -> list[int]:
     """Return the words that may say what kind of thing is meant, the likeliest first."""
     places: list[int] = []
     if at > 1 and roles[at - 2 : at] in ("fg", "fw", "fm"):  # 閉まるのが早い

@@ -23,7 +23,7 @@ from janlp.features.unit_vectors import unit_rows
 from janlp.features.weighting import idf
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import Corpus, analyze_corpus
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import unmarked
 from janlp.terms.word_lists import built_in_stop_words
 from janlp.text.characters import KATAKANA
 from janlp.text.words import unify_word
@@ -175,9 +175,10 @@ def _use_weights(corpus: Corpus) -> np.ndarray:
 @lru_cache(_REMEMBERED_TERMS)
 def _features(term: str) -> tuple[list[str], list[float]]:
     """Return the names of a term's features, and its share in each."""
-    if term.endswith(NEGATED):
+    word, is_negated = unmarked(term)
+    if is_negated:
         # Still about the same thing, but mostly a different statement.
-        names, shares = _features(term.removesuffix(NEGATED))
+        names, shares = _features(word)
         return names + [name + _NEGATED for name in names], [each / 2 for each in shares] + shares
     # Hiragana, Latin letters and digits mean nothing one by one.
     groups, characters = synonym_groups(term), _TELLING_CHARACTER.findall(term)

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
-from itertools import compress
+from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-import numpy as np
 import regex
 
 from janlp.cleaning.cleaner import Cleaner
+from janlp.document.classes import classifier, is_of
+from janlp.document.document import Words
+from janlp.document.grammar import grammar
 from janlp.engines import tags
+from janlp.engines.entries import Entry
+from janlp.engines.table import EntryTable, Lookup
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.corpus import Corpus, analyze_corpus
-from janlp.text.code_points import code_points
 from janlp.text.normalizer import Normalizer
 
 _FIGURE = r"\d〇一二三四五六七八九十百千万億兆"
@@ -33,28 +36,8 @@ _LOST_SIGNS = regex.compile(
     r"|(?<=\d ?)(?:[KMGT]b|M[WV])(?![A-Za-z])"  # units that only letter case tells apart
 )
 _SIGN = regex.compile(r"[\p{Sm}\p{Sc}%‰°←-⇿○◯◎△]")
-# Tense, voice, wishes, duty, guesses, conditions and questions.
-_GRAMMAR = "た れる られる せる させる できる たい たがる ほしい べし らしい う まい ば か"
-# Terms are dictionary forms. These go by a word's last two letters, a space, and its term.
-_MOOD = re.compile(
-    r"(?P<command>.([えけげせてねべめれろよ]) (?!.*\2る$)"
-    r"|[来こ]い [来く]る|[さゃ]い .*る$|くれ くれる)"
-    r"|(?P<will>([おこごそとのぼもろよょ]う) (?!.*\4$))"
-    r"|(?P<if>[ただな]ら [ただ]$)"
-    r"|(?P<can>れる (?!.*れる$))"
-)
 _VERB_ENDING = re.compile("(?<=[^ぁ-ゖ])[ぁ-ゖ]+$|(?<=.).る$|.$")
-# Small words that tables keep apart from their kanji, since 事 or 時 may be a noun of its own.
-_IN_KANA = """
-    有る:ある 在る:ある 有り:あり アリ:あり 無い:ない 無し:なし ナシ:なし 居る:いる 成る:なる
-    来る:くる 行く:いく 御座る:ござる 事:こと 物:もの 時:とき 所:ところ 為:ため 迄:まで 等:など
-    様:よう 位:くらい 後:あと 通り:とおり 又:また 私:わたし 皆:みんな 色んな:いろんな
-    有難う:ありがとう 有り難う:ありがとう お早う:おはよう
-    こんにちわ:こんにちは こんばんわ:こんばんは
-"""
-_NEGATOR = re.compile(
-    r"(?:な[いしく]?|ず|ぬ|ん|まい|いいえ|いえ|いや|no|not|never|cannot|t|.*n't)$|[不非未無否]"
-)
+_NO_WORD, _PAST = 1, 2
 # What a user's cleaner may take out. Numbers are not among it.
 _NOISE = ("urls", "emails", "mentions", "hashtags", "html", "emoji", "aozora")
 
@@ -98,66 +81,60 @@ def wording_of(texts: list[str], analyzer: Analyzer, n_jobs: int | None) -> Word
         noise = {name: getattr(cleaner, name) for name in _NOISE}
         texts = list(map(Cleaner(**noise), texts))
     plain = list(map(Normalizer(), texts))
-    reader = Analyzer(analyzer.tokenizer, synonyms=analyzer.listed_synonyms, numbers="normalize")
+    by_word = Analyzer(analyzer.tokenizer, synonyms=analyzer.listed_synonyms, numbers="normalize")
     bare = [_PUNCTUATION.sub(_gap, text) for text in plain]
-    corpus = analyze_corpus(reader, bare, n_jobs=n_jobs, places=True)
-    terms, moods, are_verbs, ids = _inflected(corpus, bare)
-    known: dict[str, int] = {}
-    spellings = (pair.split(":") for pair in _IN_KANA.split())
-    in_kana = {reader.word_key(word): reader.word_key(kana) for word, kana in spellings}
-    keys = [in_kana.get(key, key) for key in map(reader.word_key, terms)]
-    words = [
-        known.setdefault(key + mood, len(known)) for key, mood in zip(keys, moods, strict=True)
-    ]
+    numbering = _Numbering(by_word)
+    with by_word.room_for_a_corpus():
+        blocks = by_word.map_documents(by_word.words, bare, n_jobs=n_jobs)
+        said = list(chain.from_iterable(map(numbering.texts, blocks)))
+    known = numbering.known
     numbers = {word for key, word in known.items() if _NUMBER.search(key)}
-    grammar = set(map(reader.word_key, _GRAMMAR.split()))
-    markers = {
-        word
-        for word, term, key, mood in zip(words, terms, keys, moods, strict=True)
-        if mood or key in grammar or _SIGN.match(key) or _NEGATOR.match(term) or _NEGATOR.match(key)
-    }
-    verbs = compress(zip(words, keys, strict=True), are_verbs)
-    stems = {word: _VERB_ENDING.sub("", key) for word, key in verbs}
-    flat, edges = list(map(words.__getitem__, ids.tolist())), corpus.bounds.tolist()
-    said = [tuple(flat[edges[row] : edges[row + 1]]) for row in range(len(texts))]
     for row, text in enumerate(plain):
         if not said[row] and text.strip():  # Punctuation alone, which equals only its copies.
             said[row] = (known.setdefault(text.strip(), len(known)),)
         elif lost := [known.setdefault(sign, len(known)) for sign in _LOST_SIGNS.findall(text)]:
             said[row] += tuple(lost)
             numbers.update(lost)
-    return Wording(said, frozenset(numbers), frozenset(markers), stems)
+    return Wording(said, frozenset(numbers), frozenset(numbering.markers), numbering.stems)
 
 
-def _inflected(
-    corpus: Corpus, texts: list[str]
-) -> tuple[list[str], list[str], list[bool], np.ndarray]:
-    """Split the terms by their endings.
+class _Numbering:
+    """Gives one number to all spellings of a word in one mood."""
 
-    Return each one's term, its mood or "", whether it is a verb, and which of them each use is.
-    """
-    assert corpus.places is not None
-    starts, ends, kinds = corpus.places
-    is_verb = kinds == ord(tags.VERB)
-    at = np.flatnonzero(is_verb | (kinds == ord(tags.AUXILIARY)) | (kinds == ord(tags.ADJECTIVE)))
-    offsets = np.cumsum([0, *map(len, texts)])[corpus.bounds.searchsorted(at, "right") - 1]
-    codes, lasts = code_points("".join(texts)).astype(np.int64), offsets + ends[at] - 1
-    # One letter is all stem, as in 寝た and ねた. After a verb, though, だ is the past.
-    follows_verb = is_verb[at - 1] & (starts[at] > 0)
-    firsts = np.where(ends[at] - starts[at] > 1, codes[lasts - 1], follows_verb)
-    endings = (firsts.clip(max=0xFFFF) << 16 | codes[lasts].clip(max=0xFFFF)) << 1 | is_verb[at]
-    forms, which = np.unique(corpus.ids[at].astype(np.int64) << 33 | endings, return_inverse=True)
-    terms, ids = list(corpus.terms), corpus.ids.copy()
-    moods, are_verbs = [""] * len(terms), [False] * len(terms)
-    ids[at] = len(terms) + which
-    for form in forms.tolist():
-        term, first, last = terms[form >> 33], form >> 17 & 0xFFFF, chr(form >> 1 & 0xFFFF)
-        mood = _MOOD.match(f"{chr(first)}{last} {term}") if first > 1 else None
-        is_past = first == 1 and last == "だ"
-        terms.append("た" if is_past else term)
-        moods.append(f" {mood.lastgroup}" if mood else "")
-        are_verbs.append(bool(form & 1))
-    return terms, moods, are_verbs, ids
+    def __init__(self, analyzer: Analyzer) -> None:
+        self._analyzer, self._rules = analyzer, grammar("wording")
+        key, pairs = analyzer.word_key, (pair.split("=") for pair in self._rules.IN_KANA)
+        self._in_kana = {key(word): key(kana) for word, kana in pairs}
+        self._grammar = set(map(analyzer.word_key, self._rules.GRAMMAR_WORDS))
+        self.known = {"": 0, " ": _NO_WORD, "た": _PAST}
+        self.markers = {_PAST}
+        self.stems: dict[int, str] = {}
+        self._of_table: tuple[EntryTable, Lookup] | None = None
+
+    def texts(self, words: Words) -> Iterator[tuple[int, ...]]:
+        if not self._of_table or self._of_table[0] is not words.table:
+            entries = words.table.entries
+            self._of_table = words.table, Lookup(lambda number: self._number(entries[number]))
+        numbers = self._of_table[1](words.ids)
+        # After a verb, だ is the past.
+        numbers[1:][words.are("wording", "DA")[1:] & (words.kinds[:-1] == ord(tags.VERB))] = _PAST
+        kept = (numbers != _NO_WORD).nonzero()[0]
+        flat, bounds = numbers.take(kept).tolist(), words.bounds(kept).tolist()
+        return (tuple(flat[first:stop]) for first, stop in pairwise(bounds))
+
+    def _number(self, entry: Entry) -> int:
+        if not (term := self._analyzer.term(entry)):
+            return _NO_WORD
+        key = self._analyzer.word_key(term)
+        key, letter = self._in_kana.get(key, key), classifier(self._rules)(entry)
+        mood = f" {letter}" if ord(letter) in self._rules.MOOD else ""
+        number = self.known.setdefault(key + mood, len(self.known))
+        denies = ord(letter) in self._rules.REFUSAL or is_of(entry, "negation", "DENIAL")
+        if mood or denies or key in self._grammar or _SIGN.match(key):
+            self.markers.add(number)
+        if entry.kind == tags.VERB:
+            self.stems[number] = _VERB_ENDING.sub("", key)
+        return number
 
 
 def _gap(marks: regex.Match[str]) -> str:

@@ -1,18 +1,20 @@
 """Finding a word or phrase in any spelling or inflection, for `kwic` and for coding rules.
 
->>> phrase = Phrase("美味しい", Analyzer())
->>> words = Words(["安い", "おいしかった。"], phrase.by_word)
->>> words.places(words.find(phrase)).T.tolist()
+>>> sought = Sought("美味しい", Analyzer())
+>>> words = KeyedWords(["安い", "おいしかった。"], sought.by_word)
+>>> words.places(words.find(sought)).T.tolist()
 [[1, 0, 6]]
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from janlp.document.document import Document, Documents
 from janlp.document.spellings import other_spellings, word_key
 from janlp.engines import tags
 from janlp.engines.segmenter import text_starts
@@ -20,7 +22,7 @@ from janlp.errors import ArgumentError
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.corpus import analyze_corpus
-from janlp.terms.marks import NEGATED
+from janlp.terms.marks import unmarked
 
 _INFLECTING = [ord(tags.VERB), ord(tags.ADJECTIVE), ord(tags.INFLECTING_SUFFIX)]
 _ENDINGS = (
@@ -29,7 +31,7 @@ _ENDINGS = (
 )
 _LONGEST_ENDING = 6
 _FUNCTION_WORDS = ("ADP", "AUX", "SCONJ", "PART")
-_FIRST_BATCH, _LARGEST_BATCH = 100_000, 2_000_000
+_LARGEST_BATCH = 16
 
 _Parts = tuple[str, ...]
 """The keys of a phrase's words."""
@@ -48,28 +50,30 @@ def word_analyzer(analyzer: Analyzer, *, negation: bool = False) -> Analyzer:
         negation=negation,
         numbers="normalize" if analyzer.numbers == "normalize" else "keep",
         english=analyzer.english,
-        filters=[word_key],
+        filters=[_key],
     )
 
 
-def batches(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """Yield lists of texts, each after its first row. They start small: a search may end soon."""
-    first, size, room = 0, 0, _FIRST_BATCH
-    for stop, text in enumerate(texts, 1):
-        size += len(text) + 1
-        if size >= room or stop == len(texts):
-            yield first, texts[first:stop]
-            first, size, room = stop, 0, min(8 * room, _LARGEST_BATCH)
+def _key(term: str) -> str:
+    return word_key(unmarked(term)[0])
 
 
-class Phrase:
+def batches(documents: Iterator[Document]) -> Iterator[tuple[int, Documents]]:
+    """Yield batches, each after its first row. They start small, since a search may end soon."""
+    first, count = 0, 1
+    while batch := Documents(islice(documents, count)):
+        yield first, batch
+        first, count = first + len(batch), min(8 * count, _LARGEST_BATCH)
+
+
+class Sought:
     """What to look for. A `term` that ends in _NEG stands for its negated uses alone."""
 
     def __init__(self, term: str, analyzer: Analyzer) -> None:
-        self.is_negated = term.strip().endswith(NEGATED)
-        self.text = text = term.strip().removesuffix(NEGATED)
+        text, self.is_negated = unmarked(term.strip())
+        self.text = text
         # To a table, あり得ません is the word ありえない.
-        holds_negator = text.endswith("ない") and not "".join(analyzer(text)).endswith(NEGATED)
+        holds_negator = text.endswith("ない") and not unmarked("".join(analyzer(text)))[1]
         negation = self.is_negated or (analyzer.negation and holds_negator)
         self.by_word = word_analyzer(analyzer, negation=negation)
         """What the texts must be analyzed with."""
@@ -93,7 +97,7 @@ class Phrase:
             start, end = len(before), len(before + phrase)
             words = self.by_word.spans(before + phrase + after)
             own = (word for word in words if word.end > start and word.start < end)
-            parts = tuple(word.term.removesuffix(NEGATED) for word in own)
+            parts = tuple(word.term for word in own)
             # Another spelling counts only if it is read as that word, and not as a form of another.
             if parts and (not is_variant or word_key("".join(parts)) == word_key(phrase)):
                 parses.add(parts)
@@ -108,32 +112,30 @@ def _with_synonyms(analyzer: Analyzer, phrase: str) -> list[str]:
     return [phrase]
 
 
-class Words:
+class KeyedWords:
     """The words of some texts, with their places in those texts joined by line feeds.
 
     A run of words is a column of an array with two rows: its first word and its last.
     """
 
-    def __init__(self, texts: list[str], by_word: Analyzer, n_jobs: int | None = None) -> None:
+    def __init__(
+        self, texts: list[str] | Documents, by_word: Analyzer, n_jobs: int | None = None
+    ) -> None:
         corpus = analyze_corpus(by_word, texts, n_jobs=n_jobs, places=True)
         assert corpus.places is not None
-        starts, ends, self._kinds = corpus.places
-        self.text, self.text_starts = "\n".join(texts), text_starts(texts)
+        starts, ends, self._kinds, self._is_negated = corpus.places
+        self.text, self.text_starts = "\n".join(texts), text_starts(list(texts))
         self.rows = np.arange(len(texts)).repeat(np.diff(corpus.bounds))
         shifts = self.text_starts[self.rows]
         self.starts, self.ends = starts + shifts, ends + shifts
-        self._numbers: dict[str, int] = {}
-        keys = (term.removesuffix(NEGATED) for term in corpus.terms)
-        numbers = [self._numbers.setdefault(key, len(self._numbers)) for key in keys]
-        self._keys = np.array(numbers, np.int32)[corpus.ids]
-        is_negated = [term.endswith(NEGATED) for term in corpus.terms]
-        self._is_negated = np.array(is_negated, bool)[corpus.ids]
+        self._numbers = {key: number for number, key in enumerate(corpus.terms)}
+        self._keys = corpus.ids
 
-    def find(self, phrase: Phrase) -> np.ndarray:
-        """Return the runs that are `phrase`, in order. Of those that share an end, the longest."""
-        runs = [self._by_form(parts, phrase.is_negated) for parts in phrase.parses]
-        if not phrase.is_negated:
-            runs.append(self._as_written(phrase.text))
+    def find(self, sought: Sought) -> np.ndarray:
+        """Return the runs that are `sought`, in order. Of those that share an end, the longest."""
+        runs = [self._by_form(parts, sought.is_negated) for parts in sought.parses]
+        if not sought.is_negated:
+            runs.append(self._as_written(sought.text))
         firsts, lasts = found = np.concatenate(runs, axis=1)
         order = np.lexsort((-lasts, firsts))
         order = order[self.rows[firsts[order]] == self.rows[lasts[order]]]
