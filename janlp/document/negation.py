@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from janlp.arrays import Ids
@@ -10,10 +11,12 @@ from janlp.document.grammar import grammar
 from janlp.document.merging import merged
 from janlp.engines import tags
 from janlp.engines.entries import Entry
-from janlp.engines.table import EntryTable, Replacement, splice
+from janlp.engines.table import END_OF_TEXT, LINE_BREAK, EntryTable, Replacement, splice
+from janlp.text.sentences import sentence_spans
 
 _RULES = grammar("negation")
 _REACH = 16  # how many words a rule may look back
+_LINES = 100  # the words that show the splitter the lines on each side of a break
 _AMAZED_REACH = 6
 _LONGEST_LINK = 4
 _THINGS = {"もの": "もの", "物": "もの", "ところ": "ところ", "所": "ところ", "とこ": "ところ"}
@@ -45,6 +48,8 @@ def find_negations(
     if not _RULES.any_negative.search(letters):
         return ids, []
     text = _Text(table, classes, ids, letters)
+    if _RULES.wrapped.search(letters):
+        text = text.spliced(text.unwrapped())
     if _RULES.one_word.search(letters):
         text = text.spliced(text.reversed_words())
     found = text.negations()
@@ -77,6 +82,20 @@ class _Text:
                 if outline.count(b"!", *chain.span()) % 2 and self._denies(chain):
                     found += self._denied(chain)
         return found
+
+    def unwrapped(self) -> Iterator[Replacement]:
+        """Make a line break part of the next word, where the sentence goes on: 美味しく⏎ない."""
+        numbers = self._numbers
+        for match in _RULES.wrapped.finditer(self._letters):
+            first, stop = match.span("gap")
+            if set(numbers[first:stop]) != {LINE_BREAK}:
+                continue
+            sides = numbers[max(0, first - _LINES) : first][::-1], numbers[stop : stop + _LINES]
+            back, on = (len(list(takewhile(END_OF_TEXT.__ne__, side))) for side in sides)
+            above, below = self._written(first - back, first), self._written(stop, stop + on)
+            if any(start < len(above) < end for start, end in sentence_spans(f"{above}\n{below}")):
+                word = self._entry(stop)._replace(surface=self._written(first, stop + 1))
+                yield first, stop + 1, [self._table.intern(word)]
 
     def reversed_words(self) -> Iterator[Replacement]:
         """Make one word of 不 + 親切, 使い + にくい and 食べ + きれ + ない, and two of 使えん."""

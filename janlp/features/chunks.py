@@ -112,9 +112,8 @@ def _trimmed(text: str, start: int, end: int) -> Span:
 
 def _cutters(tokenizer: Tokenizer | None) -> list[Cutter]:
     def spans(text: str) -> list[Span]:
-        words = Document([text], (tokenizer or _default_tokenizer()).segmenter).words()
-        visible = words.document.segmentation.visible()
-        starts, ends = words.spans(visible, visible)
+        found = Document([text], (tokenizer or _default_tokenizer()).segmenter).segmentation
+        starts, ends = found.spans(visible := found.visible(), visible)
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
     def tokens(text: str) -> list[int]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from janlp.text import faces
 from janlp.text import sentence_cues as cues
 from janlp.text.characters import EXCLAMATIONS, FULL_STOPS, LINE_BREAKS
+from janlp.text.composing import with_usual_kana
 from janlp.text.finders import Span
 from janlp.text.inputs import as_text
 from janlp.text.patterns import compiled
@@ -55,6 +56,16 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     [(0, 3), (4, 7)]
     """
     text = as_text(text)
+    if "\u3099" not in text and "\u309a" not in text:  # the sound marks of decomposed kana
+        return _spans(text)
+    import numpy as np
+
+    composed = with_usual_kana(text)
+    starts, ends = composed.source_spans(*np.array(_spans(composed.text)).T)
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+def _spans(text: str) -> list[Span]:
     spans: list[Span] = []
     start = position = len(text) - len(text.lstrip())
     while True:

@@ -16,7 +16,7 @@ RULES = [(name, rule) for name in GRAMMARS for rule in grammar(name).rules]
 
 
 def examples(rule, kind):
-    return re.split(r",\s+", rule.fields[kind]) if kind in rule.fields else []
+    return re.split(r",\s+", rule.fields[kind].replace("⏎", "\n")) if kind in rule.fields else []
 
 
 def matches(rules, name, text):
@@ -39,7 +39,7 @@ def test_a_rule_matches_its_examples(name, rule):
     own = rules.rules[rule]
     assert examples(own, "yes")
     for example in examples(own, "yes"):
-        before, marked, after = re.fullmatch("(.*?)<(.*)>(.*)", example).groups()
+        before, marked, after = re.fullmatch("(?s)(.*?)<(.*)>(.*)", example).groups()
         span = len(before), len(before + marked)
         assert span in matches(rules, rule, before + marked + after), example
     # Only a rule that matches nothing at all fits every text.

@@ -153,3 +153,8 @@ def test_every_kind_of_line_break_splits_alike(sample, line_break):
     text = sample.replace("¦", "").replace("\r\n", "\n")
     sentences = split_sentences(text.replace("\n", line_break))
     assert [sentence.replace(line_break, "\n") for sentence in sentences] == split_sentences(text)
+
+
+def test_decomposed_text_is_split_as_composed_text_is():
+    sentences = ["部品か\u3099届いたのて\u3099\n直せます。", "ｶﾞｽて\u3099す"]
+    assert split_sentences("".join(sentences)) == sentences
