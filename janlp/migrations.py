@@ -73,7 +73,7 @@ class _Saved(tuple[Any, ...]):
 _STAND_INS: dict[str, Any] = {
     **dict.fromkeys(["CharacterSymbols", "Characters", "Part", "TextFeatures"], _Attributes),
     **dict.fromkeys(["Fitted", "Clusters", "TopicSpace", "_TermVectors"], _Attributes),
-    **dict.fromkeys(["UserVectors", "LikenessVectors"], _Attributes),
+    **dict.fromkeys(["UserVectors", "LikenessVectors", "word_key"], _Attributes),
     "GapModel": _GapModel,
     "LinearModel": _LinearModel,
     "NgramTable": _NgramTable,
@@ -86,10 +86,6 @@ def former_name(name: str) -> Any:
     """The `__getattr__` of a module that is gone, or that has lost a name which pickles hold."""
     if name in _STAND_INS:
         return _STAND_INS[name]
-    if name == "word_key":  # A report's analysis held this function.
-        from janlp.document.spellings import word_key
-
-        return word_key
     if name in janlp._MODULES:
         return getattr(janlp, name)
     raise AttributeError(name)

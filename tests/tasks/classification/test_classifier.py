@@ -376,7 +376,7 @@ def test_weights_are_routed_through_a_pipeline():
     with config_context(enable_metadata_routing=True):
         pipeline = make_pipeline(Classifier().set_fit_request(sample_weight=True))
         pipeline.fit(TEXTS[:40], MOODS[:40], sample_weight=weights)
-        assert not hasattr(Classifier(), "set_predict_request")
+        assert Classifier().get_metadata_routing().predict.requests == {"min_confidence": None}
     direct = Classifier().fit(TEXTS[:40], MOODS[:40], weights)
     assert (pipeline.predict_proba(TEXTS) == direct.predict_proba(TEXTS)).all()
 

@@ -6,7 +6,7 @@ from sklearn.base import clone
 from janlp import Analyzer, Tokenizer, frequencies, kwic
 from janlp.engines import batching
 from janlp.errors import ArgumentError, ArgumentTypeError
-from janlp.tasks.mining import phrases
+from janlp.terms import analyzer as analyzer_module
 
 
 def test_context_and_offsets_are_in_the_original_text():
@@ -107,7 +107,7 @@ def test_matches_do_not_depend_on_where_blocks_end(monkeypatch, k):
     expected = kwic(texts, "走る", k=k)
     assert expected["match"].tolist() == (["走った", "走って", "走る"] * 4)[:k]
     monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 80)
-    monkeypatch.setattr(phrases, "_FIRST_BATCH", 3)
+    monkeypatch.setattr(analyzer_module, "BLOCK_CHARACTERS", 3)
     assert kwic(texts, "走る", k=k).equals(expected)
 
 
