@@ -1,0 +1,25 @@
+"""Old and variant kanji in their usual forms.
+
+>>> usual_kanji("櫻井さんと髙橋さんの學校")
+'桜井さんと高橋さんの学校'
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+
+from janlp.data import word_lines
+
+
+def usual_kanji(text: str) -> str:
+    """Return `text` with one character for each of its own, so that offsets hold."""
+    return _replacer()(text)
+
+
+@cache
+def _replacer() -> Callable[[str], str]:
+    usual = {old: new for new, *forms in word_lines("old_kanji") for old in forms}
+    # `re` tests a class by table only below U+10000, so one range stands for all above it.
+    basic = "".join(old for old in usual if old <= "\uffff")
+    found = re.compile(f"[{basic}\U00020000-\U0003ffff]")
+    return partial(found.sub, lambda kanji: usual.get(kanji[0], kanji[0]))
