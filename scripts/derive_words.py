@@ -368,7 +368,7 @@ def batched(words: list[str]) -> list[list[str]]:
 
 
 def write(name: str, about: str, lines: list[list[str]]) -> None:
-    heading = f"# {about} Derived by scripts/{Path(__file__).name}.\n"
+    heading = f"# {about} Derived by scripts/{Path(sys.argv[0]).name}.\n"
     content = heading + "".join(" ".join(line) + "\n" for line in lines)
     (ROOT / "janlp" / "data" / "words" / name).write_text(content, encoding="utf-8", newline="\n")
     print(f"{name}: {sum(map(len, lines)):,} words")
