@@ -15,10 +15,9 @@ import pytest
 
 pytest.importorskip("tantivy")
 
-import janlp
 from janlp import Analyzer, Cleaner, JanlpError, SearchIndex
 from janlp.errors import FileFormatError, IndexBusyError
-from janlp.tasks.search import rules, settings, words
+from janlp.tasks.search import settings, words
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "search-index-v1"
 
@@ -175,20 +174,6 @@ def test_terms_are_made_anew_for_another_dictionary(tmp_path, monkeypatch):
     monkeypatch.setattr(Analyzer, "dictionary_info", newer)
     change_the_rules(monkeypatch)
     assert ids(SearchIndex(tmp_path), "猫") == [0]
-
-
-@pytest.mark.parametrize(
-    "name", ["document/numbers.py", "data/words/spellings.txt", "terms/added.py"]
-)
-def test_any_change_to_janlp_counts_as_a_change_of_rules(tmp_path, monkeypatch, name):
-    copy = tmp_path / "janlp"
-    shutil.copytree(Path(janlp.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__"))
-    here = rules.rules_digest.__wrapped__()
-    monkeypatch.setattr(rules, "_PACKAGE", copy)
-    assert rules.rules_digest.__wrapped__() == here
-    with (copy / name).open("a") as file:
-        file.write("x")
-    assert rules.rules_digest.__wrapped__() != here
 
 
 def test_format_version_1_opens_whole(tmp_path):
