@@ -119,7 +119,7 @@ class Tokens(list[Token]):
         return highlight_html("".join(parts), spans)
 
 
-class Words(NamedTuple):
+class VisibleEntries(NamedTuple):
     """The visible entries of a block of texts, with their places in the joined texts."""
 
     table: EntryTable
@@ -137,12 +137,12 @@ class TokenMaker:
         self.segmenter = segmenter
         self._fields: tuple[EntryTable | None, list[Any]] = None, []
 
-    def words(self, texts: Sequence[str]) -> Words:
+    def words(self, texts: Sequence[str]) -> VisibleEntries:
         segmentation = table, ids, _ = self.segmenter.segment(texts)
         visible = segmentation.visible()
         breaks = visible.searchsorted((ids == END_OF_TEXT).nonzero()[0]).tolist()
         spans = segmentation.spans(visible, visible)
-        return Words(table, ids.take(visible), *spans, [0, *breaks, len(visible)])
+        return VisibleEntries(table, ids.take(visible), *spans, [0, *breaks, len(visible)])
 
     def tokens(self, text: str) -> list[Token]:
         table = self.segmenter.engine.table()
@@ -177,7 +177,7 @@ class TokenMaker:
             for part in parts
         )
 
-    def as_tokens(self, texts: Sequence[str], words: Words) -> Iterator[list[Token]]:
+    def as_tokens(self, texts: Sequence[str], words: VisibleEntries) -> Iterator[list[Token]]:
         shift = np.repeat(text_starts(texts), np.diff(words.bounds))
         starts, ends = (words.starts - shift).tolist(), (words.ends - shift).tolist()
         ids = words.ids.tolist()
@@ -186,7 +186,7 @@ class TokenMaker:
                 words.table, ids[own], text, zip(starts[own], ends[own], strict=True)
             )
 
-    def as_surfaces(self, texts: Sequence[str], words: Words) -> Iterator[list[str]]:
+    def as_surfaces(self, texts: Sequence[str], words: VisibleEntries) -> Iterator[list[str]]:
         surfaces = _as_written(texts, words)
         return (surfaces[first:stop] for first, stop in pairwise(words.bounds))
 
@@ -231,7 +231,7 @@ def _spans(surfaces: list[str], rewrite: Rewrite) -> _Spans:
     return zip(starts.tolist(), ends.tolist(), strict=True)
 
 
-def _as_written(texts: Sequence[str], words: Words) -> list[str]:
+def _as_written(texts: Sequence[str], words: VisibleEntries) -> list[str]:
     """Return the words as the texts have them. Most share the string of their entry."""
     joined, surfaces = "\n".join(texts), words.table.surfaces(words.ids)
     edges = words.table.ends(words.ids)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from janlp.engines.mecab.letter_case import Respeller, fold, has_letters, respell
 from janlp.engines.user_words.loading import SUDACHI_MAGIC, UserWords
-from janlp.engines.user_words.rows import MAX_CHARACTERS, Word
+from janlp.engines.user_words.rows import MAX_CHARACTERS, UserWord
 from janlp.errors import DictionaryError, LimitError
 from janlp.files.atomic import atomic_write
 from janlp.files.cache import cache_file
@@ -72,7 +72,7 @@ def build_for_sudachi(words: UserWords, system_dictionary: Path, normalize: _Rew
     return _build(words, spellings, system_dictionary, system, normalize)
 
 
-def _spellings(words: UserWords, rewrites: Sequence[_Rewrite]) -> dict[str, Word]:
+def _spellings(words: UserWords, rewrites: Sequence[_Rewrite]) -> dict[str, UserWord]:
     """Map each text that the engine may see for a word to that word. A later row wins."""
     rows = [row for row in words.words for _ in range(1 if _is_plain(row.word) else 2)]
     texts = [
@@ -120,7 +120,7 @@ def _rewrite_each(texts: list[str], rewrite: _Rewrite) -> list[str]:
 
 def _build(
     words: UserWords,
-    spellings: dict[str, Word],
+    spellings: dict[str, UserWord],
     system_file: Path,
     system: "Callable[[], SystemDictionary]",
     normalize: _Rewrite,

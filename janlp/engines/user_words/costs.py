@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from janlp.engines.mecab.letter_case import cuts_run, is_respelt
-from janlp.engines.user_words.rows import Word, as_katakana
+from janlp.engines.user_words.rows import UserWord, as_katakana
 from janlp.engines.user_words.system import Entry, Guard, KeyIndex, SystemDictionary, SystemEntry
 from janlp.engines.user_words.word_classes import ADJECTIVE, CLASSES, PROPER_NOUN, VERB
 from janlp.errors import DictionaryError
@@ -69,7 +69,7 @@ class Pricing:
         self._frame_costs = functools.cache(self._costs_around)
         self._forms = functools.cache(self._forms_of)
 
-    def price(self, words: Mapping[str, Word]) -> tuple[list[Entry], list[Guard]]:
+    def price(self, words: Mapping[str, UserWord]) -> tuple[list[Entry], list[Guard]]:
         """Return the entries and guards for `words`, each under the key that finds it."""
         forms: dict[str, list[Entry]] = {}
         for key, word in words.items():
@@ -109,7 +109,7 @@ class Pricing:
         return entries, guards
 
     def _uninflected(
-        self, key: str, word: Word, namesakes: list[SystemEntry]
+        self, key: str, word: UserWord, namesakes: list[SystemEntry]
     ) -> tuple[list[Entry], int]:
         """Return a word's entries, and the most that they save over the dictionary's own."""
         # Wherever the dictionary would pick its own entry of this spelling, a cheaper copy takes
@@ -153,7 +153,7 @@ class Pricing:
             )
         return entries, gain
 
-    def _inflected(self, key: str, word: Word) -> Iterator[Entry]:
+    def _inflected(self, key: str, word: UserWord) -> Iterator[Entry]:
         """Inflect a word as the dictionary inflects it or, if it is new, one that ends alike."""
         major = word.pos.partition(",")[0]
         known = self._forms(key, major)
@@ -239,7 +239,7 @@ def _has_digit_edge(key: str) -> bool:
     return (key[0].isdigit() or key[-1].isdigit()) and not is_respelt(key)
 
 
-def _inflection_model(word: Word) -> str:
+def _inflection_model(word: UserWord) -> str:
     if word.pos == ADJECTIVE:
         return CLASSES[ADJECTIVE].example
     if _ONE_STEP_VERB.search(word.word):

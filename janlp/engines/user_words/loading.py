@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from janlp.engines.mecab import layout as mecab_files
-from janlp.engines.user_words.rows import Word, check_count, checked_word, column_named
+from janlp.engines.user_words.rows import UserWord, check_count, checked_word, column_named
 from janlp.engines.user_words.word_classes import PROPER_NOUN
 from janlp.engines.user_words.word_files import read_words
 from janlp.errors import ArgumentError, ArgumentTypeError, DictionaryError
@@ -24,7 +24,7 @@ _COMPILED = "compiled_dictionary"
 class UserWords:
     """Checked words, or else the bytes of a compiled user dictionary."""
 
-    words: tuple[Word, ...] = field(default=(), repr=False)
+    words: tuple[UserWord, ...] = field(default=(), repr=False)
     compiled: bytes = field(default=b"", repr=False)
     source: str = field(default="user_words", compare=False)
 
@@ -92,7 +92,7 @@ def _cells(item: object) -> list[str]:
             raise ArgumentError(
                 f"the keys are 'word' and optionally 'pos', 'reading' and 'lemma'; got {list(item)}"
             )
-        item = [named.get(name) for name in Word._fields]
+        item = [named.get(name) for name in UserWord._fields]
     cells = item if isinstance(item, list | tuple) else [item]
     for cell in cells:
         if not isinstance(cell, str) and not is_missing(cell):

@@ -38,7 +38,7 @@ _FORBIDDEN = re.compile(f"[\0-\x1f\x7f{LINE_BREAKS}\ud800-\udfff]")
 _KANA = re.compile(f"[{HIRAGANA}{KATAKANA}ー・ ]+")
 
 
-class Word(NamedTuple):
+class UserWord(NamedTuple):
     """A checked row. `pos` is a key of `CLASSES`; an empty `reading` or `lemma` was not given."""
 
     word: str
@@ -48,9 +48,9 @@ class Word(NamedTuple):
 
 
 def column_named(name: str) -> str | None:
-    """Return the field of `Word` that a header cell or a key stands for."""
+    """Return the field of `UserWord` that a header cell or a key stands for."""
     role = COLUMNS.role(name)
-    return role if role in Word._fields else None
+    return role if role in UserWord._fields else None
 
 
 def as_katakana(text: str) -> str:
@@ -59,14 +59,14 @@ def as_katakana(text: str) -> str:
     return to_katakana(text) if _KANA.fullmatch(text) else ""
 
 
-def checked_word(cells: Iterable[str]) -> Word:
-    """Return the `Word` for a word, POS, reading and lemma, or raise `ArgumentError`."""
+def checked_word(cells: Iterable[str]) -> UserWord:
+    """Return the `UserWord` for a word, POS, reading and lemma, or raise `ArgumentError`."""
     word, *details = [cell.strip() for cell in cells] or [""]
     _check_text("word", word)
     if not word:
         raise ArgumentError("the word is empty")
     if not any(details):
-        return Word(word)
+        return UserWord(word)
     if any(details[3:]):
         raise ArgumentError(
             "a row has at most four fields. Put a field that holds a comma in double quotes"
@@ -82,10 +82,10 @@ def checked_word(cells: Iterable[str]) -> Word:
     if word_class == VERB and len(word) > 2 and word.endswith("する"):
         # Every dictionary reads 勉強する as a noun and する.
         stems = word[:-2], as_katakana(reading).removesuffix("スル"), lemma.removesuffix("する")
-        return Word(stems[0], VERBAL_NOUN, *stems[1:])
+        return UserWord(stems[0], VERBAL_NOUN, *stems[1:])
     if word_class == VERB and not (len(word) > 1 and word.endswith(VERB_ENDINGS)):
         raise ArgumentError(f"list the verb {word!r} in its dictionary form, as ググる is")
-    return Word(word, word_class, as_katakana(reading), lemma)
+    return UserWord(word, word_class, as_katakana(reading), lemma)
 
 
 def check_count(count: int, source: str) -> None:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from janlp.engines.user_words.rows import COLUMNS, Word, as_katakana, check_count, checked_word
+from janlp.engines.user_words.rows import COLUMNS, UserWord, as_katakana, check_count, checked_word
 from janlp.engines.user_words.word_classes import nearest_class
 from janlp.errors import ArgumentError, FileFormatError
 from janlp.files.header import fold
@@ -14,7 +14,7 @@ _SUDACHI_FIELDS = 18
 _UNIDIC_FIELDS = 21
 
 
-def read_words(path: Path) -> list[Word]:
+def read_words(path: Path) -> list[UserWord]:
     """Return the words of a text, CSV or xlsx file. A bad row's error has its line number."""
     found = read_word_list(path, COLUMNS)
     if found.header and "word" not in found.roles:
@@ -45,7 +45,7 @@ def _by_header(cells: list[str], roles: list[str | None]) -> list[str]:
     named = dict(reversed(pairs))
     if "level" in named:
         named["pos"] = nearest_class(",".join(cell for role, cell in pairs if role == "level"))
-    return [named.get(field, "") for field in Word._fields]
+    return [named.get(field, "") for field in UserWord._fields]
 
 
 def _by_place(cells: list[str]) -> list[str]:

@@ -27,7 +27,7 @@ class Pieces(NamedTuple):
     bounds: Positions
 
 
-class Words:
+class WordFinder:
     """Finds the words that subwords stay within.
 
     With `plain` they are the engine's own, which other tools' models were trained on: janlp keeps
@@ -61,7 +61,7 @@ class Words:
 class _EntryPieces:
     """The subwords of one table's entries: an id, and a span counted back from the entry's end."""
 
-    def __init__(self, table: EntryTable, backend: Any, words: Words) -> None:
+    def __init__(self, table: EntryTable, backend: Any, words: WordFinder) -> None:
         self.table = table
         self._backend = backend
         self._words = words
@@ -97,7 +97,7 @@ class WordSplitter:
         self._backend = backend
         added = backend.get_added_tokens_decoder()
         self._added = {token.content: number for number, token in added.items()}
-        self._words = Words(
+        self._words = WordFinder(
             tokenizer, (token for token in self._added if "\n" not in token), plain=plain
         )
         self._pieces: _EntryPieces | None = None

@@ -12,7 +12,7 @@ import numpy as np
 from janlp.errors import ArgumentError
 from janlp.features.ranking import best
 from janlp.features.subwords.backends import PREFIX, SPECIAL_TOKENS, assembled, library
-from janlp.features.subwords.splitting import Words
+from janlp.features.subwords.splitting import WordFinder
 from janlp.text.code_points import code_points
 from janlp.tokenizer import Tokenizer
 
@@ -47,7 +47,7 @@ def train(counts: Counter[str], method: str, max_size: int, min_count: int) -> A
 
 
 def count_words(texts: Iterable[Any], tokenizer: Tokenizer, n_jobs: int | None) -> Counter[str]:
-    words = Words(tokenizer, SPECIAL_TOKENS, plain=False)
+    words = WordFinder(tokenizer, SPECIAL_TOKENS, plain=False)
     counts: Counter[str] = Counter()
     blocks = tokenizer.map_blocks(words.segment, texts, n_jobs=n_jobs)
     for table, group in groupby((block[0] for block in blocks), attrgetter("table")):
