@@ -20,7 +20,7 @@ from janlp.engines import entries, tags
 from janlp.engines.entries import Entry
 from janlp.engines.lattice import cache
 from janlp.engines.lattice.search_tables import tables_name
-from janlp.engines.lattice.words import Source, Words
+from janlp.engines.lattice.words import Source, WordTree
 from janlp.errors import DictionaryError
 from janlp.files.cache import source_digest
 
@@ -66,7 +66,7 @@ def stored_entries(
 
 
 def _arrays(
-    words: Words, entry_of: Callable[[int, str], Entry], longest: int | None
+    words: WordTree, entry_of: Callable[[int, str], Entry], longest: int | None
 ) -> list[NDArray[Any]]:
     """Return where each word's record starts, the records, and the classes as JSON."""
     classes: dict[tuple[tags.Tags, str], str] = {}
@@ -87,7 +87,7 @@ def _arrays(
     return [np.frombuffer(each, np.uint8) for each in (starts, records, listed)]
 
 
-def _surfaces(words: Words, longest: int | None) -> Iterator[tuple[int, str]]:
+def _surfaces(words: WordTree, longest: int | None) -> Iterator[tuple[int, str]]:
     """Yield the words that are short enough, in order, each with its surface."""
     is_short = words.length <= (longest or words.length.max())
     surfaces, nodes = [""] * len(is_short), is_short.nonzero()[0][1:]

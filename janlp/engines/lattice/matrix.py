@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from janlp.arrays import Integers
 from janlp.engines.lattice.buffers import LANES
-from janlp.engines.lattice.words import Source, Words
+from janlp.engines.lattice.words import Source, WordTree
 from janlp.errors import LimitError
 
 TILE_BITS = 5
@@ -34,7 +34,7 @@ class Layout(NamedTuple):
     def offset(self, column: Integers) -> Integers:
         return column // _TILE * _TILE * len(self.rows) + column % _TILE
 
-    def find_columns(self, words: Words) -> Integers:
+    def find_columns(self, words: WordTree) -> Integers:
         """Return a column for each entry, adjacent to the previous entry's where possible."""
         lane, runs, run_of = _runs(words)
         # The blanks keep a match from reaching across two tiles.
@@ -52,7 +52,7 @@ class Layout(NamedTuple):
         return columns[run_of, lane]
 
 
-def choose_layout(system: Words, source: Source) -> Layout:
+def choose_layout(system: WordTree, source: Source) -> Layout:
     if source.costs.size > _MOST_COSTS:
         raise LimitError(f"{source.files[0]} has more than {_MOST_COSTS:,} connection costs")
     unknown, (left_ids, right_ids) = source.unknown, source.costs.shape
@@ -101,7 +101,7 @@ def _add_run(tiles: list[str], run: str) -> None:
     tiles.append(run)
 
 
-def _chance(words: Words) -> NDArray[np.float64]:
+def _chance(words: WordTree) -> NDArray[np.float64]:
     """Return each node's chance in a text of random characters from the dictionary."""
     share = np.bincount(words.code)[words.code] / len(words.code)
     chance = np.ones(len(share))
@@ -111,7 +111,7 @@ def _chance(words: Words) -> NDArray[np.float64]:
     return np.where(words.length < 6, chance, 0)
 
 
-def _runs(words: Words) -> tuple[Integers, list[str], Integers]:
+def _runs(words: WordTree) -> tuple[Integers, list[str], Integers]:
     """Cut each surface's entries into runs of up to `LANES`.
 
     Returns each entry's place in its run, the distinct runs of left ids, and each entry's run.

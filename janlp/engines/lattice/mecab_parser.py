@@ -16,7 +16,7 @@ from janlp.engines.lattice.buffers import GAP, RESPELLED, UNKNOWN_LENGTHS, kerne
 from janlp.engines.lattice.facts import stored_entries
 from janlp.engines.lattice.parser import Parser, Seen
 from janlp.engines.lattice.search_tables import load_tables
-from janlp.engines.lattice.words import ByteTrie, Source, Words, character_tree, spread
+from janlp.engines.lattice.words import ByteTrie, Source, WordTree, character_tree, spread
 from janlp.engines.mecab import features
 from janlp.engines.mecab.features import Layout, tags_of
 from janlp.engines.mecab.layout import (
@@ -126,7 +126,7 @@ def read_source(files: DictionaryFiles, first_words: Sequence[int], is_packaged:
     )
 
 
-def read_classes(files: DictionaryFiles, unknown: Words) -> tuple[NDArray[np.uint32], list[int]]:
+def read_classes(files: DictionaryFiles, unknown: WordTree) -> tuple[NDArray[np.uint32], list[int]]:
     """Return char.bin's record for each code point up to U+FFFF, and each class's unknown node."""
     names, records = read_characters(files.characters)
     nodes = [unknown.find(name.decode(errors="replace")) for name in names]
@@ -139,7 +139,7 @@ def read_classes(files: DictionaryFiles, unknown: Words) -> tuple[NDArray[np.uin
     return characters, nodes
 
 
-def _read_words(file: WordFile, first_word: int, files: DictionaryFiles) -> Words:
+def _read_words(file: WordFile, first_word: int, files: DictionaryFiles) -> WordTree:
     data = memoryview(map_file(file.path))
     trie = np.frombuffer(data[file.trie_start : file.entries_start], "<i4")
     entries = np.frombuffer(data[file.entries_start : file.features_start], _ENTRY)
@@ -157,7 +157,7 @@ def _read_words(file: WordFile, first_word: int, files: DictionaryFiles) -> Word
         raise damaged(file.path, "its index does not fit its words")
     word, node = spread(first, count)
     left, right, cost = (entries[field][word] for field in ("left", "right", "cost"))
-    words = Words(parent, code, length, node, first_word + word, left, right, cost)
+    words = WordTree(parent, code, length, node, first_word + word, left, right, cost)
     return words.winners(last_first=True)
 
 

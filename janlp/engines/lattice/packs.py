@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from janlp.arrays import Integers
 from janlp.engines.lattice.buffers import LANES
 from janlp.engines.lattice.matrix import Layout
-from janlp.engines.lattice.words import Words
+from janlp.engines.lattice.words import WordTree
 
 NEXT, COLUMN, LENGTH, COUNT, ENTRIES = range(5)
 
@@ -28,7 +28,7 @@ class Packs(NamedTuple):
     longest_chain: int  # an upper bound, in packs
 
 
-def build_packs(words: Words, layout: Layout, first_number: int) -> Packs:
+def build_packs(words: WordTree, layout: Layout, first_number: int) -> Packs:
     """Pack `words`, for a place at `first_number` (not 0) of a longer array."""
     column = layout.offset(layout.find_columns(words))
     entry = np.arange(len(column))

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from janlp.arrays import Integers
 from janlp.engines.lattice import cache
-from janlp.engines.lattice.words import ByteTrie, Source, Words, character_tree, spread
+from janlp.engines.lattice.words import ByteTrie, Source, WordTree, character_tree, spread
 from janlp.engines.mecab.layout import map_file
 from janlp.engines.sudachi.layout import USER_BIT, Binary
 from janlp.engines.tags import Tags, without_blanks
@@ -62,7 +62,7 @@ class Dictionaries:
         first = dictionary * USER_BIT + (word - self._firsts[dictionary]) // 2 * _SPACING
         return range(first, first + _SPACING)
 
-    def source(self, unknown: Words, is_packaged: bool) -> Source:
+    def source(self, unknown: WordTree, is_packaged: bool) -> Source:
         with _reading(self._paths[0]):
             block = np.frombuffer(self._binaries[0].blocks["ConnMatrix"], "<i2")
             costs = block[2:].reshape(block[1], block[0])
@@ -78,13 +78,13 @@ class Dictionaries:
             unknown,
         )
 
-    def _read_users(self, costs: NDArray[np.int16]) -> list[Words]:
+    def _read_users(self, costs: NDArray[np.int16]) -> list[WordTree]:
         users = [self._read(index, costs) for index in range(1, len(self._paths))]
         if any(_COST_TO_BE_ESTIMATED in words.cost for words in users):
             raise EstimatedCostsError
         return users
 
-    def _read(self, index: int, costs: NDArray[np.int16]) -> Words:
+    def _read(self, index: int, costs: NDArray[np.int16]) -> WordTree:
         binary = self._binaries[index]
         with _reading(self._paths[index]):
             parent, code, length, value = character_tree(_byte_trie(binary))
@@ -99,7 +99,7 @@ class Dictionaries:
             word = self._firsts[index] + entries // _SPACING * 2
             word[is_own] += _are_separators(binary, forms[is_own] % USER_BIT)
             word[~is_own] += _are_separators(self._binaries[0], forms[~is_own])
-            words = Words(parent, code, length, ends[key], word, ids & 0xFFFF, ids >> 16, cost)
+            words = WordTree(parent, code, length, ends[key], word, ids & 0xFFFF, ids >> 16, cost)
             _check_ids(words, costs)
         return words.winners(last_first=False)
 
@@ -144,7 +144,7 @@ def _are_separators(binary: Binary, entries: Integers) -> NDArray[np.bool_]:
     return found
 
 
-def _check_ids(words: Words, costs: NDArray[np.int16]) -> None:
+def _check_ids(words: WordTree, costs: NDArray[np.int16]) -> None:
     if np.any(words.left >= costs.shape[0]) or np.any(words.right >= costs.shape[1]):
         raise ValueError("a word's connection id is not in its matrix")
 
@@ -181,7 +181,7 @@ _CHARACTERS_AT_ONCE = 1024  # Sudachi takes 65,535 bytes, and may make 33 of one
 _SOUND_MARKS = "\u3099\u309a゛゜ﾞﾟ"  # Sudachi joins them to the kana before.
 
 
-class Rules(NamedTuple):
+class CharacterSettings(NamedTuple):
     characters: NDArray[np.uint32]
     """By code point: what Sudachi rewrites it to, above the bits of that one's classes.
 
@@ -190,7 +190,7 @@ class Rules(NamedTuple):
     """
     kinds: NDArray[np.uint32]
     """For each class: whether to try it beside listed words and as a whole run, and how far."""
-    unknown: Words
+    unknown: WordTree
     """Node i + 1 has the words of kind i."""
     joined_katakana: int
     """The unknown word that is made by joining others."""
@@ -198,7 +198,7 @@ class Rules(NamedTuple):
     """Of each unknown word."""
 
 
-def read_rules(rewrite: Callable[[str], str], first_word: int) -> Rules:
+def read_character_settings(rewrite: Callable[[str], str], first_word: int) -> CharacterSettings:
     definitions = [row for line in _lines("char.def") if (row := line.partition("#")[0].split())]
     ranges = [row for row in definitions if row[0].startswith("0x")]
     sources = [Path(__file__), *sorted(_RESOURCES.glob("*.def"))]
@@ -219,10 +219,10 @@ def read_rules(rewrite: Callable[[str], str], first_word: int) -> Rules:
     tags = {int(word): without_blanks(*row[4:8]) for word, row in zip(words, listed, strict=True)}
     joined_katakana = max(tags) + 2
     tree = np.zeros((3, LAST_RESORT + 2), np.int32)
-    return Rules(
+    return CharacterSettings(
         records.view(np.uint32),
         np.array([kinds[name] for name in CLASSES], np.uint32),
-        Words(tree[0], tree[1], tree[2], kind + 1, words, left, right, cost),
+        WordTree(tree[0], tree[1], tree[2], kind + 1, words, left, right, cost),
         joined_katakana,
         tags | {joined_katakana: without_blanks(*katakana["oovPOS"][:4])},
     )

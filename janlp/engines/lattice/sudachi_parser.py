@@ -13,9 +13,9 @@ from janlp.engines.lattice.buffers import ENDS, GAP, RESPELLED, kernel, part_of
 from janlp.engines.lattice.facts import stored_entries
 from janlp.engines.lattice.parser import Parser, Seen
 from janlp.engines.lattice.search_tables import load_tables
-from janlp.engines.lattice.sudachi_files import Dictionaries, read_rules
-from janlp.engines.sudachi import engine
-from janlp.engines.sudachi.engine import SudachiEntries
+from janlp.engines.lattice.sudachi_files import Dictionaries, read_character_settings
+from janlp.engines.sudachi import morphemes
+from janlp.engines.sudachi.morphemes import SudachiEntries
 from janlp.engines.table import EntryTable, splice
 from janlp.engines.tags import UNIDIC
 
@@ -34,10 +34,10 @@ class SudachiParser(Parser):
         self._line, self._questions_left = "", 0  # of the last question, under `LOCK`
         self._dictionaries = dictionaries = Dictionaries(files)
         first_unknown = dictionaries.first_unknown
-        rules = read_rules(sudachi.rewrite, first_unknown)
+        settings = read_character_settings(sudachi.rewrite, first_unknown)
         # Numerals have a reading and a value, which only Sudachi knows.
-        self._tags = {word: pos for word, pos in rules.tags.items() if pos != UNIDIC.numeral}
-        source = dictionaries.source(rules.unknown, is_packaged)
+        self._tags = {word: pos for word, pos in settings.tags.items() if pos != UNIDIC.numeral}
+        source = dictionaries.source(settings.unknown, is_packaged)
         tables, most_packs, unknown = load_tables(source)
         if sudachi.keeps_words_whole:
             recent = lru_cache(maxsize=16384)(self._asked)
@@ -46,20 +46,20 @@ class SudachiParser(Parser):
                 source,
                 self._asked,
                 lambda word, surface: recent(word, surface).features,
-                reader=engine,
+                reader=morphemes,
                 settings=sudachipy.__version__,
                 longest=_LONGEST_STORED,
             )
-        lengths = int(rules.kinds[:, 1:].sum()) + 1
+        lengths = int(settings.kinds[:, 1:].sum()) + 1
         super().__init__(
             kernel("sudachi_steps", "search"),
             tables,
             (
-                rules.characters,
-                rules.kinds,
+                settings.characters,
+                settings.kinds,
                 unknown.chain[1:],
                 first_unknown,
-                rules.joined_katakana,
+                settings.joined_katakana,
             ),
             first_unknown=first_unknown,
             most_packs=most_packs + lengths * unknown.longest_chain,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from janlp.arrays import Integers
 from janlp.engines.lattice.buffers import kernel
-from janlp.engines.lattice.words import Words
+from janlp.engines.lattice.words import WordTree
 
 CHECK, BASE, PACK = range(3)
 # As a base it leads past the end of any array, and as a check it is no cell's number.
@@ -17,7 +17,7 @@ _NOWHERE = 1 << 31
 _place = kernel("placing", "place")
 
 
-def build_trie(words: Words, packs: Integers, first_cell: int) -> NDArray[np.uint32]:
+def build_trie(words: WordTree, packs: Integers, first_cell: int) -> NDArray[np.uint32]:
     """Return the cells for `words`, which will stand at `first_cell` of a longer array."""
     parent, code = words.parent[1:], words.code[1:]
     child_count = np.bincount(parent, minlength=len(words.parent)).astype(np.int32)

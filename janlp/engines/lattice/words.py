@@ -15,7 +15,7 @@ _UTF8_SIZE = np.repeat(np.array([1, 0, 2, 3, 4, 0], np.int32), [0x80, 0x42, 0x1E
 _LONGEST_WORD = 0xFFFF  # The engines count a word's bytes in 16 bits.
 
 
-class Words(NamedTuple):
+class WordTree(NamedTuple):
     """A tree with a node for each prefix of a surface, and the entries of the surfaces.
 
     Node 0 is the empty prefix, and a node comes after its parent.
@@ -40,14 +40,14 @@ class Words(NamedTuple):
                 break
         return node
 
-    def winners(self, *, last_first: bool) -> "Words":
+    def winners(self, *, last_first: bool) -> "WordTree":
         """Drop the entries that are on no best path. They must be in their file's order."""
         # Of the entries that share a surface and both ids, only the first of the cheapest can win.
         group = self.node.astype(np.int64) << 32 | self.left.astype(np.int64) << 16 | self.right
         order = np.lexsort((self.cost, group))
         kept = order[np.diff(group[order], prepend=-1) != 0]
         kept = kept[np.lexsort((-kept if last_first else kept, self.node[kept]))]
-        return Words(*self[:3], *(part[kept] for part in self[3:]))
+        return WordTree(*self[:3], *(part[kept] for part in self[3:]))
 
 
 class Source(NamedTuple):
@@ -60,10 +60,10 @@ class Source(NamedTuple):
     reader: ModuleType
     costs: NDArray[np.int16]
     """Of each connection, by the next word's left id and the previous word's right id."""
-    read_system: Callable[[], Words]
+    read_system: Callable[[], WordTree]
     user_files: list[Path]
-    read_users: Callable[[], Sequence[Words]]
-    unknown: Words
+    read_users: Callable[[], Sequence[WordTree]]
+    unknown: WordTree
     """A node for each kind of unknown word."""
 
 

@@ -12,7 +12,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from janlp.engines.lattice import cache
-from janlp.engines.lattice.compiling.kernels import describe, host
+from janlp.engines.lattice.compiling.kernels import describe
+from janlp.engines.lattice.compiling.target import host
 
 KERNEL = """
 from settings import constants

@@ -1,15 +1,14 @@
-"""Calling compiled code: its arguments, its processor, and its place in the cache."""
+"""Calling compiled code: its arguments, and its place in the cache."""
 
 import ctypes
 import functools
 import os
 import struct
 from collections.abc import Callable
-from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -17,21 +16,12 @@ import numpy as np
 
 from janlp import __version__
 from janlp.engines.lattice import cache
+from janlp.engines.lattice.compiling.target import ENTRY, Item, Types, host, target_machine
 from janlp.files.cache import source_digest
 
 # It takes a pointer, a C int and a pointer. With those declared, a call would take twice as long.
 _Function = ctypes.CFUNCTYPE(ctypes.c_int64)
 _start_of = (ctypes.c_byte * 0).from_buffer
-
-
-class Item(NamedTuple):
-    """The type of an array, or with no dimensions, of a number."""
-
-    dtype: str
-    dimensions: int
-
-
-Types = Item | tuple["Types", ...]
 
 
 class Kernel:
@@ -99,37 +89,3 @@ def describe(value: Any, frame: bytearray) -> Types:
         raise TypeError("compiled code takes contiguous arrays in this machine's byte order")
     frame += struct.pack(f"Q{value.ndim}q", value.ctypes.data, *value.shape)
     return Item(value.dtype.str, value.ndim)
-
-
-ENTRY = "janlp_kernel"
-"""The one name that a piece of compiled code exports."""
-
-
-def host() -> tuple[str, str, str]:
-    """Return the system, the processor and its instruction sets."""
-    # Numba's ways to compile for another processor, or for a virtual one that misreports itself.
-    name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
-    features = ""
-    with suppress(RuntimeError):  # LLVM cannot tell on every system.
-        found = llvm.get_host_cpu_features()
-        if not _may_use_avx(name):
-            found.update({feature: False for feature in found if feature.startswith("avx")})
-        features = found.flatten()
-    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else features)
-    return llvm.get_process_triple(), name, features
-
-
-def _may_use_avx(processor: str) -> bool:
-    """Decide as Numba does, which takes too long to import for the question."""
-    with suppress(KeyError, ValueError):
-        return bool(int(os.environ["NUMBA_ENABLE_AVX"]))
-    return processor not in ("corei7-avx", "core-avx-i", "sandybridge", "ivybridge", "nocona")
-
-
-def target_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    triple, cpu, features = host()
-    target = llvm.Target.from_triple(triple)
-    reloc = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
-    return target.create_target_machine(cpu, features, opt=3, reloc=reloc, jit=True)

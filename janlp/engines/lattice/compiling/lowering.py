@@ -13,7 +13,7 @@ from numba import extending
 from numba.core import cgutils
 from numba.np.arrayobj import populate_array
 
-from janlp.engines.lattice.compiling.kernels import ENTRY, Item, Types, target_machine
+from janlp.engines.lattice.compiling.target import ENTRY, Item, Types, target_machine
 
 _numba: Any = numba  # Its type hints leave out some of the settings used here.
 # Callers leave out the first argument of an intrinsic, which its type hints do not know.
