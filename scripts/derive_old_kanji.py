@@ -70,7 +70,7 @@ def main() -> None:
     for line in (HERE / "old_kanji.txt").read_text(encoding="utf-8").splitlines():
         sign, *items = line.split()
         if sign == "+":
-            usual |= {old: new for old, new in items}
+            usual |= dict(items)
         elif sign == "-":
             usual = {old: new for old, new in usual.items() if old not in items}
     usual |= {old: new for old in map(chr, COMPATIBILITY) if (new := normalize("NFC", old)) != old}

@@ -25,7 +25,7 @@ _NORMALIZER = [
         "--no-rule",
         multiple=True,
         **_A_RULE,
-        help=f"Turn off a rule: {', '.join(RULES)}. All but lowercase are on.",
+        help=f"Turn off a rule: {', '.join(RULES)}. All are on but old_kanji and lowercase.",
     ),
     _normalizer("--rule", multiple=True, **_A_RULE, help="Turn on a rule."),
     _normalizer("--kana", type=choice("hiragana", "katakana", "none"), help="Use one script."),

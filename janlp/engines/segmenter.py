@@ -56,9 +56,11 @@ class Segmenter:
         capitals = "" if normalizer and normalizer.lowercase else "A-Z"
         digits = "" if engine.may_cut_numbers else "0-9"
         self._is_plain = re.compile(f"[{_PLAIN}{capitals}{digits}]{{1,{MAX_LINE}}}").fullmatch
+        if normalizer and normalizer.old_kanji:  # Any kanji may change, so no text is plain.
+            self._is_plain = re.compile("(?!)").fullmatch
         self.unify: Callable[[str], str] = unify_word
         """Gives a word one width and one long-vowel spelling, even with no normalizer."""
-        if normalizer and (normalizer.lowercase or normalizer.kana):
+        if normalizer and (normalizer.lowercase or normalizer.kana or normalizer.old_kanji):
             self.unify = lambda word: normalizer(unify_word(word))
 
     def segment(self, texts: Sequence[str], table: EntryTable | None = None) -> Segmentation:

@@ -13,9 +13,11 @@ from janlp.params import Configurable, public
 from janlp.text.character_rules import CharacterRules
 from janlp.text.forms import Forms
 from janlp.text.inputs import as_text
+from janlp.text.iteration_marks import spelled_out
 from janlp.text.kana import KANA_FOLDS
 from janlp.text.long_vowels import collapse_repeats, mend_lookalikes, unify_final_marks
 from janlp.text.offsets import Rewrite, chain
+from janlp.text.old_kanji import usual_kanji
 
 _MARK_AS_HYPHEN = re.compile(r"ー(?<=\dー)(?=\d)")
 
@@ -48,6 +50,9 @@ class Normalizer(Configurable[CharacterRules]):
         A dash or tilde that stands for ー becomes one: コ―ヒ― → コーヒー.
     final_long_vowels : bool, default True
         A word written both with and without a final ー gets one spelling.
+    old_kanji : bool, default False
+        Old and variant kanji get their usual forms, and iteration marks are spelled out:
+        學校 → 学校, 髙橋 → 高橋, こゝろ → こころ, 時々 → 時時.
     lowercase : bool, default False
         Letters become lower case.
     kana : {None, "hiragana", "katakana"}, default None
@@ -73,6 +78,7 @@ class Normalizer(Configurable[CharacterRules]):
         repeated_long_vowels: bool = True,
         lookalike_long_vowels: bool = True,
         final_long_vowels: bool = True,
+        old_kanji: bool = False,
         lowercase: bool = False,
         kana: Literal["hiragana", "katakana"] | None = None,
     ) -> None:
@@ -87,6 +93,7 @@ class Normalizer(Configurable[CharacterRules]):
         self.repeated_long_vowels = repeated_long_vowels
         self.lookalike_long_vowels = lookalike_long_vowels
         self.final_long_vowels = final_long_vowels
+        self.old_kanji = old_kanji
         self.lowercase = lowercase
         self.kana = kana
         self._validate()
@@ -125,6 +132,8 @@ class Normalizer(Configurable[CharacterRules]):
         Each line is rewritten as if it stood alone.
         """
         result = self.built.rewrite(text)
+        if self.old_kanji:
+            result = Rewrite(spelled_out(usual_kanji(result.text)), result.shifts)
         if self.lookalike_long_vowels and (mended := mend_lookalikes(result.text)) != result.text:
             result = Rewrite(mended, result.shifts)
         if self.repeated_long_vowels and "ーー" in result.text:
@@ -149,13 +158,20 @@ def _default() -> Normalizer:
     return Normalizer()
 
 
-def normalize(text: str) -> str:
+@cache
+def _with_old_kanji() -> Normalizer:
+    return Normalizer(old_kanji=True)
+
+
+def normalize(text: str, *, old_kanji: bool = False) -> str:
     """Unify width, long vowels, dashes and the like, by the default rules of `Normalizer`.
 
     Parameters
     ----------
     text : str
         A missing value (None, NaN) counts as an empty text.
+    old_kanji : bool, default False
+        Also give old and variant kanji their usual forms, and spell out iteration marks.
 
     Returns
     -------
@@ -165,5 +181,10 @@ def normalize(text: str) -> str:
     --------
     >>> normalize("すご～い！１０〜２０代のｺ-ﾋ-")
     'すごーい!10~20代のコーヒー'
+    >>> normalize("學問のすゝめ", old_kanji=True)
+    '学問のすすめ'
     """
-    return _default()(text)
+    if old_kanji is False:
+        return _default()(text)
+    check_choice("old_kanji", old_kanji, (True, False))
+    return _with_old_kanji()(text)

@@ -8,8 +8,6 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 
-from janlp.data import word_lines
-
 
 def usual_kanji(text: str) -> str:
     """Return `text` with one character for each of its own, so that offsets hold."""
@@ -18,6 +16,8 @@ def usual_kanji(text: str) -> str:
 
 @cache
 def _replacer() -> Callable[[str], str]:
+    from janlp.data import word_lines  # The normalizer starts sooner without pathlib.
+
     usual = {old: new for new, *forms in word_lines("old_kanji") for old in forms}
     # `re` tests a class by table only below U+10000, so one range stands for all above it.
     basic = "".join(old for old in usual if old <= "\uffff")

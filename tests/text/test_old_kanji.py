@@ -1,5 +1,8 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from janlp import Normalizer, Tokenizer, normalize
 from janlp.data import word_lines
 from janlp.text.old_kanji import usual_kanji
 
@@ -29,3 +32,32 @@ def test_the_table_has_one_character_for_one_and_needs_one_pass():
     characters = [character for line in lines for character in line]
     assert len(set(characters)) == len("".join(characters))
     assert all(usual_kanji("".join(line)) == line[0] * len(line) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("written", "usual"),
+    [
+        ("學問のスヽメ", "学問のススメ"),
+        ("たゞ一つづゝ", "ただ一つづつ"),
+        ("國々の部分々々と前々々回", "国国の部分部分と前前前回"),
+        ("いろ〳〵、しみ〴〵", "いろいろ、しみじみ"),
+        ("⿓とｽヽﾒとすゝ゛", "竜とススメとすず"),
+        ("々、ゝ、サイコウヽ(^o^)", "々、ゝ、サイコウヽ(^o^)"),
+    ],
+)
+def test_normalize_spells_out_only_when_asked(written, usual):
+    assert normalize(written, old_kanji=True) == usual
+    assert normalize("學々すゝ") == "學々すゝ"
+
+
+@given(st.text("學学々〻かがはカｶゝゞヽヾ〳〴〵゛゜\u3099ー-(\u200b⿓", max_size=8))
+def test_normalizing_twice_equals_normalizing_once(text):
+    once = normalize(text, old_kanji=True)
+    assert normalize(once, old_kanji=True) == once
+
+
+@pytest.mark.parametrize("text", ["髙橋の學校", "ｶﾞｽと髙橋の學校"])
+def test_tokens_keep_their_places(text):
+    tokens = Tokenizer(normalizer=Normalizer(old_kanji=True)).tokenize(text)
+    assert [text[token.start : token.end] for token in tokens[-3:]] == ["髙橋", "の", "學校"]
+    assert [token.lemma for token in tokens[-3:]] == ["高橋", "の", "学校"]
