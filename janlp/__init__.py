@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from janlp.tasks.mining.concordance import kwic as kwic
     from janlp.tasks.mining.crosstabs import correspondence as correspondence
     from janlp.tasks.mining.crosstabs import crosstab as crosstab
+    from janlp.tasks.mining.matches import code_matches as code_matches
     from janlp.tasks.mining.network import cooccurrence as cooccurrence
     from janlp.tasks.mining.network import cooccurrence_graph as cooccurrence_graph
     from janlp.tasks.mining.suggestions import suggest_synonyms as suggest_synonyms
@@ -91,6 +92,7 @@ _EXPORTS = {
     "tasks.mining.tables": ["frequencies", "group_terms", "keywords"],
     "tasks.mining.boilerplate": ["remove_boilerplate"],
     "tasks.mining.codes": ["apply_codes"],
+    "tasks.mining.matches": ["code_matches"],
     "tasks.mining.crosstabs": ["correspondence", "crosstab"],
     "tasks.mining.topics": ["TopicModel"],
     "tasks.mining.trends": ["trend_changes", "trends"],

@@ -11,8 +11,7 @@ import csv
 import re
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -30,7 +29,14 @@ TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in TO_KATAKANA.items()}
 # The last sound of a noun at the start of a compound: さけ in さかぐら, あめ in あまぐも.
 OPENED = dict(zip("ケゲネメテセエ", "カガナマタザワ", strict=True))
-NOUN, NAME, VERB, ADJECTIVE, PIECE, FUNCTION = "noun name verb adjective piece function".split()
+NOUN, NAME, VERB, ADJECTIVE, PIECE, FUNCTION = [
+    "noun",
+    "name",
+    "verb",
+    "adjective",
+    "piece",
+    "function",
+]
 
 
 class Entry(NamedTuple):

@@ -66,16 +66,18 @@ def codes(
     """Mark the texts that meet each coding rule.
 
     Every row keeps its columns, and gains one for each code: 1 or 0, or empty for a blank text.
+    It tells how many texts have each code, and where many hold a word's letters but were left out.
     """
-    from janlp.tasks.mining.rules import read_rules
+    from janlp.tasks.mining.codes import Coding
+    from janlp.tasks.mining.matches import Forms
 
     _refuse_writing(rules)
-    names = list(read_rules(rules))
+    coding = Coding(rules, settings.reader_analyzer())
+    names, forms = list(coding.words), Forms(coding, with_compounds=False)
     lines: list[str] = []
 
     def cells(texts: Iterator[str]) -> Iterator[Any]:
-        listed = list(texts)
-        met = janlp.apply_codes(listed, rules, analyzer=settings.reader_analyzer(), n_jobs=n_jobs)
+        met = coding.apply(texts, n_jobs, forms.count)
         answered = max(met.iloc[:, 0].count(), 1)
         lines.extend(f"{name}: {n:,} texts, {n / answered:.1%}" for name, n in met.sum().items())
         for own in met.astype("Int64").to_numpy(object, na_value=None).tolist():
@@ -84,6 +86,8 @@ def codes(
     output.table(source.with_columns(names, cells))
     for line in lines:
         say(line)
+    for code, word, form, count in forms.large_misses():
+        say(f"{code}: {word} does not match {form}, which {count:,} other texts have")
 
 
 @command

@@ -20,7 +20,7 @@ from janlp.document.classes import flags, word_classes
 from janlp.document.joining import Joining
 from janlp.document.memo import MEMO
 from janlp.engines.entries import Entry
-from janlp.engines.segmenter import Segmentation, Segmenter, text_starts
+from janlp.engines.segmenter import IS_VISIBLE, Segmentation, Segmenter, text_starts
 from janlp.engines.table import END_OF_TEXT, EntryTable
 from janlp.text.offsets import Rewrite
 from janlp.text.sentences import sentence_spans
@@ -61,7 +61,9 @@ class Document:
         memo_key: Hashable = None,
     ) -> None:
         self.texts = texts
+        self.engine = segmenter.engine
         self._segmenter, self._cleaning, self._memo_key = segmenter, cleaning, memo_key
+        self._joined: dict[Joining, tuple[Ids, Sequence[Negation]]] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -70,7 +72,9 @@ class Document:
         """Return the engine's words, or what `joining` makes of them. No text is cut again."""
         if joining is None:
             return Words(self, self._ids, ())
-        return Words(self, *joining.on(self.table).apply(self._ids))
+        if joining not in self._joined:
+            self._joined[joining] = joining.on(self.table).apply(self._ids)
+        return Words(self, *self._joined[joining])
 
     @layer
     def sentences(self) -> Positions:
@@ -78,20 +82,15 @@ class Document:
         spans = self._sentence_spans
         flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64)
         rows = np.arange(len(spans)).repeat(np.fromiter(map(len, spans), np.int64))
-        return np.column_stack([rows, *self.as_written(rows, flat[::2], flat[1::2])])
+        return np.column_stack([rows, *self._uncleaned(rows, flat[::2], flat[1::2])])
 
     @layer
     def table(self) -> EntryTable:
-        return self._segmenter.engine.table()
+        return self.engine.table()
 
     @layer
     def segmentation(self) -> Segmentation:
         return self._segmenter.segment(self._cleaned, self.table)
-
-    @layer
-    def shifts(self) -> Positions:
-        """Where each text starts among the cleaned texts, once line feeds join them."""
-        return text_starts(self._cleaned)
 
     @layer
     def sentence_openings(self) -> Positions:
@@ -101,7 +100,15 @@ class Document:
             return np.append(0, self.table.ends(self._ids)[:-1])[opens]
         return self._openings()
 
-    def as_written(
+    def written(self, starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
+        """Move spans, in order, from what `EntryTable.ends` counts to their texts as written."""
+        starts, ends = self.segmentation.rewrite.source_spans(starts, ends)
+        shifts = text_starts(self._cleaned)
+        rows = shifts.searchsorted(starts, "right") - 1
+        shifts = shifts.take(rows)
+        return self._uncleaned(rows, starts - shifts, ends - shifts)
+
+    def _uncleaned(
         self, rows: Positions, starts: Positions, ends: Positions
     ) -> tuple[Positions, Positions]:
         """Move spans of the cleaned texts back, in place. `rows` are their texts, in order."""
@@ -208,11 +215,18 @@ class Words:
 
     def spans(self, firsts: Positions, lasts: Positions) -> tuple[Positions, Positions]:
         """Return where runs of words start and end in their own texts. `firsts` are in order."""
-        document = self.document
-        starts, ends = document.segmentation._replace(ids=self.ids).spans(firsts, lasts)
-        rows = np.arange(len(document.texts)).repeat(np.diff(self.bounds(firsts)))
-        shifts = document.shifts.take(rows)
-        return document.as_written(rows, starts - shifts, ends - shifts)
+        edges = np.zeros(len(self.ids) + 1, np.int64)
+        edges[1:] = self.table.ends(self.ids)
+        return self.document.written(edges.take(firsts), edges[1:].take(lasts))
+
+    @property
+    def is_visible(self) -> np.ndarray:
+        """Flags all words but white space."""
+        return np.frombuffer(self.table.kinds(self.ids).translate(IS_VISIBLE), np.bool_)
+
+    @property
+    def visible(self) -> Positions:
+        return self.is_visible.nonzero()[0]
 
     @property
     def kinds(self) -> np.ndarray:

@@ -1,12 +1,14 @@
 """Reducing English words inside Japanese text to a stem or a lemma."""
 
 from collections.abc import Callable
+from functools import cache
 from string import ascii_letters
 
 from janlp.engines.table import LOCK
 from janlp.errors import import_extra
 
 
+@cache
 def english_reducer(method: str) -> Callable[[str], str]:
     """Return a function from a word in ASCII letters to its base, in the word's own case."""
     if method == "stem":

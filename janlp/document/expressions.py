@@ -11,8 +11,8 @@ from janlp.arrays import Ids
 from janlp.data import word_lines
 from janlp.document.english import is_english, reduce_last_word
 from janlp.document.merging import merged
-from janlp.document.set_words import BRACKETED_SIGNS, EXCLAMATIONS, non_answers, set_words
-from janlp.document.spellings import match_key, usual_lemma
+from janlp.document.set_words import BRACKETED_SIGNS, non_answers, set_words
+from janlp.document.spellings import EXCLAMATIONS, match_key, usual_lemma
 from janlp.engines import tags
 from janlp.engines.entries import Entry
 from janlp.engines.table import END_OF_TEXT, EntryTable, Lookup, Replacement, splice

@@ -4,6 +4,7 @@ from functools import cache
 from itertools import product
 
 from janlp.data import word_lines
+from janlp.document.spellings import EXCLAMATIONS
 from janlp.engines import tags
 
 # The 土 of 5月3日(土) is not soil.
@@ -17,15 +18,6 @@ NUMERAL_IDIOMS = """
     海千山千 一攫千金 一目瞭然 一部始終 心機一転 危機一髪 波乱万丈 二十四節気 百人一首
     四字熟語 二の次 二の足 二度手間 一点張り 十二支 七福神 五重塔 五重の塔
     三重塔 三重の塔""".split()  # noqa: SIM905
-# The engines make names and particles of 高っ, おいしー and 広ーい.
-_EXCLAIMED = """
-    高い 安い 狭い 広い 遅い 早い 速い 近い 遠い 寒い 暑い 熱い 古い 汚い 臭い 重い 軽い 長い 短い
-    暗い 怖い 甘い 薄い 多い 少ない 凄い 酷い 旨い 美味い 不味い 美味しい 楽しい 嬉しい 可愛い
-    おいしい たのしい うれしい かわいい すごい まずい ひどい せまい さむい やばい でかい
-    うるさい""".split()  # noqa: SIM905
-EXCLAMATIONS = {
-    word[:-1] + ending: word for word in _EXCLAIMED for ending in ("っ", "ッ", "ー", "ーい", "ぃ")
-}
 
 # A stock answer is one choice from each column of a row, with or without a closing です.
 _NON_ANSWERS = [

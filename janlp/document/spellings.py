@@ -5,16 +5,18 @@
 >>> word_key("辛い") == word_key("つらい"), word_key("タイマ") == word_key("大麻")
 (False, False)
 
-The tables come from scripts/derive_words.py.
+The tables come from scripts/derive_words.py and scripts/derive_keys.py.
 """
 
 import re
 from functools import cache, lru_cache
 from itertools import chain
+from unicodedata import normalize
 
 from janlp.data import word_lines
 from janlp.engines import tags
 from janlp.engines.entries import Entry
+from janlp.text.old_kanji import usual_kanji
 from janlp.text.words import unify_word
 
 _NEGATED, _NEGATED_KEY = "_NEG", "_neg"
@@ -30,6 +32,20 @@ _EASE = {"難い": "にくい", "辛い": "づらい", "ずらい": "づらい",
 _SUFFIXED_VERB = re.compile("(.+)(にくい|づらい|やすい|難い|辛い|ずらい|易い)").fullmatch
 _TO_STEM = dict(zip("うくぐすつぬぶむる", "いきぎしちにびみり", strict=True))
 _FROM_STEM = {stem: ending for ending, stem in _TO_STEM.items()}
+# 霞が関 and 霞ヶ関, チェック・イン, café
+_VARYING = re.compile(
+    """(?x) [がヶヵガ・À-ɏ] (?: (?<=[一-鿿][がヶヵガ])(?=[一-鿿]) | (?<=^[ヶヵ])$
+                              | (?<=[ァ-ー]・)(?=[ァ-ー]) | (?<=[À-ɏ]) )"""
+)
+# The engines make names and particles of 高っ, おいしー and 広ーい.
+_EXCLAIMED = """
+    高い 安い 狭い 広い 遅い 早い 速い 近い 遠い 寒い 暑い 熱い 古い 汚い 臭い 重い 軽い 長い 短い
+    暗い 怖い 甘い 薄い 多い 少ない 凄い 酷い 旨い 美味い 不味い 美味しい 楽しい 嬉しい 可愛い
+    おいしい たのしい うれしい かわいい すごい まずい ひどい せまい さむい やばい でかい
+    うるさい""".split()  # noqa: SIM905
+EXCLAMATIONS = {
+    word[:-1] + ending: word for word in _EXCLAIMED for ending in ("っ", "ッ", "ー", "ーい", "ぃ")
+}
 
 
 @lru_cache(maxsize=16384)  # Several rules ask about each new word.
@@ -37,6 +53,19 @@ def match_key(word: str) -> str:
     """Return what two spellings share if they differ only in width, case, long vowels or spaces."""
     key = unify_word(word).casefold().replace(" ", "")
     return word if key == word else key  # no second copy of most words
+
+
+def plain_key(word: str) -> str:
+    """Like `match_key`, and also without old kanji, accents, and marks that names vary in.
+
+    >>> plain_key("慶應"), plain_key("自由が丘"), plain_key("チェック・イン"), plain_key("Café")
+    ('慶応', '自由ケ丘', 'チェックイン', 'cafe')
+    """
+    return _VARYING.sub(_plain_letter, usual_kanji(match_key(word)))
+
+
+def _plain_letter(letter: re.Match[str]) -> str:
+    return "" if letter[0] == "・" else "ケ" if letter[0] > "ぁ" else normalize("NFD", letter[0])[0]
 
 
 def word_key(term: str) -> str:
@@ -50,7 +79,10 @@ def _key(term: str) -> str:
     word, mark = match_key(term), ""
     if word.endswith(_NEGATED_KEY):
         word, mark = word.removesuffix(_NEGATED_KEY), _NEGATED
-    word = standard_spelling(word)
+    word = standard_spelling(EXCLAMATIONS.get(word, word))
+    if not word.isascii() and (plain := _VARYING.sub(_plain_letter, usual_kanji(word))) != word:
+        word = standard_spelling(plain)
+    word = _same_words().get(word, word)
     if word.isascii() or len(word) > _LONGEST_COMPOUND:
         return word + mark
     if "そば" not in word:
@@ -89,8 +121,8 @@ def is_listed(word: str) -> bool:
 def other_spellings(word: str) -> list[str]:
     """Return the listed spellings of `word`, the standard one first."""
     standard = standard_spelling(word)
-    heads = standard, _standards().get(word)
-    return [standard, *(each for each, head in _standards().items() if head in heads)]
+    heads = {standard, _standards().get(word, standard), _same_words().get(standard, standard)}
+    return [standard, *(each for head in sorted(heads) for each in _spellings().get(head, ()))]
 
 
 def usual_lemma(entry: Entry) -> str:
@@ -124,6 +156,20 @@ def verb_lemmas() -> dict[str, str]:
 @cache
 def _standards() -> dict[str, str]:
     return {word: words[0] for words in word_lines("spellings") for word in words}
+
+
+@cache
+def _same_words() -> dict[str, str]:
+    """From a standard spelling to another that is the same word, as 周る is 回る."""
+    return {word: words[0] for words in word_lines("same_words") for word in words[1:]}
+
+
+@cache
+def _spellings() -> dict[str, list[str]]:
+    listed: dict[str, list[str]] = {}
+    for word, head in chain(_standards().items(), _same_words().items()):
+        listed.setdefault(_same_words().get(head, head), []).append(word)
+    return listed
 
 
 @cache

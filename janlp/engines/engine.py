@@ -64,6 +64,10 @@ class Engine:
         """Return the ids of an entry's shorter units, or none if it is not made of any."""
         raise ArgumentError("split needs Tokenizer('sudachi'), whose words have shorter units")
 
+    def units(self, entry: Entry, table: EntryTable) -> list[int]:
+        """Return the ids of the shortest words that the dictionary has inside an entry, if any."""
+        return []
+
     def dictionary_info(self) -> DictionaryInfo:
         raise NotImplementedError
 

@@ -20,7 +20,7 @@ from janlp.text.words import unify_word
 _PLAIN = "\nぁ-ゖァ-ー\u4e00-\u9fff、。々「-』!?%a-z"
 # Except that the normalizer has rules for a ー after a digit or after another ー.
 _ODD_MARK = re.compile("ー(?<=[ー0-9].)").search
-_IS_VISIBLE = bytes(code not in BLANK_KINDS for code in range(256))
+IS_VISIBLE = bytes(code not in BLANK_KINDS for code in range(256))
 
 
 class Segmentation(NamedTuple):
@@ -36,7 +36,7 @@ class Segmentation(NamedTuple):
 
     def visible(self) -> Positions:
         """Return the indices of the entries that are not white space."""
-        flags = self.table.kinds(self.ids).translate(_IS_VISIBLE)
+        flags = self.table.kinds(self.ids).translate(IS_VISIBLE)
         return np.frombuffer(flags, np.bool_).nonzero()[0]
 
     def spans(self, firsts: Positions, lasts: Positions) -> tuple[Positions, Positions]:

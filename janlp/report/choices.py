@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from janlp.document.spellings import standard_spelling
+from janlp.document.spellings import word_key
 from janlp.plot.style import term_label
 from janlp.report.findings import Findings
 from janlp.report.quotes import Passages
-from janlp.report.related import listed_spellings
+from janlp.report.related import spellings_of
 from janlp.terms.marks import unmarked
 from janlp.text.excerpts import Excerpts
+from janlp.text.old_kanji import old_forms
 
 SEARCHABLE_IN_A_SAMPLE = 2000
 _LONGEST_LABEL = 60
@@ -47,7 +48,8 @@ class Choices:
         self._term_uses = uses[np.argsort(analysis.ids, kind="stable")]
         self._term_bounds = [0, *analysis.term_counts.cumsum().tolist()]
         self._term_numbers = {term: number for number, term in enumerate(analysis.terms)}
-        self._spellings = listed_spellings(analysis)
+        synonyms = analysis.analyzer.listed_synonyms
+        self._synonyms = {word_key(head): others for head, others in synonyms.items()}
         self._terms: dict[int, int] = {}
         searchable = None if self._passages.all_fit else SEARCHABLE_IN_A_SAMPLE
         for term in analysis.terms[:searchable]:
@@ -70,7 +72,8 @@ class Choices:
         """Return the number of the choice that quotes `term`."""
         own = self._term_numbers[term]
         if own not in self._terms:
-            uses, record = self._uses_of(own), {"spellings": self._other_spellings(own)}
+            uses = self._uses_of(own)
+            record = {"spellings": self._spellings(term, uses)}
             more = {"inflects": 1} if self._analysis.pos[own] in ("VERB", "ADJ") else {}
             more |= {"negated": 1} if unmarked(term)[1] else {}
             self._terms[own] = self.add(("term", own), self.label(term), uses, **record, **more)
@@ -134,30 +137,40 @@ class Choices:
                 )
             ],
             "complete": passages.all_fit,
+            "kanji": old_forms("".join(self._findings.families) + "".join(self._analysis.terms)),
         }
 
     def _uses_of(self, term: int) -> np.ndarray:
         return self._term_uses[self._term_bounds[term] : self._term_bounds[term + 1]]
 
-    def _other_spellings(self, number: int) -> list[str]:
-        texts, bare = self._analysis.texts, unmarked(self._analysis.terms[number])[0]
-        uses = self._uses_of(number)[:_USES_READ_FOR_SPELLINGS].tolist()
-        written = (texts[row][start:end] for row, start, end in uses)
-        listed = self._spellings.get(standard_spelling(bare), [])
-        label = self.label(self._analysis.terms[number])
-        return [each for each in dict.fromkeys([bare, *listed, *written]) if each != label]
+    def _spellings(self, term: str, uses: np.ndarray) -> list[str]:
+        texts, bare, label = self._analysis.texts, unmarked(term)[0], self.label(term)
+        written = (texts[row][a:b] for row, a, b in uses[:_USES_READ_FOR_SPELLINGS].tolist())
+        spelled = dict.fromkeys([bare, *spellings_of(bare, self._synonyms), *written])
+        return [each for each in spelled if each != label]
 
     def _add_families(self) -> None:
-        for term, number in self._terms.items():
-            if family := self._findings.families.get(term):
-                named = [each for each in family if each in self._terms][:_PARTS]
-                rest = [self._uses_of(each) for each in family if each not in named]
-                self._records[number]["total"] = self.total(
-                    ("family", term),
-                    self._words["family"].format(self._records[number]["label"]),
-                    [self._terms[each] for each in named],
-                    np.concatenate([self._term_uses[:0], *rest]),
-                )
+        others = None if self._passages.all_fit else SEARCHABLE_IN_A_SAMPLE
+        shown = {self._analysis.terms[term]: number for term, number in self._terms.items()}
+        nouns = [word for word in self._findings.families if word not in self._term_numbers]
+        for word in [*shown, *nouns[:others]]:
+            if not (family := self._findings.families.get(word)):
+                continue
+            named = [each for each in family.terms if each in self._terms][:_PARTS]
+            rest = [self._uses_of(each) for each in family.terms if each not in named]
+            label = self.label(word)
+            total = self.total(
+                ("family", word),
+                self._words["family"].format(label) if word in shown else label,
+                [self._terms[each] for each in named],
+                np.concatenate([family.rest, *rest]),
+            )
+            self._records[total]["ofTerms"] = 1
+            if word in shown:
+                self._records[shown[word]]["total"] = total
+            else:
+                self._records[total]["spellings"] = self._spellings(word, family.rest[:0])
+                self.offer(total)
 
     def _offered_passages(self) -> Iterator[np.ndarray]:
         for number, scope in self._offered:

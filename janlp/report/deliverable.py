@@ -24,6 +24,7 @@ from janlp.report.stored import findings_anew, workbook_bytes
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.tasks.mining.codes import apply_codes
+from janlp.tasks.mining.finding import Finder
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import read_rules
@@ -196,12 +197,12 @@ def report(
     sentiment, opinions = sentiment_and_opinions(
         documents, aspects=aspects, words=words, analyzer=analyzer
     )
-    del documents  # The rest needs the room.
     opinions = opinions[~opinions["target"].isin(PLACEHOLDERS.values())]
     if aspects is not None:  # Their names have not been through the masks, as the texts have.
         opinions = opinions.assign(target=told_apart(opinions["target"], hide))
     findings = Findings(
         analysis,
+        Finder(documents, analyzer, n_jobs),
         grouped,
         timeline=timeline,
         codes=coded,
@@ -211,7 +212,6 @@ def report(
         words=phrases,
         n_clusters=n_clusters,
         random_state=random_state,
-        n_jobs=n_jobs,
     )
     return Report(findings, language)
 

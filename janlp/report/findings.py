@@ -19,6 +19,7 @@ from janlp.report.timeline import Timeline
 from janlp.tasks.clustering.clusterer import Clusterer
 from janlp.tasks.mining.analysis import Analysis
 from janlp.tasks.mining.crosstabs import correspondence, crosstab
+from janlp.tasks.mining.finding import Finder
 from janlp.tasks.mining.network import cooccurrence
 from janlp.tasks.mining.tables import contrast
 from janlp.tasks.sentiment.tables import tally
@@ -45,6 +46,7 @@ class Findings:
     def __init__(
         self,
         analysis: Analysis,
+        finder: Finder,
         groups: Groups | None,
         *,
         timeline: Timeline | None,
@@ -55,7 +57,6 @@ class Findings:
         words: dict[str, str],
         n_clusters: int | str,
         random_state: int | None,
-        n_jobs: int | None,
     ) -> None:
         self.analysis, self.title, self.words = analysis, title, words
         self.groups = groups and in_rating_order(groups)
@@ -66,7 +67,7 @@ class Findings:
         kinds = opinions["polarity"].map({"negative": "complaints", "positive": "praise"})
         kinds = kinds.astype(object).mask(opinions["request"], "requests")
         self.opinions = opinions.assign(kind=kinds).dropna(subset="kind")
-        self.families = families(analysis, n_jobs)
+        self.families = families(analysis, finder)
         self.pairs = cooccurrence(analysis)
         self._excerpts: dict[int, Excerpts] = {}
         self.clusterer = None

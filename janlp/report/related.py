@@ -1,49 +1,107 @@
-"""What a reader who looks up a term means as well: its compounds, and its other spellings."""
+"""What a reader who looks up a word means: every use that `kwic` finds, and its other spellings."""
 
 from collections import defaultdict
-from itertools import combinations, product
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
-from janlp.data import word_lines
-from janlp.document.spellings import standard_spelling, word_key
+import numpy as np
+
+from janlp.document.keys import kana_nouns
+from janlp.document.spellings import kanji, other_spellings, word_key
 from janlp.tasks.mining.analysis import Analysis
-from janlp.tasks.mining.finding import word_analyzer
-from janlp.terms.marks import unmarked
+from janlp.tasks.mining.finding import Finder
+from janlp.tasks.mining.sought import sought_terms
 
-_LONGEST_COMPOUND = 20
+# A rarer term has a total only if it is part of another word.
+_ALWAYS_TOTALLED = 1000
 
 
-def families(analysis: Analysis, n_jobs: int | None) -> dict[int, list[int]]:
-    """Return, for each term that is part of others, its number and then theirs.
+class Family(NamedTuple):
+    """All the uses of a word, each as its text's position, its start and its end."""
 
-    A term is part of its compounds and of its negation, in whole words: 京都 is not in 東京都.
+    terms: list[int]
+    """The terms of which every use is one, such as its compounds and its negation."""
+    rest: np.ndarray
+    """The other uses."""
 
+
+def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
+    """Return the family of each term that is found more often than the table counts it.
+
+    The nouns that are only ever part of a term have one too.
+
+    >>> from janlp.document.document import Documents
     >>> from janlp.tasks.mining.analysis import analyze
     >>> analysis = analyze(["京都", "東京都", "京都駅", "京都駅がない"])
-    >>> [analysis.terms[family].tolist() for family in families(analysis, None).values()]
+    >>> documents = Documents(analysis.analyzer.documents(analysis))
+    >>> found = families(analysis, Finder(documents, analysis.analyzer))
+    >>> [analysis.terms[found[word].terms].tolist() for word in ("京都", "駅")]
     [['京都', '京都駅', '京都駅_NEG'], ['京都駅', '京都駅_NEG']]
     """
-    terms = list(map(unmarked, analysis.terms))
-    by_word = word_analyzer(analysis.analyzer.variant())
-    parses = by_word.analyze_batch([word for word, _ in terms], n_jobs=n_jobs)
-    parsed = [
-        (words[:_LONGEST_COMPOUND], term[1]) for words, term in zip(parses, terms, strict=True)
+    own = {term: number for number, term in enumerate(analysis.terms.tolist())}
+    words = _likely_terms(analysis, finder) + _other_nouns(analysis, finder)
+    found = [finder.find(sought) for sought in sought_terms(words, analysis.analyzer)]
+    sizes = [runs.shape[1] for runs in found]
+    uses = finder.places(np.concatenate(found, axis=1)).T
+    owners = np.arange(len(words)).repeat(sizes)
+    holders = _holders(analysis, uses, owners)
+    pairs, which, counts = np.unique(
+        owners << 32 | holders + 1, return_inverse=True, return_counts=True
+    )
+    pair_terms = (pairs & 0xFFFFFFFF) - 1
+    is_whole = (pair_terms >= 0) & (counts == analysis.term_counts[pair_terms])
+    whole_terms, rest = pair_terms[is_whole].tolist(), ~is_whole[which]
+    everyone = np.arange(len(words) + 1)
+    term_bounds = pairwise((pairs[is_whole] >> 32).searchsorted(everyone).tolist())
+    rest_bounds, uses = pairwise(owners[rest].searchsorted(everyone).tolist()), uses[rest]
+    result = {}
+    for word, (a, b), (c, d) in zip(words, term_bounds, rest_bounds, strict=True):
+        terms = sorted(whole_terms[a:b], key=lambda term: term != own.get(word))
+        if c < d or terms not in ([], [own.get(word)]):
+            result[word] = Family(terms, uses[c:d])
+    return result
+
+
+def _likely_terms(analysis: Analysis, finder: Finder) -> list[str]:
+    uses, terms = dict(finder.nouns()), analysis.terms.tolist()
+    return [
+        term
+        for number, (term, count) in enumerate(zip(terms, analysis.term_counts, strict=True))
+        if number < _ALWAYS_TOTALLED or uses.get(word_key(term), count + 1) > count
     ]
-    numbers: dict[tuple[str, bool], int] = {}
-    for number, (words, is_negated) in enumerate(parsed):
-        numbers.setdefault(("".join(words), is_negated), number)
-        numbers.setdefault((word_key(terms[number][0]), is_negated), number)  # お店 is in 飲食店.
-    found: dict[int, list[int]] = {}
-    for number, (words, is_negated) in enumerate(parsed):
-        runs = {"".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2)}
-        for key in product(runs, {False, is_negated}):
-            if (part := numbers.get(key, number)) != number:
-                found.setdefault(part, [part]).append(number)
-    return dict(sorted(found.items()))
 
 
-def listed_spellings(analysis: Analysis) -> defaultdict[str, list[str]]:
-    """Return, by its standard spelling, each word's spellings and the user's synonyms for it."""
-    listed = defaultdict(list, {words[0]: words for words in word_lines("spellings")})
-    for head, others in analysis.analyzer.listed_synonyms.items():
-        listed[standard_spelling(head)] += others
-    return listed
+def _other_nouns(analysis: Analysis, finder: Finder) -> list[str]:
+    """Return the nouns that no term is, and that the analyzer would not drop."""
+    known = set(map(word_key, analysis.terms))
+    keys = (word_key(key) for key, _ in finder.nouns() if len(key) > 1 or kanji(key))
+    nouns = [key for key in dict.fromkeys(keys) if key not in known]
+    kept = analysis.analyzer.analyze_batch(nouns, n_jobs=1)
+    return [noun for noun, terms in zip(nouns, kept, strict=True) if terms]
+
+
+def _holders(analysis: Analysis, uses: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Return the term in which each use starts, or -1. Of a word's uses in one, only the first."""
+    starts = analysis.rows.astype(np.int64) << 32 | analysis.starts
+    order = starts.argsort(kind="stable")
+    at = order[starts[order].searchsorted(uses[:, 0] << 32 | uses[:, 1], "right") - 1]
+    is_held = (analysis.rows[at] == uses[:, 0]) & (analysis.starts[at] <= uses[:, 1])
+    is_held &= uses[:, 1] < analysis.ends[at]
+    is_held[1:] &= (at[1:] != at[:-1]) | (owners[1:] != owners[:-1])
+    return np.where(is_held, analysis.ids[at], -1)
+
+
+def spellings_of(word: str, synonyms: dict[str, list[str]]) -> list[str]:
+    """Return what else a reader may type for `word`. `synonyms` are by their head's `word_key`."""
+    key = word_key(word)
+    return [key, *other_spellings(word), *_in_kana().get(key, ()), *synonyms.get(key, ())]
+
+
+@cache
+def _in_kana() -> dict[str, list[str]]:
+    spelled = defaultdict(list)
+    for kana, nouns in kana_nouns().items():
+        for noun in nouns.split():
+            spelled[word_key(noun)].append(kana)
+    return dict(spelled)

@@ -4,12 +4,14 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
+from janlp.document.document import Documents
 from janlp.errors import LimitError
 from janlp.plot.groups import Groups
 from janlp.plot.style import wording
 from janlp.report.findings import Findings
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import analyze
+from janlp.tasks.mining.finding import Finder
 
 
 def workbook_bytes(findings: Findings) -> bytes | None:
@@ -32,8 +34,11 @@ def findings_anew(pickled: Any, language: str) -> Findings:
     if old["timeline"] is not None:
         dated = vars(old["timeline"])
         timeline = Timeline(dated["days"], old["filled"], dated["_freq"], words)
+    analyzer = analysis["analyzer"]
+    documents = Documents(analyzer.documents(analysis["texts"]))
     return Findings(
-        analyze(analysis["texts"], analysis["analyzer"]),
+        analyze(documents, analyzer),
+        Finder(documents, analyzer),
         old["groups"] and Groups(*old["groups"]),
         timeline=timeline,
         codes=old["codes"],
@@ -43,5 +48,4 @@ def findings_anew(pickled: Any, language: str) -> Findings:
         words=words,
         n_clusters=clusterer.n_clusters if clusterer else "auto",
         random_state=clusterer.random_state if clusterer else 0,
-        n_jobs=None,
     )

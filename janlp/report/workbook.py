@@ -247,9 +247,10 @@ class _Sheets:
 
     def _terms(self) -> list[Column]:
         analysis, words = self._findings.analysis, self._words
-        totals = analysis.term_counts.copy()
-        for term, family in self._findings.families.items():
-            totals[term] = analysis.term_counts[family].sum()
+        totals, families = analysis.term_counts.copy(), self._findings.families
+        for number, term in enumerate(analysis.terms):
+            if family := families.get(term):
+                totals[number] = analysis.term_counts[family.terms].sum() + len(family.rest)
         classes = (words.get(f"pos_{pos}", words["other"]) for pos in analysis.pos)
         return [
             self._term_column("term", analysis.terms),

@@ -14,6 +14,12 @@ def usual_kanji(text: str) -> str:
     return _replacer()(text)
 
 
+def old_forms(text: str) -> dict[str, str]:
+    """Return the usual form of each old kanji that stands for one in `text`."""
+    used = set(usual_kanji(text))
+    return {old: new for new, *forms in word_lines("old_kanji") if new in used for old in forms}
+
+
 @cache
 def _replacer() -> Callable[[str], str]:
     from janlp.data import word_lines  # The normalizer starts sooner without pathlib.

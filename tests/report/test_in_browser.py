@@ -122,7 +122,6 @@ def test_a_search_gives_the_total_of_kwic_and_its_breakdown(show):
     total = len(janlp.kwic(texts, "駐車場"))
     parts = [f"合計 {total}", "駐車場 3", "無料駐車場 2", "駐車場（否定） 1"]
     assert page.locator("#parts button:visible").all_text_contents() == parts
-    assert "用例検索（kwic）の件数と異なる" in page.inner_text("#terms")
     page.locator("#parts button").first.click()
     assert sorted(quoted(page)) == sorted(texts[:6])
 

@@ -50,7 +50,7 @@ def test_every_term_has_all_its_uses_in_the_texts_that_it_names(page, reviews):
     assert found["texts"] == reviews["本文"][found["rows"]].tolist()
     groups = found["facets"][0]
     assert [groups["scopes"][n] for n in groups["of"]] == reviews["評価"][found["rows"]].tolist()
-    terms = {each["label"]: each for each in found["choices"] if "spellings" in each}
+    terms = {each["label"]: each for each in found["choices"] if {"spellings", "uses"} <= {*each}}
     table = janlp.frequencies(reviews["本文"])
     assert len(terms) == len(table)
     for term, count in zip(table["term"], table["count"], strict=True):

@@ -155,7 +155,7 @@ function listParts() {
   const { total, scope, number } = shown;
   byId("breakdown").hidden = total === undefined;
   if (total === undefined) return;
-  const isTerm = "spellings" in choices[choices[total].parts[0]];
+  const isTerm = choices[total].ofTerms;
   const size = (part) => countIn(part, scope)[isTerm ? 0 : 1];
   const parts = choices[total].parts.filter(size);
   const chips = [
@@ -183,7 +183,7 @@ function show(number, scope, total) {
   const labels = [isPart && choices[total].label, choices[number].label];
   byId("term").textContent = labels.filter(Boolean).join(" › ");
   const [uses, count] = countIn(number, scope);
-  const isTerm = "spellings" in choices[choices[total ?? number].parts?.[0] ?? number];
+  const isTerm = choices[total ?? number].ofTerms || "spellings" in choices[number];
   const facts = isTerm ? phrase("term_facts", uses, count) : phrase("text_facts", count);
   byId("facts").textContent = [scopeNames[scope], facts].filter(Boolean).join(" · ");
   listScopes();
@@ -241,13 +241,19 @@ function leavesPanel({ key, shiftKey, target }) {
 
 // The search
 
-// Any width, letter case or kana finds a term, with or without long-vowel marks.
+// Each term brings its spellings. This leaves out what varies in them letter by letter: width,
+// case, kana, accents, old kanji, the marks in names, and the long vowels of a long word.
 const searchKey = (text) =>
   text
     .normalize("NFKC")
     .toLowerCase()
+    .replace(/[à-ɏ]/g, (letter) => letter.normalize("NFD")[0])
     .replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60))
-    .replace(/[ー\s]/g, "");
+    .replace(/\p{sc=Han}/gu, (kanji) => data.kanji[kanji] ?? kanji)
+    .replace(/(?<=\p{sc=Han})[ガヶヵ](?=\p{sc=Han})/gu, "ケ")
+    .replace(/(?<=[ァ-ー]{3})ー|[・\s]/g, "");
+const KANJI = /\p{sc=Han}/u;
+const KATAKANA = /^[ァ-ー]+$/;
 
 // What may follow the stem of a word that ends in each kana.
 const ENDINGS = {
@@ -269,7 +275,7 @@ const [INFLECTED, EXACT] = [1000, 2000];
 const MOST_FOUND = 20;
 let entries = null;
 
-// Higher is better: the term itself, an inflection of it, or a term that holds the query.
+// Higher is better: the term itself, an inflection of it, or a term that holds the query's kanji.
 function fit({ keys, inflects, negated }, key, cuts) {
   if (keys.includes(key)) return negated ? EXACT : EXACT + 1;
   for (const [stem, ending] of cuts) {
@@ -279,7 +285,7 @@ function fit({ keys, inflects, negated }, key, cuts) {
     const agrees = NEGATION.test(ending) === Boolean(negated);
     if (keys.some(isForm)) return INFLECTED + stem.length + (agrees ? 0.5 : 0);
   }
-  return Number(keys.some((each) => each.includes(key)));
+  return Number(KANJI.test(key) && keys.some((each) => each.includes(key)));
 }
 
 // Finds what is no term, such as a phrase or a stop word.
@@ -287,7 +293,9 @@ function asWritten(query) {
   const length = [...query].length;
   const uses = texts.flatMap((text, number) => {
     const place = text.indexOf(query);
-    return place < 0 ? [] : [number, [...text.slice(0, place)].length, length];
+    const round = [text[place - 1], text[place + query.length]]; // バス is not in バスケット
+    const isPiece = KATAKANA.test(query) && round.some((letter) => KATAKANA.test(letter ?? ""));
+    return place < 0 || isPiece ? [] : [number, [...text.slice(0, place)].length, length];
   });
   if (!uses.length) return [];
   const label = phrase("as_written", query);
@@ -312,7 +320,9 @@ function search(typed) {
     .filter(([score]) => score)
     .sort((a, b) => b[0] - a[0]);
   // Once きれい is found, it is not also a form of きる.
-  const isFarFetched = ([score]) => score >= INFLECTED && score < Math.min(EXACT, ranked[0][0] | 0);
+  // Nor is 京都 then a piece of 東京都.
+  const isFarFetched = ([score]) =>
+    score < Math.min(EXACT, ranked[0][0] | 0) && (score >= INFLECTED || ranked[0][0] >= EXACT);
   const found = ranked.filter((each) => !isFarFetched(each)).slice(0, MOST_FOUND);
   const chips = found.map(([, n]) => chip(n, choices[n].label, countIn(n, EVERYWHERE)[0]));
   if (data.complete && !(found[0]?.[0] >= EXACT)) chips.push(...asWritten(typed.trim()));

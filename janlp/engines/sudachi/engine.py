@@ -58,6 +58,9 @@ class SudachiEngine(LatticeEngine):
         with LOCK:
             return self._entries.split(entry, mode, table)
 
+    def units(self, entry: Entry, table: EntryTable) -> list[int]:
+        return self.split(entry, "A", table) if len(entry.surface) > 2 else []
+
     def _lattice(self) -> "Parser | None":
         from janlp.engines.lattice.sudachi_files import EstimatedCostsError
         from janlp.engines.lattice.sudachi_parser import SudachiParser

@@ -1,19 +1,19 @@
 """Giving texts the codes whose rules they meet."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, reduce
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from janlp.cleaning.masks import quotable
-from janlp.document.document import Documents, sentences_of
+from janlp.document.document import Documents
 from janlp.engines.segmenter import text_starts
 from janlp.errors import ArgumentError
-from janlp.tasks.mining.finding import KeyedWords, Sought, batches, search_analyzer, word_analyzer
+from janlp.tasks.mining.finding import Finder, batches, search_analyzer
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import (
@@ -28,6 +28,7 @@ from janlp.tasks.mining.rules import (
     plain_signs,
     read_rules,
 )
+from janlp.tasks.mining.sought import Sought, sought_terms, word_analyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
@@ -72,28 +73,48 @@ def apply_codes(
     >>> apply_codes(["露天風呂が最高", "お部屋がせまかった"], rules).values.tolist()
     [[True, False], [False, True]]
     """
-    trees, analyzer = read_rules(rules), search_analyzer(texts, analyzer)
-    sought_by_text: dict[str, Sought] = {}
-    for word in (word for tree in trees.values() for word in _words(tree)):
-        if word.text not in sought_by_text:
-            sought_by_text[word.text] = _sought(word, analyzer)
-    index = texts.index if isinstance(texts, pd.Series) else None
-    if not isinstance(texts, Documents):  # which are as a result quotes them already
-        texts = list(as_texts(texts))
-    is_blank = blank_flags(texts)
-    met = np.zeros((len(texts), len(trees)), bool)
-    quoted = texts if isinstance(texts, Documents) else quotable(texts, analyzer)
-    for first, some in batches(analyzer.documents(quoted)):
-        coder = _Coder(some, sought_by_text, analyzer, n_jobs)
-        for name, tree in trees.items():
-            coder.codes[name] = coder.count(tree) > 0
-        met[first : first + len(some)] = np.column_stack(list(coder.codes.values()))
-    met[is_blank] = False
-    columns = {
-        name: pd.arrays.BooleanArray(own, is_blank, copy=True)
-        for name, own in zip(trees, met.T, strict=True)
-    }
-    return pd.DataFrame(columns, index)
+    return Coding(rules, search_analyzer(texts, analyzer)).apply(texts, n_jobs)
+
+
+class Coding:
+    """Rules that are read and checked."""
+
+    def __init__(self, rules: RuleSource, analyzer: Analyzer) -> None:
+        self.analyzer, self._trees = analyzer, read_rules(rules)
+        listed = {name: list(_words(tree)) for name, tree in self._trees.items()}
+        self.words = {name: list({w.text: w for w in own}) for name, own in listed.items()}
+        """The different words of each code's rule."""
+        texts = list(dict.fromkeys(chain.from_iterable(self.words.values())))
+        self.sought = dict(zip(texts, sought_terms(texts, analyzer), strict=True))
+        for word in chain.from_iterable(listed.values()):
+            _check(word, self.sought[word.text], analyzer)
+
+    def apply(
+        self,
+        texts: Iterable[Any],
+        n_jobs: int | None,
+        watch: Callable[["Coder"], None] | None = None,
+    ) -> pd.DataFrame:
+        """Return the table of `apply_codes`. `watch` sees each batch of texts."""
+        index = texts.index if isinstance(texts, pd.Series) else None
+        if not isinstance(texts, Documents):  # which are as a result quotes them already
+            texts = list(as_texts(texts))
+        is_blank = blank_flags(texts)
+        met = np.zeros((len(texts), len(self._trees)), bool)
+        quoted = texts if isinstance(texts, Documents) else quotable(texts, self.analyzer)
+        for first, some in batches(self.analyzer.documents(quoted)):
+            coder = Coder(Finder(some, self.analyzer, n_jobs), self.sought)
+            for name, tree in self._trees.items():
+                coder.codes[name] = coder.count(tree) > 0
+            met[first : first + len(some)] = np.column_stack(list(coder.codes.values()))
+            if watch:
+                watch(coder)
+        met[is_blank] = False
+        columns = {
+            name: pd.arrays.BooleanArray(own, is_blank, copy=True)
+            for name, own in zip(self._trees, met.T, strict=True)
+        }
+        return pd.DataFrame(columns, index)
 
 
 def _words(rule: Condition) -> Iterator[RuleWord]:
@@ -106,44 +127,34 @@ def _words(rule: Condition) -> Iterator[RuleWord]:
             yield from _words(operand)
 
 
-def _sought(word: RuleWord, analyzer: Analyzer) -> Sought:
-    try:
-        sought = Sought(word.text, analyzer)
-    except ArgumentError:
-        raise ArgumentError(
-            f"{word.where}: {word.text!r:.60} holds no word, once cleaned"
-        ) from None
+def _check(word: RuleWord, sought: Sought, analyzer: Analyzer) -> None:
+    if not sought.targets:
+        raise ArgumentError(f"{word.where}: {word.text!r:.60} holds no word, once cleaned")
     # Only the dictionary tells 安価かつ便利 from とんかつ定食.
-    for part in [] if word.is_quoted else sought.by_word.spans(sought.text)[1:-1]:
+    for part in [] if word.is_quoted else word_analyzer(analyzer).spans(sought.text)[1:-1]:
         if part.upos == "CCONJ" and not _CUTLET.match(sought.text, part.start):
             joiner = sought.text[part.start : part.end]
             raise ArgumentError(f"{word.where}: {word.text!r:.60} holds {joiner}; {ONE_WORD}")
-    return sought
 
 
-class _Coder:
+class Coder:
     """Applies rules to one batch of texts."""
 
-    def __init__(
-        self,
-        texts: Documents,
-        sought_by_text: dict[str, Sought],
-        analyzer: Analyzer,
-        n_jobs: int | None,
-    ) -> None:
+    def __init__(self, finder: Finder, sought: dict[str, Sought]) -> None:
+        self.finder, self._texts = finder, finder.documents
         self.codes: dict[str, np.ndarray] = {}
         """The results so far, to which later rules may refer."""
-        self._texts, self._sought_by_text, self._n_jobs = texts, sought_by_text, n_jobs
-        self._by_word = word_analyzer(analyzer)
-        self._words_by: dict[int, KeyedWords] = {}
+        self.runs = cache(lambda word: finder.find(sought[word]))
 
     def count(self, rule: Condition) -> np.ndarray:
         """Return how often each text meets `rule`."""
         match rule:
             case RuleWord():
-                return self._per_text(self._words.rows[self._runs(rule)[0]])
+                return self._per_text(self.finder.rows(self.runs(rule.text)[0]))
             case Near():
-                return self._per_text(self._words.rows[self._chain_ends(rule)])
+                return self._per_text(
+                    self.finder.rows(self.finder.word_starts[self._chain_ends(rule)])
+                )
             case Letters(letters):
                 text, starts = self._plain_text
                 hits = [hit.start() for hit in re.finditer(re.escape(letters.casefold()), text)]
@@ -164,30 +175,12 @@ class _Coder:
         texts = [plain_signs(text).casefold() for text in self._texts]
         return "\n".join(texts), text_starts(texts)
 
-    @property
-    def _words(self) -> KeyedWords:
-        return self._read_by(self._by_word)
-
-    def _read_by(self, by_word: Analyzer) -> KeyedWords:
-        if id(by_word) not in self._words_by:
-            self._words_by[id(by_word)] = KeyedWords(self._texts, by_word, self._n_jobs)
-        return self._words_by[id(by_word)]
-
-    def _runs(self, word: RuleWord) -> np.ndarray:
-        """Return the first and last of `_words` in each use of `word`."""
-        sought = self._sought_by_text[word.text]
-        own = self._read_by(sought.by_word)
-        runs = own.find(sought)
-        if own is self._words:
-            return runs
-        # With negation, the words are numbered otherwise.
-        characters = np.stack([own.starts[runs[0]], own.ends[runs].max(axis=0) - 1])
-        return self._words.starts.searchsorted(characters, "right") - 1
-
     def _chain_ends(self, near: Near) -> np.ndarray:
         """Return the last word of each chain that holds all the words of `near`."""
-        runs = [self._runs(word) for word in near.words]
-        parts = self._part_starts(near.within)
+        starts, parts = self.finder.word_starts, self.finder.starts_of(near.within)
+        # The first and the last word of each use.
+        characters = (self.runs(word.text) - np.array([[0], [1]]) for word in near.words)
+        runs = [starts.searchsorted(each, "right") - 1 for each in characters]
 
         def following(lasts: np.ndarray, number: int) -> np.ndarray:
             """Return the ends of that word's uses that come soon enough after one of `lasts`."""
@@ -195,7 +188,7 @@ class _Coder:
                 return lasts
             firsts, own_lasts = runs[number]
             before = lasts[np.maximum(lasts.searchsorted(firsts) - 1, 0)]
-            own_part, their_part = parts.searchsorted(self._words.starts[[firsts, before]], "right")
+            own_part, their_part = parts.searchsorted(starts[[firsts, before]], "right")
             is_near = (firsts - before <= near.distance) | (near.distance == 0)
             return own_lasts[(before < firsts) & is_near & (own_part == their_part)]
 
@@ -209,13 +202,3 @@ class _Coder:
                 found = [following(ends[chosen - {last}], last) for last in chosen]
                 ends[chosen] = np.unique(np.concatenate(found))
         return ends[frozenset(numbers)]
-
-    def _part_starts(self, within: str) -> np.ndarray:
-        """Return where each text starts, and each sentence or paragraph."""
-        words = self._words
-        if within == "text":
-            return words.text_starts
-        if within == "sentence":
-            rows, starts, _ = sentences_of(self._texts.blocks).T
-            return np.union1d(words.text_starts, words.text_starts[rows] + starts)
-        return np.array([0, *(match.end() for match in re.finditer(r"[\r\n]", words.text))])

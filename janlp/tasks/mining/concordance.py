@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from janlp.cleaning.masks import quotable
-from janlp.errors import ArgumentTypeError
+from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.features.arguments import check_count
 from janlp.features.ranking import best_of_each
-from janlp.tasks.mining.finding import KeyedWords, Sought, batches, search_analyzer
+from janlp.tasks.mining.finding import Finder, batches, search_analyzer
 from janlp.tasks.mining.groups import group_codes, group_column, group_values
+from janlp.tasks.mining.sought import Sought, sought_terms
 from janlp.terms.analyzer import Analyzer
-from janlp.text.inputs import as_texts
+from janlp.text.inputs import as_text, as_texts
 
 
 def kwic(
@@ -63,24 +64,28 @@ def kwic(
     check_count("width", width, least=0)
     check_count("k", k, optional=True)
     analyzer = search_analyzer(texts, analyzer)
-    sought = Sought(term, analyzer)
+    [sought] = sought_terms([as_text(term)], analyzer)
+    if not sought.targets:
+        raise ArgumentError(f"term must hold a word, after cleaning; got {term!r}")
     texts = list(as_texts(quotable(texts, analyzer)))
     if groups is None:
-        return _contexts(texts, _places(texts, sought, k, n_jobs), width)
+        return _contexts(texts, _places(texts, sought, analyzer, k, n_jobs), width)
     codes, names = group_codes(texts, group_column(groups))
-    places = _places(texts, sought, None, n_jobs)
+    places = _places(texts, sought, analyzer, None, n_jobs)
     places = places[:, best_of_each(codes[places[0]] % (len(names) + 1), -places[0], k)]
     table = _contexts(texts, places, width)
     table.insert(0, "group", group_values(names, codes[places[0]]))
     return table
 
 
-def _places(texts: list[str], sought: Sought, k: int | None, n_jobs: int | None) -> np.ndarray:
+def _places(
+    texts: list[str], sought: Sought, analyzer: Analyzer, k: int | None, n_jobs: int | None
+) -> np.ndarray:
     """Return the row, start and end of the first `k` uses."""
     found, count = [np.zeros((3, 0), np.int64)], 0
-    for first, some in batches(sought.by_word.documents(texts)):
-        words = KeyedWords(some, sought.by_word, n_jobs)
-        found.append(words.places(words.find(sought)) + np.array([[first], [0], [0]]))
+    for first, some in batches(analyzer.documents(texts)):
+        finder = Finder(some, analyzer, n_jobs)
+        found.append(finder.places(finder.find(sought)) + np.array([[first], [0], [0]]))
         count += found[-1].shape[1]
         if k is not None and count >= k:
             break

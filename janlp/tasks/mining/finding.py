@@ -1,61 +1,43 @@
-"""Finding a word or phrase in any spelling or inflection, for `kwic` and for coding rules.
+"""Finding a word or phrase by its keys, for `kwic`, coding rules and the report.
 
->>> sought = Sought("美味しい", Analyzer())
->>> words = KeyedWords(["安い", "おいしかった。"], sought.by_word)
->>> words.places(words.find(sought)).T.tolist()
+>>> from janlp.tasks.mining.sought import sought_terms
+>>> analyzer = Analyzer()
+>>> finder = Finder(Documents(analyzer.documents(["安い", "おいしかった。"])), analyzer)
+>>> finder.places(finder.find(*sought_terms(["美味しい"], analyzer))).T.tolist()
 [[1, 0, 6]]
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
-from janlp.document.document import Document, Documents
-from janlp.document.spellings import other_spellings, word_key
+from janlp.document.document import Document, Documents, Words
+from janlp.document.english import english_reducer
+from janlp.document.keys import FUNCTION, NOMINAL, Keys, keys_of
 from janlp.engines import tags
-from janlp.engines.segmenter import text_starts
-from janlp.errors import ArgumentError
+from janlp.engines.table import END_OF_TEXT, LINE_BREAK
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
+from janlp.tasks.mining.sought import Sought, Target, word_analyzer
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.corpus import analyze_corpus
-from janlp.terms.marks import unmarked
+from janlp.terms.blocks import TermBlock
+from janlp.terms.corpus import TermNumbers
+
+Runs = np.ndarray
+"""Two rows, for where each run starts and ends among the characters of a `Finder`'s texts."""
 
 _INFLECTING = [ord(tags.VERB), ord(tags.ADJECTIVE), ord(tags.INFLECTING_SUFFIX)]
-_ENDINGS = (
-    *("た", "て", "たり", "ば", "ない", "無い", "ず", "ぬ", "ん", "ます", "です", "う", "たい"),
-    *("てる", "れる", "られる", "せる", "させる"),
-)
 _LONGEST_ENDING = 6
-_FUNCTION_WORDS = ("ADP", "AUX", "SCONJ", "PART")
 _LARGEST_BATCH = 16
-
-_Parts = tuple[str, ...]
-"""The keys of a phrase's words."""
+_NO_RUNS = np.zeros((2, 0), np.int64)
 
 
 def search_analyzer(texts: Iterable[Any], analyzer: Analyzer | None) -> Analyzer:
     """Return `analyzer`, or else the one that `texts` were analyzed with, or the default."""
     given = texts.analyzer if isinstance(texts, Analysis) else None
     return analyzer_or_default(given if analyzer is None else analyzer)
-
-
-def word_analyzer(analyzer: Analyzer, *, negation: bool = False) -> Analyzer:
-    """Return one that keeps every word and mark, under one key for all its spellings."""
-    return analyzer.variant(
-        pos=sorted(set(tags.UPOS.values())),
-        negation=negation,
-        numbers="normalize" if analyzer.numbers == "normalize" else "keep",
-        english=analyzer.english,
-        filters=[_key],
-    )
-
-
-def _key(term: str) -> str:
-    return word_key(unmarked(term)[0])
 
 
 def batches(documents: Iterator[Document]) -> Iterator[tuple[int, Documents]]:
@@ -66,124 +48,191 @@ def batches(documents: Iterator[Document]) -> Iterator[tuple[int, Documents]]:
         first, count = first + len(batch), min(8 * count, _LARGEST_BATCH)
 
 
-class Sought:
-    """What to look for. A `term` that ends in _NEG stands for its negated uses alone."""
+class _Index:
+    """The stretches of some documents, by their keys."""
 
-    def __init__(self, term: str, analyzer: Analyzer) -> None:
-        text, self.is_negated = unmarked(term.strip())
-        self.text = text
-        # To a table, あり得ません is the word ありえない.
-        holds_negator = text.endswith("ない") and not unmarked("".join(analyzer(text)))[1]
-        negation = self.is_negated or (analyzer.negation and holds_negator)
-        self.by_word = word_analyzer(analyzer, negation=negation)
-        """What the texts must be analyzed with."""
-        if not self.by_word(text):
-            raise ArgumentError(f"term must hold a word, after cleaning; got {term!r}")
-        listed = _with_synonyms(analyzer, text)
-        self.parses = {parts for word in listed for parts in self._parses(word)}
-        self.parses |= {(analyzer.word_key(word),) for word in listed}
-        # Other spellings may be cut in other places. By itself, though, かに is two particles.
-        for spelling in {each for word in listed for each in other_spellings(analyzer.spell(word))}:
-            if not any(word.upos in _FUNCTION_WORDS for word in self.by_word.spans(spelling)):
-                self.parses |= self._parses(spelling, is_variant=True)
+    def __init__(self, keys: list[Keys], shifts: np.ndarray) -> None:
+        numbers = TermNumbers()
+        ids = np.concatenate([numbers(TermBlock(each.names, each.ids, shifts)) for each in keys])
+        order = np.sort(ids.astype(np.int64) << 32 | np.arange(len(ids))) & 0xFFFFFFFF
+        runs = [np.stack(each[3:]) + shift for each, shift in zip(keys, shifts, strict=False)]
+        self._runs = np.concatenate(runs, axis=1).take(order, 1)
+        self._kinds = np.concatenate([each.kinds for each in keys]).take(order)
+        bounds = pairwise([0, *np.bincount(ids).cumsum().tolist()])
+        self.places = dict(zip(numbers.vocabulary, bounds, strict=True))
+        self._longest = max(map(len, self.places), default=0)
 
-    def _parses(self, phrase: str, *, is_variant: bool = False) -> set[_Parts]:
-        """Read the phrase alone, as a predicate, and negated.
+    def runs(self, key: str, loosest_kind: int = FUNCTION) -> Runs:
+        own = slice(*self.places[key])
+        runs = self._runs[:, own]
+        return runs if loosest_kind == FUNCTION else runs[:, self._kinds[own] <= loosest_kind]
 
-        Alone, とる is taken for an auxiliary, and only where it is negated is 駐車場 one word.
-        """
-        parses = set()
-        for before, after in [("", ""), ("それを", ""), ("その", "がない")][: 2 + self.is_negated]:
-            start, end = len(before), len(before + phrase)
-            words = self.by_word.spans(before + phrase + after)
-            own = (word for word in words if word.end > start and word.start < end)
-            parts = tuple(word.term for word in own)
-            # Another spelling counts only if it is read as that word, and not as a form of another.
-            if parts and (not is_variant or word_key("".join(parts)) == word_key(phrase)):
-                parses.add(parts)
-        return parses
+    def chains(self, target: Target, follow: Callable[[np.ndarray, str], np.ndarray]) -> list[Runs]:
+        """Return the runs that meet `target`. `follow` tells where the next stretch must start."""
+        keys, size = target.keys, len(target.keys)
+        # For each place in the keys, the places up to which a key goes on towards their end.
+        onward: dict[int, list[int]] = {size: []}
+        for at in reversed(range(size)):
+            stops = range(at + 1, min(size, at + self._longest) + 1)
+            if own := [stop for stop in stops if stop in onward and keys[at:stop] in self.places]:
+                onward[at] = own
+        reached: dict[int, list[Runs]] = {
+            stop: [self.runs(keys[:stop], target.loosest_kind)]
+            for stop in onward.get(0, ())
+            if not (target.is_cut and stop == size)
+        }
+        for at in range(1, size):
+            if not (so_far := [runs for runs in reached.pop(at, ()) if runs.size]):
+                continue
+            starts, ends = so_far[0] if len(so_far) == 1 else _distinct(so_far)
+            ends = follow(ends, keys[at - 1 : at + 1])
+            for stop in onward[at]:
+                if (runs := self.runs(keys[at:stop], target.loosest_kind)).size:
+                    following = runs.take(runs[0].searchsorted(ends), 1, mode="clip")
+                    if (fits := following[0] == ends).any():
+                        following[0] = starts
+                        reached.setdefault(stop, []).append(following[:, fits])
+        return [runs for runs in reached.get(size, ()) if runs.size]
 
 
-def _with_synonyms(analyzer: Analyzer, phrase: str) -> list[str]:
-    key = analyzer.word_key(phrase)
-    for head, others in analyzer.listed_synonyms.items():
-        if key in map(analyzer.word_key, [head, *others]):
-            return [phrase, head, *others]
-    return [phrase]
+class Finder:
+    """Finds words in `documents`, and counts their normalized characters through."""
 
+    def __init__(self, documents: Documents, analyzer: Analyzer, n_jobs: int | None = None) -> None:
+        self.documents, self._analyzer, self._n_jobs = documents, analyzer, n_jobs
+        self.words, keys = self._read(word_analyzer(analyzer))
+        edges = [np.append(0, words.table.ends(words.ids)) for words in self.words]
+        self.shifts = np.cumsum([0, *(each[-1] + 1 for each in edges)])
+        """Where each document starts. One character parts them, as it parts their texts."""
+        self._index = _Index(keys, self.shifts)
+        self._starts = np.concatenate(
+            [own + at for own, at in zip(edges, self.shifts, strict=False)]
+        )
+        self._ids = self._of_words(lambda words: words.ids, END_OF_TEXT)
+        is_shown = self._ids == END_OF_TEXT
+        is_shown |= self._of_words(lambda words: words.is_visible, False)
+        self._shown = is_shown.nonzero()[0]
+        self.word_starts = self._starts.take(self._shown)
+        """Of all but white space. What parts two texts counts as a word."""
+        self.word_ends = np.append(self._starts[1:], self.shifts[-1]).take(self._shown)
 
-class KeyedWords:
-    """The words of some texts, with their places in those texts joined by line feeds.
-
-    A run of words is a column of an array with two rows: its first word and its last.
-    """
-
-    def __init__(
-        self, texts: list[str] | Documents, by_word: Analyzer, n_jobs: int | None = None
-    ) -> None:
-        corpus = analyze_corpus(by_word, texts, n_jobs=n_jobs, places=True)
-        assert corpus.places is not None
-        starts, ends, self._kinds, self._is_negated = corpus.places
-        self.text, self.text_starts = "\n".join(texts), text_starts(list(texts))
-        self.rows = np.arange(len(texts)).repeat(np.diff(corpus.bounds))
-        shifts = self.text_starts[self.rows]
-        self.starts, self.ends = starts + shifts, ends + shifts
-        self._numbers = {key: number for number, key in enumerate(corpus.terms)}
-        self._keys = corpus.ids
-
-    def find(self, sought: Sought) -> np.ndarray:
+    def find(self, sought: Sought) -> Runs:
         """Return the runs that are `sought`, in order. Of those that share an end, the longest."""
-        runs = [self._by_form(parts, sought.is_negated) for parts in sought.parses]
-        if not sought.is_negated:
-            runs.append(self._as_written(sought.text))
-        firsts, lasts = found = np.concatenate(runs, axis=1)
-        order = np.lexsort((-lasts, firsts))
-        order = order[self.rows[firsts[order]] == self.rows[lasts[order]]]
-        order = order[np.unique(firsts[order], return_index=True)[1]]
-        return found[:, order[np.sort(np.unique(lasts[order], return_index=True)[1])]]
 
-    def places(self, runs: np.ndarray) -> np.ndarray:
+        def follow(ends: np.ndarray, seam: str) -> np.ndarray:
+            if seam.isascii() and " " not in sought.text:  # "no te" is no note
+                return ends
+            at = self.word_ends.searchsorted(ends)
+            return np.where(self.word_ends.take(at) == ends, self.word_starts.take(at + 1), ends)
+
+        indexes = [self._index]
+        if sought.is_negated or sought.holds_negator:
+            indexes.append(self._negating[0])
+        found = [
+            runs
+            for index in indexes
+            for target in sought.targets
+            for runs in index.chains(target, follow)
+        ]
+        runs = _longest(found)
+        if not (sought.is_negated and runs.size):
+            return runs
+        heads, lasts = self._negating[1]
+        at = heads.searchsorted(runs[1], "right") - 1
+        runs = np.stack([runs[0], np.maximum(runs[1], lasts[at])])
+        return runs[:, heads[at] > runs[0]]
+
+    def nouns(self) -> Iterator[tuple[str, int]]:
+        """Yield each key that a noun or a part of one has, with the number of its uses."""
+        counts = ((key, self._index.runs(key, NOMINAL).shape[1]) for key in self._index.places)
+        return (pair for pair in counts if pair[1])
+
+    def starts_of(self, part: str) -> np.ndarray:
+        """Return where each "text", "sentence" or "paragraph", which is a line, starts."""
+        if part == "sentence":
+            blocks = zip(self.documents.blocks, self.shifts, strict=False)
+            own = [document.sentence_openings + shift for document, shift in blocks]
+            return np.union1d(self._text_starts, np.concatenate(own))
+        if part == "text":
+            return self._text_starts
+        return np.union1d(self._text_starts, self._starts[self._ids == LINE_BREAK])
+
+    def rows(self, starts: np.ndarray) -> np.ndarray:
+        """Return the position of the text that holds each place."""
+        return self._text_starts.searchsorted(starts, "right") - 1
+
+    def places(self, runs: Runs) -> np.ndarray:
         """Return each run's row, and its start and end in that text, with its inflection."""
-        firsts, lasts = runs[0], self._with_endings(runs[1])
-        # A negated word's span reaches over the suffixes that follow it.
-        ends, rows = np.maximum(self.ends[firsts], self.ends[lasts]), self.rows[firsts]
-        shifts = self.text_starts[rows]
-        return np.stack([rows, self.starts[firsts] - shifts, ends - shifts])
+        order = runs[0].argsort(kind="stable")
+        runs = np.stack([runs[0], self._with_endings(runs[1])]).take(order, 1)
+        places = np.empty((3, len(order)), np.int64)
+        places[0] = self.rows(runs[0])
+        bounds = pairwise(runs[0].searchsorted(self.shifts).tolist())
+        for document, shift, (a, b) in zip(
+            self.documents.blocks, self.shifts, bounds, strict=False
+        ):
+            if a < b:
+                places[1:, a:b] = document.written(*(runs[:, a:b] - shift))
+        return places.take(order.argsort(), 1)
 
-    def _by_form(self, parts: _Parts, is_negated: bool) -> np.ndarray:
-        """Return each run that has the keys `parts`."""
-        if not all(key in self._numbers for key in parts):
-            return np.zeros((2, 0), np.int64)
-        firsts = np.flatnonzero(self._keys == self._numbers[parts[0]])
-        firsts = firsts[firsts + len(parts) <= len(self._keys)]
-        for step, key in enumerate(parts[1:], 1):
-            firsts = firsts[self._keys[firsts + step] == self._numbers[key]]
-        runs = firsts[:, None] + np.arange(len(parts))
-        if is_negated:
-            runs = runs[self._is_negated[runs].any(axis=1)]
-        return runs[:, [0, -1]].T
+    def _read(self, analyzer: Analyzer) -> tuple[list[Words], list[Keys]]:
+        english = english_reducer(self._analyzer.english) if self._analyzer.english else None
 
-    def _as_written(self, text: str) -> np.ndarray:
-        """Find a phrase letter for letter, as the engine may read it otherwise with no context."""
-        hits = np.array([hit.start() for hit in re.finditer(re.escape(text), self.text)], np.int64)
-        starts, ends = self._padded
-        firsts, lasts = starts[:-1].searchsorted(hits), ends[:-1].searchsorted(hits + len(text))
-        is_whole = (starts[firsts] == hits) & (ends[lasts] == hits + len(text))
-        return np.stack([firsts, lasts])[:, is_whole]
+        def read(document: Document) -> tuple[Words, Keys]:
+            return (words := analyzer.words(document)), keys_of(words, english)
+
+        with analyzer.room_for_a_corpus():
+            both = list(analyzer.map_documents(read, self.documents, n_jobs=self._n_jobs))
+        return [words for words, _ in both], [keys for _, keys in both]
+
+    def _of_words(self, layer: Callable[[Words], np.ndarray], between: int) -> np.ndarray:
+        """Return a value for every word, and `between` after each document."""
+        values = map(layer, self.words)
+        return np.concatenate([np.append(own, own.dtype.type(between)) for own in values])
 
     @cached_property
-    def _padded(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.append(self.starts, -1), np.append(self.ends, -1)
+    def _text_starts(self) -> np.ndarray:
+        return np.append(0, self._starts[self._ids == END_OF_TEXT][:-1] + 1)
 
-    def _with_endings(self, lasts: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _negating(self) -> tuple[_Index, Runs]:
+        """The words as a table has them, and where each negated one and its negation end."""
+        analyzer = self._analyzer
+        blocks, keys = self._read(
+            analyzer if analyzer.negation else analyzer.variant(negation=True)
+        )
+        ends = [np.zeros((2, 1), np.int64)]
+        for words, shift in zip(blocks, self.shifts, strict=False):
+            lasts = dict(zip(*(each.tolist() for each in words.negated), strict=True))
+            lasts |= {verb: lasts[head] for head, _, verb in words.negations}
+            pairs = np.array(sorted(lasts.items()), np.int64).reshape(-1, 2)
+            ends.append(words.table.ends(words.ids)[pairs.T] + shift)
+        return _Index(keys, self.shifts), np.concatenate(ends, axis=1)
+
+    def _with_endings(self, ends: np.ndarray) -> np.ndarray:
         """Move on from a verb or adjective to the end of its inflection: 食べ to 食べました."""
-        growing = np.isin(self._kinds[lasts], _INFLECTING)
-        endings = [self._numbers.get(word_key(ending), -1) for ending in _ENDINGS]
+        inflects = self._of_words(lambda words: np.isin(words.kinds, _INFLECTING), False)
+        is_ending = self._of_words(lambda words: words.are("keys", "ENDING"), False)
+        following = self._starts.searchsorted(ends)
+        growing = (self._starts.take(following) == ends) & inflects.take(following - 1)
         for _ in range(_LONGEST_ENDING):
-            if not growing.any():
-                break
-            following = np.minimum(lasts + 1, len(self._keys) - 1)
-            growing &= np.isin(self._keys[following], endings) & ~self._is_negated[following]
-            growing &= self.starts[following] == self.ends[lasts]
-            lasts = lasts + growing
-        return lasts
+            growing &= is_ending.take(following)
+            following = following + growing
+            ends = np.where(growing, self._starts.take(following), ends)
+        return ends
+
+
+def _distinct(found: list[Runs]) -> Runs:
+    runs = np.concatenate(found, axis=1)
+    return runs.take(np.unique(runs[0] << 32 | runs[1] - runs[0], return_index=True)[1], 1)
+
+
+def _longest(found: list[Runs]) -> Runs:
+    """Return the runs in order, without those that lie inside another."""
+    if not found:
+        return _NO_RUNS
+    runs = np.concatenate(found, axis=1)
+    runs = runs.take(np.lexsort((-runs[1], runs[0])), 1)
+    is_new = np.ones(runs.shape[1], bool)
+    is_new[1:] = runs[1, 1:] > np.maximum.accumulate(runs[1, :-1])
+    return runs[:, is_new]
