@@ -17,14 +17,19 @@ def usual_kanji(text: str) -> str:
 def old_forms(text: str) -> dict[str, str]:
     """Return the usual form of each old kanji that stands for one in `text`."""
     used = set(usual_kanji(text))
-    return {old: new for new, *forms in word_lines("old_kanji") if new in used for old in forms}
+    return {old: new for old, new in _usual_forms().items() if new in used}
+
+
+@cache
+def _usual_forms() -> dict[str, str]:
+    from janlp.data import word_lines  # The normalizer starts sooner without pathlib.
+
+    return {old: new for new, *forms in word_lines("old_kanji") for old in forms}
 
 
 @cache
 def _replacer() -> Callable[[str], str]:
-    from janlp.data import word_lines  # The normalizer starts sooner without pathlib.
-
-    usual = {old: new for new, *forms in word_lines("old_kanji") for old in forms}
+    usual = _usual_forms()
     # `re` tests a class by table only below U+10000, so one range stands for all above it.
     basic = "".join(old for old in usual if old <= "\uffff")
     found = re.compile(f"[{basic}\U00020000-\U0003ffff]")
