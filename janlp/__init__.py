@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from janlp.files import read_texts as read_texts
     from janlp.files import write_lines as write_lines
     from janlp.files import write_table as write_table
+    from janlp.readings import furigana as furigana
     from janlp.readings import reading as reading
+    from janlp.readings import romaji as romaji
     from janlp.report import report as report
     from janlp.tasks.classification.classifier import Classifier as Classifier
     from janlp.tasks.clustering.clusterer import Clusterer as Clusterer
@@ -103,7 +105,7 @@ _EXPORTS = {
     "tasks.similarity.index": ["TextIndex"],
     "text.kana": ["to_hiragana", "to_katakana"],
     "features.encoder": ["Encoder"],
-    "readings": ["reading"],
+    "readings": ["furigana", "reading", "romaji"],
     "tasks.search.index": ["SearchIndex"],
     "features.chunks": ["Chunk", "chunk"],
     "tasks.sentiment.tables": ["sentiment", "opinions"],

@@ -15,6 +15,7 @@ COMMANDS = {
     "normalize": "text",
     "clean": "text",
     "sentences": "text",
+    "read": "text",
     "tokenize": "text",
     "terms": "text",
     "vectorize": "matrix",

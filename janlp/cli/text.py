@@ -5,6 +5,8 @@ from functools import partial
 from itertools import chain, count
 from typing import Any
 
+import click
+
 import janlp
 from janlp.cli.analysis import (
     analyzer_options,
@@ -28,6 +30,7 @@ from janlp.files.formats import suffix
 
 Work = Callable[..., Iterable[Any]]
 
+_PAGES = (".html", ".htm", ".xhtml")
 _WITH_LISTS = ("jsonl", "parquet")
 
 
@@ -55,7 +58,7 @@ def clean(source: Input, output: Output, settings: Settings) -> None:
     """
     cleaner = settings.cleaner()
     # A script, a comment or a book's header spans lines.
-    source.whole |= cleaner.aozora != "keep" or suffix(source.path) in (".html", ".htm", ".xhtml")
+    source.whole |= cleaner.aozora != "keep" or suffix(source.path) in _PAGES
     _rewrite(source, output, "cleaned", cleaner)
 
 
@@ -81,6 +84,48 @@ def sentences(source: Input, output: Output) -> None:
     else:
         names = ["sentence_number", "sentence"]
         output.table(table.add_rows(names, numbered, column=source.column))
+
+
+@command
+@input_options
+@output_options
+@click.option(
+    "--as",
+    "kind",
+    type=choice("reading", "furigana", "romaji", "slug"),
+    help="Katakana; kanji with their hiragana; Hepburn; or Hepburn for a URL.  "
+    "[default: reading, or furigana in HTML]",
+)
+@click.option("--html", is_flag=True, help="Write HTML ruby. -o NAME.html writes a whole page.")
+@tokenizer_options
+def read(source: Input, output: Output, kind: str | None, html: bool, settings: Settings) -> None:
+    """Give readings, furigana or romaji.
+
+    Lines give lines. A table keeps its columns and gains one named as --as says. The engine is
+    sudachi unless you choose another.
+    """
+    from janlp.readings.ruby import PAGE_START, ruby_html, ruby_text
+
+    is_page = suffix(output.path) in _PAGES
+    html |= is_page
+    kind = kind or ("furigana" if html else "reading")
+    tokenizer = settings.tokenizer(janlp.Tokenizer("sudachi"))
+    whole = janlp.reading if kind == "reading" else partial(janlp.romaji, slug=kind == "slug")
+
+    def written(text: str) -> str:
+        if kind == "furigana":
+            return (ruby_html if html else ruby_text)(janlp.furigana(text, tokenizer=tokenizer))
+        said = whole(text, tokenizer=tokenizer)
+        return ruby_html([(text, said.strip())]) if html else said
+
+    if not is_page:
+        _rewrite(source, output, kind, written)
+        return
+    if click.get_current_context().params["output_encoding"]:
+        raise click.UsageError("A page is always UTF-8; leave out --output-encoding.")
+    source.refuse_as(output.path)
+    paragraphs = (f"<p>{written(text)}</p>" for text in progress(source.texts()))
+    output.lines(chain([PAGE_START], paragraphs))
 
 
 @command

@@ -11,15 +11,15 @@ from janlp.text.inputs import as_text
 
 _HIRAGANA = "".join(map(chr, range(ord("ぁ"), ord("ゔ") + 1))) + "ゝゞ"
 _KATAKANA = "".join(map(chr, range(ord("ァ"), ord("ヴ") + 1))) + "ヽヾ"
-_TO_HIRAGANA = str.maketrans(_KATAKANA, _HIRAGANA)
-_TO_KATAKANA = str.maketrans(_HIRAGANA + "ゕゖ", _KATAKANA + "ヵヶ")
+TO_HIRAGANA = str.maketrans(_KATAKANA, _HIRAGANA)
+TO_KATAKANA = str.maketrans(_HIRAGANA + "ゕゖ", _KATAKANA + "ヵヶ")
 _HALF_WIDTH = re.compile("[ｦ-ﾝ][ｦ-ﾟ]*")
 _LOOSE_MARKS = str.maketrans("\u3099\u309a", "゛゜")
 
 # For matching, where the size of the sign in 霞ヶ関 and 霞ケ関, or 3ヵ月 and 3カ月, must not count.
 KANA_FOLDS = {
-    "hiragana": _TO_HIRAGANA | str.maketrans("ヵヶゕゖ", "かけかけ"),
-    "katakana": _TO_KATAKANA | str.maketrans("ヵヶゕゖ", "カケカケ"),
+    "hiragana": TO_HIRAGANA | str.maketrans("ヵヶゕゖ", "かけかけ"),
+    "katakana": TO_KATAKANA | str.maketrans("ヵヶゕゖ", "カケカケ"),
 }
 
 
@@ -38,7 +38,7 @@ def to_hiragana(text: str) -> str:
     >>> to_hiragana("霞ヶ関のラーメン")
     '霞ヶ関のらーめん'
     """
-    return _full_width(as_text(text)).translate(_TO_HIRAGANA)
+    return _full_width(as_text(text)).translate(TO_HIRAGANA)
 
 
 def to_katakana(text: str) -> str:
@@ -54,7 +54,7 @@ def to_katakana(text: str) -> str:
     >>> to_katakana("東京のらーめん")
     '東京ノラーメン'
     """
-    return _full_width(as_text(text)).translate(_TO_KATAKANA)
+    return _full_width(as_text(text)).translate(TO_KATAKANA)
 
 
 def _full_width(text: str) -> str:

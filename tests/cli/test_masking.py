@@ -29,6 +29,7 @@ RUNS = {
     "clean": [READ, "in.txt", "in.parquet -c 本文 -o out.parquet"]
     + [f"{READ} -o out.{suffix}" for suffix in ("jsonl", "xlsx", "tsv", "txt")],
     "sentences": [READ],
+    "read": [READ, f"{READ} --as romaji", f"{READ} --as furigana", f"{READ} -o out.html"],
     "tokenize": [READ, f"{READ} -f jsonl", f"{READ} -f conllu", "in.txt -f table"],
     "terms": [READ, "in.txt --synonyms groups.csv"],
     "vectorize": [f"{READ} -o out.npz --synonyms groups.csv"],

@@ -1,10 +1,14 @@
 """How numbers are said, alone and before a counter.
 
->>> say_number("3,600"), say_counted("3", "本", "ホン"), say_counted("10", "個", "コ")
-('サンゼンロッピャク', 'サンボン', 'ジュッコ')
+>>> say_number("3,600"), say_counted("3", COUNTERS["本"]), say_counted("20", COUNTERS["日"])
+('サンゼンロッピャク', ('サン', 'ボン'), ('ハツカ',))
 """
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from janlp.data import word_lines
 
 
 def _table(entries: str) -> dict[str, str]:
@@ -23,37 +27,17 @@ NUMBER = (
     rf"(?:{_FIGURES}|[{_DIGITS}十百千何数])(?:{_FIGURES}|[{_DIGITS}十百千万億兆]|(?<=[0-9])京)*"
 )
 
-# The counters that dictionaries misread after a number, with their plain readings first.
-_COUNTERS = (
-    "本:ホン/ボン/ポン 杯:ハイ/バイ/パイ 匹:ヒキ/ビキ/ピキ 票:ヒョウ/ビョウ/ピョウ "
-    "分:フン/プン/ブン 泊:ハク/パク 発:ハツ/パツ 歩:ホ/ポ 敗:ハイ/パイ 編:ヘン/ペン 品:ヒン/ピン "
-    "羽:ワ/バ/パ 人:ニン/リ 日:ニチ/カ 月:ガツ 年:ネン 時:ジ 円:エン 名:メイ 階:カイ/ガイ "
-    "軒:ケン/ゲン 足:ソク/ゾク 回:カイ 個:コ 件:ケン 歳:サイ 才:サイ 冊:サツ 点:テン 通:ツウ "
-    "頭:トウ 着:チャク 週:シュウ 周:シュウ 種:シュ 社:シャ 店:テン 室:シツ 席:セキ 食:ショク "
-    "色:ショク 曲:キョク 巻:カン 期:キ 基:キ 機:キ 校:コウ 区:ク 級:キュウ 勝:ショウ 章:ショウ "
-    "世:セイ 戦:セン 体:タイ 等:トウ 丁:チョウ 位:イ 話:ワ 度:ド 割:ワリ 畳:ジョウ つ:ツ "
-    "%:パーセント ヶ月:カゲツ ケ月:カゲツ か月:カゲツ カ月:カゲツ ヵ月:カゲツ 箇月:カゲツ "
-    "ヶ所:カショ ケ所:カショ か所:カショ カ所:カショ ヵ所:カショ 箇所:カショ 晩:バン 皿:サラ "
-    "箱:ハコ 袋:フクロ 組:クミ 部屋:ヘヤ 駅:エキ 粒:ツブ 桁:ケタ 切れ:キレ 口:クチ"
-)
-COUNTERS = {counter: sounds.split("/") for counter, sounds in _table(_COUNTERS).items()}
-_NATIVE_COUNTERS = ("晩", "皿", "箱", "袋", "組", "部屋", "駅", "粒", "桁", "切れ", "口")
+# The small ヶ and the カ of カ月 stand for a kanji.
+is_loanword = re.compile("[!-ÿμ]|[ァ-ヴ](?![一-鿿])").match
 _NATIVE = _table("一:ヒト 二:フタ 三:ミッ 四:ヨッ 五:イツ 六:ムッ 七:ナナ 八:ヤッ 九:ココノ")
 _DAYS = _table(
     "二:フツカ 三:ミッカ 四:ヨッカ 五:イツカ 六:ムイカ 七:ナノカ 八:ヨウカ 九:ココノカ "
     "十:トオカ 二十:ハツカ"
 )
-# Other sounds for a last 四, 七 or 九.
-_LAST_DIGITS = {
-    "人": {"四": "ヨ"},
-    "年": {"四": "ヨ"},
-    "円": {"四": "ヨ"},
-    "時": {"四": "ヨ", "七": "シチ", "九": "ク"},
-    "月": {"四": "シ", "七": "シチ", "九": "ク"},
-    "日": {"七": "シチ", "九": "ク"},
-}
 _K, _S_OR_T, _H, _P = "カキクケコ", "サシスセソタチツテト", "ハヒフヘホ", "パピプペポ"
-_VOICED_AFTER_N = _table("本:ボン 杯:バイ 匹:ビキ 票:ビョウ 軒:ゲン 足:ゾク 百:ビャク 千:ゼン")
+_VOICED_AFTER_N = _table(
+    "本:ボン 杯:バイ 匹:ビキ 票:ビョウ 軒:ゲン 足:ゾク 寸:ズン 尺:ジャク 百:ビャク 千:ゼン"
+)
 # Which last numerals are clipped to ッ before a loanword. Before most, only 十 is.
 _CLIPPED_BY_LOANWORD = {
     "キロ": "六十百",
@@ -63,6 +47,27 @@ _CLIPPED_BY_LOANWORD = {
 }
 
 
+class Counter(NamedTuple):
+    """What follows a number. words/counters.txt describes the fields."""
+
+    written: str
+    sounds: tuple[str, ...]
+    last_digits: tuple[str, ...] = ()
+    is_native: bool = False
+
+
+COUNTERS = {
+    written: Counter(
+        written,
+        tuple(field for field in fields if field[0] >= "ァ" and ":" not in field),
+        tuple(field for field in fields if ":" in field),
+        "native" in fields,
+    )
+    for written, *fields in word_lines("counters")
+}
+
+
+@lru_cache(maxsize=4096)
 def say_number(number: str) -> str:
     """Return the reading of a match of `NUMBER`."""
     return _said(_in_kanji(number))
@@ -73,39 +78,40 @@ def say_digits(number: str) -> str:
     return _said(number.translate(_AS_KANJI))
 
 
-def say_counted(number: str, counter: str, sound: str, *, loanword: bool = False) -> str:
-    """Return the reading of `number` and then `counter`, which alone is read as `sound`."""
-    kanji = _in_kanji(number)
-    if counter == "日" and kanji in _DAYS:
-        return _DAYS[kanji]
-    if counter == "日" and kanji.endswith("十四"):
-        return _said(kanji[:-1]) + _DAYS["四"]
-    if counter == "つ" and kanji in _NATIVE:
-        return _NATIVE[kanji] + sound
-    if kanji in ("一", "二") and counter in ("人", *_NATIVE_COUNTERS):
-        return _NATIVE[kanji] + ("リ" if counter == "人" else sound)
-    if other := _LAST_DIGITS.get(counter, {}).get(kanji[-1]):
-        return _said(kanji[:-1]) + other + sound
-    if loanword or counter in _NATIVE_COUNTERS:
+def say_counted(number: str, counter: Counter) -> tuple[str, ...]:
+    """Return the sounds of `number` and of `counter`, or one for both, as ハツカ is."""
+    kanji, word, sound = _in_kanji(number), counter.written, counter.sounds[0]
+    if word == "日" and kanji in _DAYS:
+        return (_DAYS[kanji],)
+    if word == "日" and kanji.endswith("十四"):
+        return (_said(kanji[:-1]) + _DAYS["四"],)
+    if word == "人" and kanji in ("一", "二"):
+        return (_NATIVE[kanji] + "リ",)
+    if (word == "つ" and kanji in _NATIVE) or (counter.is_native and kanji in ("一", "二")):
+        return _NATIVE[kanji], sound
+    for digit in counter.last_digits:
+        if digit[0] == kanji[-1]:
+            return _said(kanji[:-1]) + digit[2:], sound
+    if counter.is_native or is_loanword(word):
         clipped = next((v for k, v in _CLIPPED_BY_LOANWORD.items() if sound.startswith(k)), "十")
         clips = kanji[-1] in clipped and sound[0] in _K + _S_OR_T + _P
-        return (_said(kanji)[:-1] + "ッ" if clips else _said(kanji)) + sound
-    if (kanji[-1], counter) == ("三", "階"):
-        return _said(kanji) + "ガイ"
-    return _joined(_said(kanji), kanji[-1], counter, sound)
+        return _said(kanji)[:-1] + "ッ" if clips else _said(kanji), sound
+    if (kanji[-1], word) == ("三", "階"):
+        return _said(kanji), "ガイ"
+    return _joined(_said(kanji), kanji[-1], word, sound)
 
 
-def _joined(said: str, last: str, word: str, sound: str) -> str:
-    """Join a number that ends in the numeral `last` to a word, as イチ and ホン give イッポン."""
+def _joined(said: str, last: str, word: str, sound: str) -> tuple[str, str]:
+    """Fit a number that ends in the numeral `last` to a word, as in イッ and ポン."""
     first = sound[0]
     hardened = _P[_H.index(first)] + sound[1:] if first in _H else sound
     if last in ("一六八十百" if first in _K + _H else "一八十" if first in _S_OR_T else ""):
-        return said[:-1] + "ッ" + hardened
+        return said[:-1] + "ッ", hardened
     if said.endswith("ン"):
         if word in _VOICED_AFTER_N:
-            return said + (sound if last == "四" else _VOICED_AFTER_N[word])
-        return said + hardened
-    return said + sound
+            return said, sound if last == "四" else _VOICED_AFTER_N[word]
+        return said, hardened
+    return said, sound
 
 
 def _said(kanji: str) -> str:
@@ -113,7 +119,7 @@ def _said(kanji: str) -> str:
     for last, numeral in zip(f" {kanji}", kanji, strict=False):
         multiplies = numeral in "百千" and last in f"{_DIGITS}何"
         if multiplies or numeral in "兆京点":
-            sounds[-1] = _joined(sounds[-1], last, numeral, _SOUNDS[numeral])
+            sounds[-1:] = _joined(sounds[-1], last, numeral, _SOUNDS[numeral])
         else:
             sounds.append(_SOUNDS[numeral])
     return "".join(sounds)
