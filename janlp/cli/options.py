@@ -12,7 +12,7 @@ def lengths(source, output, n_jobs, settings):
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from functools import wraps
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -37,18 +37,38 @@ class _Option(click.Option):
 
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            self._refuse_repeats(ctx, args)
+            return super().parse_args(ctx, list(args))
+        except Exception:
+            # The message may quote an argument, so the masks are read past the mistake.
+            lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+            with suppress(Exception):
+                super().parse_args(lenient, args)
+                self._bundles["settings"](lenient.params)
+            raise
+
+    def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
         """Refuse a second value, as in `-c Q1 -c Q2`, for which click would drop the first."""
         given = self.make_parser(ctx).parse_args(list(args))[2]
         for each in given:
             takes_one = isinstance(each, click.Option) and not (each.multiple or each.is_flag)
             if takes_one and given.count(each) > 1:
                 raise click.UsageError(f"{each.opts[-1]} takes one value, but is given twice.", ctx)
-        return super().parse_args(ctx, args)
+
+    @property
+    def _bundles(self) -> dict[str, Function]:
+        return getattr(self.callback, "bundles", {})
 
     def invoke(self, ctx: click.Context) -> Any:
-        values = [each if isinstance(each, tuple) else (each,) for each in ctx.params.values()]
-        masking().arguments = [each for own in values for each in own if isinstance(each, str)]
-        return super().invoke(ctx)
+        typed = [each if isinstance(each, tuple) else (each,) for each in ctx.params.values()]
+        masking().arguments = [each for own in typed for each in own if isinstance(each, str)]
+        values = dict(ctx.params)
+        # The settings bring masks, which must hold for what is said of the other flags.
+        for name in sorted(self._bundles, key=lambda name: name != "settings"):
+            values[name] = self._bundles[name](values)
+        assert self.callback is not None
+        return ctx.invoke(self.callback, **values)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
@@ -71,7 +91,6 @@ def command(function: Function) -> click.Command:
             multiple=True,
             metavar="KIND",
             expose_value=False,
-            is_eager=True,  # What is said of the other arguments is masked too.
             callback=lambda *given: masking().ask(names_among(PLACEHOLDERS, *given)),
             help="Leave a placeholder word for a kind, and keep it out of all output: "
             "emails, phones, postal_codes, names, urls, ...",
@@ -108,17 +127,17 @@ def bundle(name: str, make: Function, parameters: Sequence[Decorator]) -> Decora
     """Return a decorator that adds `parameters`, and passes `make(**their values)` as `name`."""
 
     def decorate(function: Function) -> Function:
-        @wraps(function)
-        def bundled(**values: Any) -> Any:
-            own = {key: values.pop(key) for key in keys}
-            return function(**values, **{name: make(**own)})
-
-        added: list[click.Parameter] = vars(bundled).setdefault("__click_params__", [])
+        added: list[click.Parameter] = vars(function).setdefault("__click_params__", [])
         before = len(added)
         for parameter in reversed(parameters):
-            parameter(bundled)
+            parameter(function)
         keys = [str(parameter.name) for parameter in added[before:]]
-        return bundled
+
+        def made_from(values: dict[str, Any]) -> Any:
+            return make(**{key: values.pop(key) for key in keys})
+
+        vars(function)["bundles"] = {name: made_from, **getattr(function, "bundles", {})}
+        return function
 
     return decorate
 

@@ -247,6 +247,24 @@ def test_a_config_file_brings_its_masks(run, survey):
     assert run("normalize --config a.toml", "a@example.jp").out == "MAIL\n"
 
 
+@pytest.mark.parametrize("flags", ["--mask emails", "--remove emails", "--config a.toml"])
+@pytest.mark.parametrize(
+    ("mistake", "status"),
+    [
+        ("-k taro@example.jp", 2),
+        ("--to:taro@example.jp", 2),
+        ("taro@example.jp", 2),
+        ("-o taro@example.jp/a.csv", 1),
+        ("--output-encoding taro@example.jp", 1),
+    ],
+)
+def test_a_mistake_among_the_arguments_is_masked(fails, flags, mistake, status):
+    Path("a.toml").write_text('[cleaner]\nemails = "mask"')
+    assert "taro" in fails(f"keywords reviews.csv {mistake}", status=status)
+    for arguments in f"{flags} {mistake}", f"{mistake} {flags}":
+        assert "taro" not in fails(f"keywords reviews.csv {arguments}", status=status)
+
+
 def test_all_else_is_copied_as_typed(run, survey):
     row = run(f"clean {READ} {MASK},digits").rows[1]
     assert (row["ID"], row["日付"], row["話題"]) == ("001", "2024-02-15", "部屋")
