@@ -49,7 +49,7 @@ _URL = (
     rf"(?:(?=[Ａ-Ｚａ-ｚ０-９]){_WIDE_URL_REST}|(?:\w{{1,63}}+(?=\.(?:jp|com|net)\b))?{_URL_REST})"
     rf"|(?<![A-Za-z0-9@＠.\-_])(?:(?:www|WWW)\.(?=[A-Za-z0-9\-]++\.[A-Za-z])"
     rf"|(?:[a-z0-9\-]++\.){{1,5}}(?:{_HOST_ENDS})/(?=[A-Za-z0-9@~?#_])){_URL_REST}"
-    rf"|(?<![{_ALNUM}＠．－])ｗｗｗ．(?=[{_ALNUM}－]++．[{_LETTER}]){_WIDE_URL_REST})"
+    rf"|(?<![{_ALNUM}＠．－])ｗｗｗ[.．](?=[{_ALNUM}－]++[.．][{_LETTER}]){_WIDE_URL_REST})"
 )
 
 _NAME = f"[{_ALNUM}_＿]"
@@ -76,7 +76,7 @@ def _spans(pattern: Any, text: str) -> list[Span]:
 
 def urls(text: str) -> list[Span]:
     spans: list[Span] = []
-    if not ("/" in text or "／" in text or "www." in text or "WWW." in text or "ｗｗｗ．" in text):
+    if not ("/" in text or "／" in text or "www." in text or "WWW." in text or "ｗｗｗ" in text):
         return spans
     position = 0
     while (sign := compiled(_URL_SIGN).search(text, position)) and (

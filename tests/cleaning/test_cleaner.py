@@ -27,6 +27,7 @@ FOUND = {
         "⟦http：//example.com/～taro/⟧（公式）",
         "See ⟦https://example.com/a⟧. Or (⟦https://example.com/b_(film)⟧)!",
         "⟦https://example.com/a⟧！すごい⟦https://example.com/b⟧？",
+        "⟦ｗｗｗ.ｅｘａｍｐｌｅ.ｊｐ⟧です。楽しいｗｗｗ.ＯＫ",
         "⟦www.example.co.jp⟧か⟦ｗｗｗ．ｅｘａｍｐｌｅ．ｊｐ⟧か⟦pic.example.com/Ab1⟧",
         "⟦https://日本語.jp/a⟧と⟦https://example.jp/商品名/dp/B01?q=猫&p=2⟧です",
         "⟦https://example.jp/⟧参照。12/25まで",

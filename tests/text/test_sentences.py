@@ -72,6 +72,8 @@ SAMPLES = {
         "円周率は3.14です。¦https://example.com/?q=a を見て。",
         "価格.comとNode.jsと.NETをver.2.0で使う。",
         "ｈｔｔｐｓ：／／ｅｘａｍｐｌｅ．ｃｏｍ／？ｑ＝ａを見て。",
+        "詳細はｈｔｔｐｓ://ｅｘａｍｐｌｅ.ｃｏｍ/ａ.ｈｔｍｌです。¦価格.ｃｏｍでも見た。",
+        "連絡はＴａｒｏ.Ｙａｍａｄａ＠ＥＸＡＭＰＬＥ.ＪＰまで。¦これはＰＣ.¦次はＴＶ.",
         "連絡はtaro.yamada@example.co.jpまで。¦a != b とする。",
         "Mr. Smith met J. K. Rowling in the U.S. last year. ¦It rained! ¦Did it? ¦はい。",
         "Apple Inc.は新製品を出した。¦No. 1だ。",
