@@ -68,7 +68,7 @@ _QUOTED = r"""'[^']*'|"[^"]*"|「[^「」]*」"""
 _OR = ("または", "又は", "もしくは", "若しくは", "あるいは", "或いは")
 # Japanese has no spaces, so these need none, unless they would be part of a Latin word.
 _JOINER = rf"""{"|".join(_OR)}|(?-i:
-    (?:(?<![-.'\w])|(?<=[^\0-\x7f])|(?<=[A-Z0-9]{{2}}))(?:and|or|not)(?![-._a-z])
+    (?:(?<![-.'\w])|(?<=[^\0-\x7f])|(?<=[A-Z0-9]{{2}}))(?:[Aa]nd|[Oo]r|[Nn]ot)(?![-._a-z])
     |(?<![-._A-Z])(?:AND|OR|NOT)(?![-._A-Za-z]))"""
 _IN_WORD = rf"""(?!-{{1,2}}>|{_JOINER})[^\s()&|!,、<>=\[\]"「」]"""
 _TOKEN = re.compile(
