@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.files.cells import plain
@@ -14,6 +14,16 @@ from janlp.files.formats import FORMATS, input_format
 from janlp.files.header import Heading, is_number, keyed_table
 from janlp.files.source import Location, Source
 from janlp.files.table import Table
+
+
+class _Options(NamedTuple):
+    """How an input is to be read: see `read_table`."""
+
+    columns: Sequence[str]
+    encoding: str | None
+    separator: str | None
+    sheet: str | None
+    header_rows: int | None
 
 
 def read_table(
@@ -59,8 +69,8 @@ def read_table(
     (['番号', '回答'], [['0123', 'とても良い']])
     """
     columns = [columns] if isinstance(columns, str) else list(columns)
-    opened, format = _open(source, columns, format, encoding, separator, sheet, header_rows)
-    return _table(opened, format, columns, encoding, separator, sheet, header_rows)
+    options = _Options(columns, encoding, separator, sheet, header_rows)
+    return _table(*_open(source, format, options), options)
 
 
 def read_texts(
@@ -134,25 +144,19 @@ def read_batches(
     [['晴れ', '雨']]
     """
     columns = [] if column is None else [column]
-    opened, format = _open(source, columns, format, encoding, separator, sheet, header_rows)
+    options = _Options(columns, encoding, separator, sheet, header_rows)
+    opened, format = _open(source, format, options)
     streams = format == "jsonl" and header_rows is None
     if isinstance(opened, Source) and streams and column and not is_number(column):
         from janlp.files import jsonl
 
         return jsonl.text_batches(opened, column, encoding=encoding)
-    return _table(opened, format, columns, encoding, separator, sheet, header_rows).batches(column)
+    return _table(opened, format, options).batches(column)
 
 
-def _open(
-    location: Location,
-    columns: Sequence[str],
-    format: str | None,
-    encoding: str | None,
-    separator: str | None,
-    sheet: str | None,
-    header_rows: int | None,
-) -> tuple[Source | Path, str]:
+def _open(location: Location, format: str | None, options: _Options) -> tuple[Source | Path, str]:
     """Check the options, and return the input with its format."""
+    columns, encoding, separator, sheet, header_rows = options
     if not isinstance(location, str | os.PathLike):
         raise ArgumentTypeError(f"source must be a path or '-'; got {type(location).__name__}")
     if not os.fspath(location):
@@ -185,16 +189,8 @@ def _open(
     return source, format
 
 
-def _table(
-    source: Source | Path,
-    format: str,
-    columns: Sequence[str],
-    encoding: str | None,
-    separator: str | None,
-    sheet: str | None,
-    header_rows: int | None,
-) -> Table:
-    rows = _heading_and_rows(source, format, columns, encoding, separator, sheet, header_rows)
+def _table(source: Source | Path, format: str, options: _Options) -> Table:
+    rows = _heading_and_rows(source, format, options)
     heading = next(rows)
     table = Table(heading.names, ())
     table.title, table.format = list(heading.title), format
@@ -202,9 +198,9 @@ def _table(
     table._schema, table._rows, table._close = heading.schema, rows, rows.close
     table._sheet, table.other_names = heading.sheet, heading.other_names
     if isinstance(source, Source) and format == "text":
-        table._lines = _closing_after(source.line_batches(encoding), rows)
+        table._lines = _closing_after(source.line_batches(options.encoding), rows)
     try:
-        for column in columns:
+        for column in options.columns:
             table.index(column)
     except ArgumentError:
         table.close()
@@ -221,14 +217,9 @@ def _closing_after(
 
 
 def _heading_and_rows(
-    source: Source | Path,
-    format: str,
-    columns: Sequence[str],
-    encoding: str | None,
-    separator: str | None,
-    sheet: str | None,
-    header_rows: int | None,
+    source: Source | Path, format: str, options: _Options
 ) -> Generator[Any, None, None]:
+    columns, encoding, separator, sheet, header_rows = options
     # Each reader is imported only when it is needed, to keep start-up short.
     if isinstance(source, Path):
         from janlp.files import folder
