@@ -60,7 +60,7 @@ def hidden_values(texts: Iterable[str], cleaner: Any) -> Iterator[tuple[str, ...
     becomes = cleaner.replacements()
     values = {kind: "" for kind in ("phones", "postal_codes", "names", "digits") if kind in becomes}
     kinds = kinds_to_find(values, prying=())
-    plain = _only({kind: "remove" for kind in ("html", "aozora") if kind in becomes})
+    plain = _without_notation(becomes)
     for text in map(plain, texts):
         parts = (normalize("NFKC", text[start:end]) for start, end, _ in found(kinds, text))
         yield tuple(compiled(r"[^\w.]").sub("", part) for part in parts)
@@ -87,10 +87,7 @@ class Masks:
         self._anywhere = kinds_to_find(identifying, prying=PERSONAL)
         identifying.pop("names", None)
         self._in_places = kinds_to_find(identifying, prying=PERSONAL)
-        notation: dict[str, Any] = {
-            kind: "remove" for kind in ("html", "aozora") if kind in becomes
-        }
-        self._plain = _only(notation)
+        self._plain = _without_notation(becomes)
 
     @classmethod
     def of(cls, kinds: Iterable[str]) -> "Masks":
@@ -145,13 +142,10 @@ class Masks:
         if rewrites := self._plain.rewrites(text):
             # Markup can cut an address, as in a&#64;b.jp: look without it, and map the places back.
             if edits := found(kinds, rewrites[-1].text):
-                import numpy as np
-
-                firsts, lasts, words = zip(*edits, strict=True)
-                starts, ends = np.array(firsts), np.array(lasts)
+                spans = [(start, end) for start, end, _ in edits]
                 for rewrite in reversed(rewrites):
-                    starts, ends = rewrite.source_spans(starts, ends)
-                edits = list(zip(starts.tolist(), ends.tolist(), words, strict=True))
+                    spans = rewrite.listed_source_spans(spans)
+                edits = [(*span, word) for span, (*_, word) in zip(spans, edits, strict=True)]
                 text = apply_edits(text, spaced(text, edits)).text
             kinds = self._anywhere  # which can also stand inside a tag
         edits = found(kinds, text)
@@ -172,6 +166,10 @@ def told_apart(values: Iterable[str], hide: Callable[[str], str]) -> list[str]:
             uses[masked] = count = uses.get(masked, 0) + 1
             shown[value] = masked if count == 1 else f"{masked} {count}".strip()
     return [shown[value] for value in values]
+
+
+def _without_notation(kinds: Collection[str]) -> Cleaner:
+    return _only({kind: "remove" for kind in ("html", "aozora") if kind in kinds})
 
 
 def _only(actions: dict[str, Any]) -> Cleaner:

@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
-import numpy as np
-
 from janlp.cleaning.name_guesses import RULES, guessed_names
 from janlp.text.composing import with_usual_kana
 from janlp.text.finders import Span
@@ -32,11 +30,8 @@ def names(text: str) -> list[Span]:
     # A blanked part ends a word as a comma does, and bytes that are no text cannot be analyzed.
     usual = _in_usual_characters(_NO_TEXT.sub("、", text))
     spans = [*guessed_names(usual.text), *_certain_names(usual.text)]
-    if spans and usual.shifts:
-        starts, ends = usual.source_spans(*np.array(spans).T)
-        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
     joined: list[Span] = []
-    for start, end in sorted(spans):
+    for start, end in sorted(usual.listed_source_spans(spans)):
         if joined and start <= joined[-1][1]:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:

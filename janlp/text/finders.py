@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from janlp.text.characters import EMOJI, HIRAGANA, KANJI, KATAKANA
+from janlp.text.offsets import apply_edits
 from janlp.text.patterns import compiled, compiled_with_properties
 
 Span = tuple[int, int]
@@ -125,9 +126,4 @@ def word(placeholder: str, text: str) -> list[Span]:
 
 def blanked(text: str, spans: Iterable[Span]) -> str:
     """Return `text` at the same length, with nothing left to find in `spans`."""
-    parts: list[str] = []
-    position = 0
-    for start, end in spans:
-        parts += text[position:start], "\0" * (end - start)
-        position = end
-    return "".join(parts) + text[position:]
+    return apply_edits(text, ((start, end, "\0" * (end - start)) for start, end in spans)).text

@@ -45,6 +45,15 @@ class Rewrite(NamedTuple):
         # An empty span at a deletion would start after it and end before it.
         return np.minimum(starts, ends), ends
 
+    def listed_source_spans(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Like `source_spans`, for a list. It loads NumPy only if a span may move."""
+        if not (spans and self.shifts):
+            return spans
+        import numpy as np
+
+        starts, ends = self.source_spans(*np.array(spans).T)
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
     def text_positions(self, positions: "Positions") -> "Positions":
         """Map places in the source, which are inside no shift, to `text`."""
         if not self.shifts:

@@ -58,11 +58,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     text = as_text(text)
     if "\u3099" not in text and "\u309a" not in text:  # the sound marks of decomposed kana
         return _spans(text)
-    import numpy as np
-
     composed = with_usual_kana(text)
-    starts, ends = composed.source_spans(*np.array(_spans(composed.text)).T)
-    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+    return composed.listed_source_spans(_spans(composed.text))
 
 
 def _spans(text: str) -> list[Span]:

@@ -47,7 +47,7 @@ class Passage(NamedTuple):
 
     def as_written(self, start: int, end: int) -> Span:
         """Return where a span of `text` is in the text as written."""
-        return _mapped([(start, end)], self.shifts)[0]
+        return Rewrite(self.text, self.shifts).listed_source_spans([(start, end)])[0]
 
 
 class PassageMaker:
@@ -76,10 +76,10 @@ class PassageMaker:
         for row, (first, stop) in enumerate(pairwise(block.bounds.tolist())):
             # The rules also read letters, which must not depend on their width or composition.
             text, shifts = normalizer.rewrite(texts[row]) if normalizer else Rewrite(texts[row])
-            onward = [(c, d, a, b) for a, b, c, d in shifts]
+            onward = Rewrite(text, [(c, d, a, b) for a, b, c, d in shifts])
             own = slice(first, stop)
             if shifts:
-                moved = Rewrite(text, onward).source_spans(*(p[own] for p in block.places[:2]))
+                moved = onward.source_spans(*(p[own] for p in block.places[:2]))
                 starts[own], ends[own] = (places.tolist() for places in moved)
             for misread in _GOOD.finditer(text):
                 span = misread.span(misread.lastindex or 0)
@@ -87,7 +87,7 @@ class PassageMaker:
                 if at < stop and (starts[at], ends[at]) == span:
                     words[at] = good
             joined = self._joined(text, words[own], starts[own], ends[own], opens[own])
-            yield Passage(text, *joined, _mapped(negations.get(row, []), onward), shifts)
+            yield Passage(text, *joined, onward.listed_source_spans(negations.get(row, [])), shifts)
 
     def _negations(self, document: Document) -> dict[int, list[Span]]:
         words = self._negating.words(document)
@@ -163,13 +163,6 @@ def _opens_sentence(document: Document, block: TermBlock) -> list[bool]:
     opens = np.zeros(len(term_rows) + 1, bool)
     opens[(term_rows << 32 | block.places.starts).searchsorted(rows << 32 | starts)] = True
     return opens.tolist()
-
-
-def _mapped(spans: list[Span], shifts: Sequence[Shift]) -> list[Span]:
-    if not (spans and shifts):
-        return spans
-    starts, ends = Rewrite("", shifts).source_spans(*np.array(spans).T)
-    return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
 @lru_cache(maxsize=4)
