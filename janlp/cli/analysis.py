@@ -11,6 +11,7 @@ import click
 from janlp.cli.masking import masking
 from janlp.cli.options import bundle, choice, names_among, only_given, option
 from janlp.cli.settings import SECTIONS, Settings, read_config
+from janlp.cli.streams import keep_safe
 
 RULES = [name for name in SECTIONS["normalizer"] if name != "kana"]
 KINDS = [name for name in SECTIONS["cleaner"] if name != "placeholders"]
@@ -122,6 +123,8 @@ def _settings(config: str | None, **flags: Any) -> Settings:
     for name, names in ("user_words", ["none"]), ("stop_words", ["none", "japanese", "english"]):
         if name in flags:
             flags[name] = [each if each in names else Path(each) for each in flags[name]]
+    if flags.get("synonyms", "none") != "none":
+        flags["synonyms"] = Path(flags["synonyms"])
     normalizer = _by_flag(flags, {"rule": True, "no_rule": False})
     normalizer |= _take(flags, ["kana"])
     cleaner = _by_flag(flags, {action: action for action in ("remove", "mask", "keep")})
@@ -140,6 +143,7 @@ def _settings(config: str | None, **flags: Any) -> Settings:
     settings.more_user_words = list(flags.get("user_word", ()))
     if given := settings.cleaning():
         masking().add(settings.cleaner(), given)
+    keep_safe(settings.files())
     return settings
 
 

@@ -206,8 +206,6 @@ def evaluate(
     from janlp.tasks.classification.labels import as_classes, each_label, regrouped
 
     files = {name: output.beside(path) for name, path in targets.items() if path}
-    for file in files.values():
-        source.refuse_as(file.path)
     separator, classes = (
         _separator_for(classifier, separator_of_labels),
         classifier.classes_.tolist(),

@@ -157,8 +157,6 @@ def cluster(
     """
     from janlp.tasks.clustering.clusterer import OTHER
 
-    if summary:
-        source.refuse_as(summary)
     summary_file = output.beside(summary) if summary else None
     analyzer = settings.reader_analyzer() if settings else None
     clusterer = janlp.Clusterer(analyzer=analyzer, encoder=_found(encoder), **options)

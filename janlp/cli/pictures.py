@@ -24,8 +24,6 @@ class Picture:
         self._format = Path(plot).suffix[1:].lower()
         if self._format not in _FORMATS:
             raise click.UsageError("--plot takes a file that ends in .png, .svg or .pdf.")
-        if plot == click.get_current_context().params.get("output"):
-            raise click.UsageError(f"{plot} is named for two results.")
         import_module("janlp.plot.canvas")  # It says how to install what is missing.
 
     def draw(self, name: str, result: Any) -> None:

@@ -13,7 +13,7 @@ from janlp.cli.masking import masking
 from janlp.cli.options import choice, clusters_option, command, jobs_option, only_given, seed_option
 from janlp.cli.sentiment import aspects_option, words_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, file_option, input_options, refuse_replacing
+from janlp.cli.streams import Input, file_option, input_options
 from janlp.errors import ArgumentError
 
 
@@ -60,8 +60,6 @@ def report(
     from janlp.report.deliverable import MASKED, check_report_name
 
     source.refuse_as(output)
-    for path in filter(None, [rules, options["aspects"], options["words"]]):
-        refuse_replacing(path, output)
     if options["freq"] is not None and date is None:
         raise click.UsageError("--freq needs --date.")
     try:

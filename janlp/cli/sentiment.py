@@ -10,7 +10,7 @@ from janlp.cli.analysis import analyzer_options
 from janlp.cli.masking import masking
 from janlp.cli.options import command
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, input_options, output_options, refuse_replacing
+from janlp.cli.streams import Input, Output, input_options, output_options
 from janlp.files import Table
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def sentiment(source: Input, output: Output, words: str | None, settings: Settin
     Every row keeps its columns, and gains "label", "score", "request" and "evidence", the words
     that decided them. As text, the output is a label on each line.
     """
-    judge = _judge(settings, output, words=words)
+    judge = _judge(settings, words=words)
 
     def rows(texts: Iterator[str]) -> Iterator[list[Any]]:
         quoted, judged = tee(texts)
@@ -60,17 +60,15 @@ def opinions(source: Input, output: Output, settings: Settings, **lists: str | N
     from janlp.tasks.sentiment.tables import OPINION_COLUMNS
 
     source.refuse_as(output.path)
-    judge = _judge(settings, output, **lists)
+    judge = _judge(settings, **lists)
     found = (own for texts in source.bursts() for own in judge.opinions(texts))
     rows = ([row, *each] for row, own in enumerate(found, 1) for each in own)
     output.table(Table(list(OPINION_COLUMNS), rows))
 
 
-def _judge(settings: Settings, output: Output, **lists: Any) -> "Judge":
+def _judge(settings: Settings, **lists: Any) -> "Judge":
     from janlp.tasks.sentiment.tables import Judge
     from janlp.terms.analyzer import Analyzer
 
-    for path in filter(None, lists.values()):
-        refuse_replacing(path, output.path)
     lists["aspects"] = masking().groups(lists.get("aspects"))
     return Judge(analyzer=settings.analyzer(lambda: Analyzer(clean=True)), **lists)

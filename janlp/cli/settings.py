@@ -60,6 +60,12 @@ class Settings:
         for section, options in new.items():
             self._given[section] |= options
 
+    def files(self) -> list[Path]:
+        """Return the word lists and dictionaries that are named by their paths."""
+        values = (value for options in self._given.values() for value in options.values())
+        listed = (value if isinstance(value, list) else [value] for value in values)
+        return [each for own in listed for each in own if isinstance(each, Path)]
+
     def normalizer(self, default: Normalizer | None = None) -> Normalizer:
         return Normalizer(**_parameters(default) | self._given["normalizer"])
 

@@ -43,6 +43,9 @@ class Input:
         whole: bool,
     ) -> None:
         self.path = source
+        for name, target in targets().items():
+            if name != "output":  # which may be the input, with more columns
+                self.refuse_as(target)
         self.column = column
         self.whole = whole
         self._options: dict[str, Any] = {
@@ -127,7 +130,6 @@ class Output:
         """The format of table that was asked for, by a flag or by the file's name."""
         self._encoding = output_encoding and codec_name(output_encoding)
         self._raw = raw
-        self._taken = {Path(output).resolve()}
         if output == "-" and sys.stdout.isatty():
             # A progress bar would be drawn into the data.
             os.environ.setdefault("TQDM_DISABLE", "1")
@@ -174,9 +176,6 @@ class Output:
 
     def beside(self, path: str) -> "Output":
         """Return another file, to be written with the same options."""
-        if (resolved := Path(path).resolve()) in self._taken:
-            raise click.UsageError(f"{path} is named for two results.")
-        self._taken.add(resolved)
         return Output(path, self._encoding, self._raw, table_format(path))
 
     def takes_lines(self, source: Table) -> bool:
@@ -189,7 +188,7 @@ def _quoted(cell: str) -> str:
     return f"{without_contacts(masking().other(cell))!r:.200}"
 
 
-def refuse_replacing(source: str, target: str | os.PathLike[str]) -> None:
+def refuse_replacing(source: str | Path, target: str | os.PathLike[str]) -> None:
     if is_same_file(source, target):
         raise click.ClickException(f"{target} is the input, which would be lost")
     folder, path = Path(source).resolve(), Path(target).resolve()
@@ -210,6 +209,26 @@ class Target(click.Path):
         if not (folder := Path(value).parent).is_dir():
             raise FileNotFoundError(errno.ENOENT, "No such folder", os.fspath(folder))
         return super().convert(value, param, ctx)
+
+
+def targets() -> dict[str | None, str]:
+    """Return the files that this run writes, by their options. No two may be the same."""
+    context, named = click.get_current_context(), dict[str | None, str]()
+    for each in context.command.params:
+        if isinstance(each.type, Target) and (path := context.params.get(each.name or "")):
+            if Path(path).resolve() in [Path(other).resolve() for other in named.values()]:
+                raise click.UsageError(f"{path} is named for two results.")
+            named[each.name] = path
+    return named
+
+
+def keep_safe(lists: Iterable[str | Path]) -> None:
+    """Raise if a result would replace one of `lists`, or another file that an option reads."""
+    context = click.get_current_context()
+    read = (each.name for each in context.command.params if getattr(each.type, "exists", False))
+    for path in filter(None, [*lists, *(context.params.get(name or "") for name in read)]):
+        for target in targets().values():
+            refuse_replacing(path, target)
 
 
 def file_option(description: str, *, required: bool = True) -> Decorator:

@@ -50,8 +50,6 @@ def topics(
     Every row keeps its columns, and gains "topic" (the leading one) and its share of each topic,
     in "share_0" and on. Topic 0 is the largest.
     """
-    if summary:
-        source.refuse_as(summary)
     summary_file = output.beside(summary) if summary else None
     model = janlp.TopicModel(analyzer=settings.reader_analyzer(), **options)
     names = ["topic", *(f"share_{topic}" for topic in range(model.n_topics))]

@@ -10,14 +10,7 @@ from janlp.cli.console import say
 from janlp.cli.masking import masking
 from janlp.cli.options import COUNT, choice, command, jobs_option, only_given, option, seed_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import (
-    Input,
-    Output,
-    file_option,
-    input_options,
-    output_options,
-    refuse_replacing,
-)
+from janlp.cli.streams import Input, Output, file_option, input_options, output_options
 from janlp.files import Table
 
 
@@ -81,7 +74,6 @@ def similar(
 
     VECTORS is a file of 'janlp vectors train', word2vec, GloVe or fastText, or a folder with one.
     """
-    refuse_replacing(path, output.path)
     analyzer = settings.analyzer() if settings else None
     loaded = janlp.WordVectors.load(path, analyzer=analyzer, max_size=max_size, encoding=encoding)
     masking().adopt(loaded)

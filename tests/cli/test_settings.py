@@ -255,3 +255,22 @@ def test_a_lone_column_says_which_row_names_it(run):
     Path("answers.csv").write_text("猫が好き\n犬が好き\n", encoding="utf-8")
     assert "name: '猫が好き'" in run("terms answers.csv -f text").err
     assert not run("terms answers.csv -c 猫が好き -f text").err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "suggest-synonyms --synonyms list.csv -o list.csv",
+        "suggest-synonyms --config a.toml -o ./list.csv",
+        "suggest-user-words --user-words list.csv -o list.csv",
+        "frequencies --stop-words japanese --stop-words list.csv -o list.csv",
+        "cluster --synonyms list.csv --summary list.csv",
+        "terms --config a.toml -f text -o a.toml",
+    ],
+)
+def test_no_result_replaces_a_file_that_an_option_reads(fails, line):
+    files = {"list.csv": "宿,旅館\n", "a.toml": '[analyzer]\nsynonyms = "list.csv"'}
+    for name, content in files.items():
+        Path(name).write_text(content, encoding="utf-8")
+    assert "would be lost" in fails(f"{line} reviews.csv -c 本文")
+    assert {name: Path(name).read_text(encoding="utf-8") for name in files} == files
