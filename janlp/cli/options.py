@@ -21,7 +21,7 @@ import click
 import janlp
 from janlp.cleaning.cleaner import PLACEHOLDERS
 from janlp.cli.masking import masking
-from janlp.errors import check_choice
+from janlp.errors import JanlpError, check_choice
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
@@ -40,7 +40,7 @@ class _Command(click.Command):
         try:
             self._refuse_repeats(ctx, args)
             return super().parse_args(ctx, list(args))
-        except Exception:
+        except (click.UsageError, JanlpError, OSError):
             # The message may quote an argument, so the masks are read past the mistake.
             lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
             with suppress(Exception):
