@@ -61,16 +61,18 @@ def as_texts(texts: Iterable[Any], argument: str = "texts") -> Iterator[str]:
     return _checked(texts, argument)
 
 
-def check_collection(texts: object, argument: str) -> None:
-    # Each of these iterates, but over characters, keys or column names.
+def check_collection(values: object, argument: str, of: str = "texts") -> None:
+    """Raise unless `values` are texts, or what they are `of` instead: one for each text."""
+    # Each of these iterates, but over characters, keys or column names, or in no order.
     if (
-        isinstance(texts, str | bytes | PathLike | Mapping)
-        or hasattr(texts, "columns")
-        or not isinstance(texts, Iterable)
+        isinstance(values, str | bytes | PathLike | Mapping)
+        or (isinstance(values, set) and of != "texts")
+        or hasattr(values, "columns")
+        or not isinstance(values, Iterable)
     ):
         raise ArgumentTypeError(
-            f"{argument} must be a list, a generator or one column of texts, "
-            f"not a {type(texts).__name__}"
+            f"{argument} must be a list, a generator or one column of {of}, "
+            f"not a {type(values).__name__}"
         )
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from janlp.arrays import Floats
 from janlp.errors import ArgumentError, ArgumentTypeError
-from janlp.text.inputs import as_texts, is_missing, plain_value
+from janlp.text.inputs import as_texts, check_collection, is_missing, plain_value
 
 Label = str | int | float | bool
 Labels = Iterable[Label] | Iterable[Iterable[Label]]
@@ -123,14 +123,7 @@ def class_array(classes: list[Label]) -> NDArray[Any]:
 
 
 def _column(labels: Any) -> list[Any]:
-    if (
-        isinstance(labels, str | bytes | Mapping | set)
-        or hasattr(labels, "columns")
-        or not isinstance(labels, Iterable)
-    ):
-        raise ArgumentTypeError(
-            f"labels must be a list or one column of labels, not a {type(labels).__name__}"
-        )
+    check_collection(labels, "labels", of="labels")
     if getattr(labels, "ndim", 1) != 1:
         raise ArgumentTypeError(
             "labels must be one column, not a matrix. For several labels a text, pass a list for "

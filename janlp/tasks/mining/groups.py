@@ -7,16 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.errors import ArgumentError
 from janlp.tasks.classification.labels import merge_spellings
-from janlp.text.inputs import is_missing, plain_value
+from janlp.text.inputs import check_collection, is_missing, plain_value
 
 
 def group_column(groups: Iterable[Any]) -> pd.Series:
-    if isinstance(groups, str | bytes | dict | set) or hasattr(groups, "columns"):
-        groups = None  # type: ignore[assignment]
-    if not isinstance(groups, Iterable):
-        raise ArgumentTypeError("groups must be a list or one column, with a value for each text")
+    check_collection(groups, "groups", of="values")
     if isinstance(getattr(groups, "dtype", None), pd.CategoricalDtype):
         column = pd.Series(groups).reset_index(drop=True)  # Its categories give the order.
         blanks = [name for name in column.cat.categories if not str(name).strip()]
