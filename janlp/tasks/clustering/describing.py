@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
 from janlp.features.ranking import best
 from janlp.features.unit_vectors import unit_rows
@@ -35,15 +34,8 @@ def _commonest_terms(analysis: Analysis, members: np.ndarray) -> list[str]:
 
 def uses_of(analysis: Analysis, listed: list[list[str]], labels: np.ndarray) -> list[np.ndarray]:
     """Flag, for each cluster, which of its texts (rows) use which of its `listed` terms."""
-    terms = [term for own in listed for term in own]
-    numbers = dict(zip(analysis.terms.tolist(), range(len(analysis.terms)), strict=True))
-    if missing := [term for term in terms if term not in numbers]:  # New texts may spell it anew.
-        by_key = {analysis.key(term): number for term, number in numbers.items()}
-        numbers |= {term: by_key.get(analysis.key(term), -1) for term in missing}
-    columns = np.array([numbers[term] for term in terms], np.int64)
-    # One more column, which is empty, stands for -1.
-    padded = sparse.csr_matrix(analysis.cells, (len(analysis), len(analysis.terms) + 1))
-    uses, edges = padded[:, columns], np.cumsum([0, *map(len, listed)])
+    uses = analysis.counts_of(term for own in listed for term in own)
+    edges = np.cumsum([0, *map(len, listed)])
     return [
         uses[labels == cluster][:, first:stop].toarray() > 0
         for cluster, (first, stop) in enumerate(pairwise(edges))

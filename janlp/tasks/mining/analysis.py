@@ -15,6 +15,7 @@ import numpy as np
 from janlp.document.document import Documents, sentences_of
 from janlp.document.spellings import word_key
 from janlp.engines import tags
+from janlp.engines.segmenter import text_starts
 from janlp.errors import ArgumentError
 from janlp.features.arguments import checked_analyzer, shared_analyzer
 from janlp.features.counting import Counts, count_corpus
@@ -50,8 +51,8 @@ class Analysis:
             self.sentences = sentences_of(texts.blocks)
         corpus = _without_placeholders(corpus, analyzer)
         assert corpus.places is not None
-        self.terms, self.ids = _renumbered(corpus.terms, corpus.ids, self.key)
-        """The terms, and the number of the term at each use."""
+        self.terms, self.numbers, self.ids = _renumbered(corpus.terms, corpus.ids, self.key)
+        """The terms, each one's number by its key, and the number of the term at each use."""
         self.bounds = corpus.bounds
         """Text i has the uses `bounds[i]:bounds[i + 1]`."""
         self.starts, self.ends, self.kinds, _ = corpus.places
@@ -79,6 +80,14 @@ class Analysis:
 
         return sparse.csr_matrix(self.cells, (len(self), len(self.terms)))
 
+    def counts_of(self, terms: Iterable[str]) -> "sparse.csr_matrix":
+        """Return texts by `terms`, which these texts may lack, or spell in another way."""
+        from scipy import sparse
+
+        columns = np.array([self.numbers.get(self.key(term), -1) for term in terms], np.int64)
+        # One more column, which is empty, stands for -1.
+        return sparse.csr_matrix(self.cells, (len(self), len(self.terms) + 1))[:, columns]
+
     @cached_property
     def term_counts(self) -> np.ndarray:
         return np.bincount(self.ids, minlength=len(self.terms))
@@ -103,8 +112,7 @@ class Analysis:
     @cached_property
     def sentence_numbers(self) -> np.ndarray:
         """The sentence in which each use starts."""
-        lengths = np.fromiter(map(len, self.texts), np.int64, len(self)) + 1
-        offsets = lengths.cumsum() - lengths
+        offsets = text_starts(self.texts)
         openings = offsets[self.sentences[:, 0]] + self.sentences[:, 1]
         return openings[1:].searchsorted(offsets[self.rows] + self.starts, "right")
 
@@ -144,7 +152,7 @@ def _without_placeholders(corpus: Corpus, analyzer: Analyzer) -> Corpus:
 
 def _renumbered(
     terms: list[str], ids: np.ndarray, key: Callable[[str], str]
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, dict[str, int], np.ndarray]:
     """`terms` are in the order of their first use."""
     keys: dict[str, int] = {}
     merged = np.array([keys.setdefault(key(term), len(keys)) for term in terms], np.int64)
@@ -152,4 +160,6 @@ def _renumbered(
     by_count = np.argsort(-counts, kind="stable")
     commonest = by_count[np.unique(merged[by_count], return_index=True)[1]]
     order = np.argsort(-np.bincount(merged, counts), kind="stable")
-    return np.array(terms, object)[commonest[order]], order.argsort().astype(np.int32)[merged][ids]
+    numbers = order.argsort().astype(np.int32)
+    by_key = dict(zip(keys, numbers.tolist(), strict=True))
+    return np.array(terms, object)[commonest[order]], by_key, numbers[merged][ids]

@@ -83,7 +83,7 @@ def mentions_in(
 
 def _looked_up(analysis: Analysis, terms: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
     """Return the different `terms` as they were given, and their numbers or -1."""
-    numbers = {analysis.key(term): number for number, term in enumerate(analysis.terms)}
+    numbers = analysis.numbers
     given: dict[str, str] = {}
     for term in terms:
         key, read = analysis.key(analysis.analyzer.spell(term)), analysis.analyzer(term)

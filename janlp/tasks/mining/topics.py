@@ -130,11 +130,7 @@ class TopicModel(DefaultAnalyzerMixin, TextTransformerMixin, BaseEstimator):
         """Return `texts` by topics. A row sums to 1, or is all 0 if no topic has its terms."""
         check_is_fitted(self)
         analysis = analyze(as_texts(texts), self._analyzer, self.n_jobs)
-        numbers = {analysis.key(term): number for number, term in enumerate(analysis.terms)}
-        # One more column, which is empty, stands for the terms that these texts lack.
-        padded = sparse.csr_matrix(analysis.cells, (len(analysis), len(numbers) + 1))
-        columns = [numbers.get(analysis.key(term), -1) for term in self.terms_]
-        return self._mixes(len(analysis), *_weighted(padded[:, columns], self._rarity))
+        return self._mixes(len(analysis), *_weighted(analysis.counts_of(self.terms_), self._rarity))
 
     def summary(self) -> pd.DataFrame:
         """Return a row for each `topic`, with its `size`, `share`, `top_terms` and `typical_text`.
