@@ -23,6 +23,7 @@ _PARAGRAPH_END = r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\n(?=　)|[\f\u2029]"
 _CLAUSE_END = r"(?:[、､；;。！？!?]|(?<!\d)[，：]|[，：](?!\d)|[,:](?=\s))[」』）)】]*|\n"
 # Wi-Fi, 3.14 and a URL are one word each, however the engine cuts them.
 _LATIN_WORD = r"[!-~！-～]{2,}"
+_default_tokenizer = cache(Tokenizer)
 
 
 @public
@@ -155,8 +156,3 @@ def _letters(text: str) -> list[int]:
 
 def _code_points(text: str) -> list[int]:
     return list(range(len(text)))
-
-
-@cache
-def _default_tokenizer() -> Tokenizer:
-    return Tokenizer()

@@ -86,7 +86,7 @@ def _end(passage: Passage, marker: re.Match[str], first: int, stop: int) -> int 
     before, after = roles[first:at], roles[end : min(stop, end + REACH)]
     match marker.lastgroup:
         case "asked":
-            return end if _asks(passage, at, before, after) else None
+            return end if _asks(passage, at, after) else None
         case "favour":
             is_order = "?" not in marker[0]
             names = [word.name for word in words[first:at]]
@@ -118,7 +118,7 @@ def _end(passage: Passage, marker: re.Match[str], first: int, stop: int) -> int 
     return end
 
 
-def _asks(passage: Passage, at: int, before: str, after: str) -> bool:
+def _asks(passage: Passage, at: int, after: str) -> bool:
     name = passage.words[at].name
     around = passage.text[max(0, passage.starts[at] - 12) : passage.ends[at]]
     if _COURTESY.search(around) or (name == "べし" and re.match(r"\?[^.&]", after)):
