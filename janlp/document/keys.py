@@ -29,6 +29,7 @@ from janlp.document.document import Words
 from janlp.document.english import is_english
 from janlp.document.grammar import grammar
 from janlp.document.spellings import (
+    EASE,
     EXCLAMATIONS,
     kanji,
     match_key,
@@ -46,7 +47,7 @@ NOMINAL, CONTENT, FUNCTION = range(3)
 """What kind of word has a key. Hiragana that spell a noun may as well be particles."""
 
 _KINDS = dict.fromkeys(tags.NAMES.values(), NOMINAL)
-_KINDS |= dict.fromkeys(tags.VERB + tags.ADJECTIVE + tags.ADVERB + tags.INFLECTING_SUFFIX, CONTENT)
+_KINDS |= dict.fromkeys(tags.VERB + tags.ADJECTIVE + tags.INFLECTING_SUFFIX, CONTENT)
 _KINDS |= dict.fromkeys(tags.AUXILIARY + tags.CASE_PARTICLE + tags.LINKING_PARTICLE, FUNCTION)
 _KINDS[tags.FINAL_PARTICLE] = FUNCTION
 _IS_KATAKANA = re.compile("[ァ-ー]{4,30}").fullmatch
@@ -102,7 +103,8 @@ def keys_of(words: Words, english: Reducer | None = None) -> Keys:
 
 def own_key(entry: Entry) -> str:
     """Return the key of the word itself, in its dictionary form."""
-    return word_key(usual_lemma(entry))
+    lemma = usual_lemma(entry)
+    return word_key(EASE.get(lemma, lemma) if entry.kind == tags.INFLECTING_SUFFIX else lemma)
 
 
 def kind_of(entry: Entry) -> int:

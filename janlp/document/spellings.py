@@ -28,7 +28,7 @@ _POLITE = re.compile(
     "|返し|手洗い|中元|使い|決まり|手製|年玉|坊さん|世辞|機嫌|主人|握り|絞り|洒落|代わり|開き)$)"
 ).match
 _POLITE_KANA = re.compile("[おご]([ぁ-ゖ]{2,})").match
-_EASE = {"難い": "にくい", "辛い": "づらい", "ずらい": "づらい", "易い": "やすい"}
+EASE = {"難い": "にくい", "辛い": "づらい", "ずらい": "づらい", "易い": "やすい"}
 _SUFFIXED_VERB = re.compile("(.+)(にくい|づらい|やすい|難い|辛い|ずらい|易い)").fullmatch
 _TO_STEM = dict(zip("うくぐすつぬぶむる", "いきぎしちにびみり", strict=True))
 _FROM_STEM = {stem: ending for ending, stem in _TO_STEM.items()}
@@ -109,7 +109,7 @@ def standard_spelling(word: str) -> str:
         word = _without_polite_prefix(word)
         word = standards.get(word, word)
     if word[-1:] == "い" and word not in standards and (verb := _SUFFIXED_VERB(word)):
-        return _standard_stem(verb[1]) + _EASE.get(verb[2], verb[2])
+        return _standard_stem(verb[1]) + EASE.get(verb[2], verb[2])
     return word
 
 

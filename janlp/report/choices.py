@@ -159,10 +159,11 @@ class Choices:
             named = [each for each in family.terms if each in self._terms][:_PARTS]
             rest = [self._uses_of(each) for each in family.terms if each not in named]
             label = self.label(word)
+            own = [self.add(("found", word), label, family.own)] if len(family.own) else []
             total = self.total(
                 ("family", word),
                 self._words["family"].format(label) if word in shown else label,
-                [self._terms[each] for each in named],
+                own + [self._terms[each] for each in named],
                 np.concatenate([family.rest, *rest]),
             )
             self._records[total]["ofTerms"] = 1

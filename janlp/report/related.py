@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from janlp.document.keys import kana_nouns
+from janlp.document.keys import NOMINAL, kana_nouns
 from janlp.document.spellings import kanji, other_spellings, word_key
 from janlp.tasks.mining.analysis import Analysis
 from janlp.tasks.mining.finding import Finder
-from janlp.tasks.mining.sought import sought_terms
+from janlp.tasks.mining.sought import Sought, Target, sought_terms
 
 # A rarer term has a total only if it is part of another word.
 _ALWAYS_TOTALLED = 1000
+_LONGEST_COMPOUND = 20
 
 
 class Family(NamedTuple):
@@ -22,8 +23,9 @@ class Family(NamedTuple):
 
     terms: list[int]
     """The terms of which every use is one, such as its compounds and its negation."""
+    own: np.ndarray
+    """Those of the word's own term, if not all that the table counts under it are found."""
     rest: np.ndarray
-    """The other uses."""
 
 
 def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
@@ -40,43 +42,61 @@ def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
     [['京都', '京都駅', '京都駅_NEG'], ['京都駅', '京都駅_NEG']]
     """
     own = {term: number for number, term in enumerate(analysis.terms.tolist())}
-    words = _likely_terms(analysis, finder) + _other_nouns(analysis, finder)
-    found = [finder.find(sought) for sought in sought_terms(words, analysis.analyzer)]
-    sizes = [runs.shape[1] for runs in found]
+    terms, nouns = _likely_terms(analysis, finder), _other_nouns(analysis, finder)
+    sought = sought_terms(terms, analysis.analyzer)
+    sought += [Sought(noun, False, [Target(noun, NOMINAL)]) for noun in nouns]
+    found = list(map(finder.find, sought))
     uses = finder.places(np.concatenate(found, axis=1)).T
-    owners = np.arange(len(words)).repeat(sizes)
+    owners = np.arange(len(found)).repeat([runs.shape[1] for runs in found])
     holders = _holders(analysis, uses, owners)
     pairs, which, counts = np.unique(
         owners << 32 | holders + 1, return_inverse=True, return_counts=True
     )
-    pair_terms = (pairs & 0xFFFFFFFF) - 1
-    is_whole = (pair_terms >= 0) & (counts == analysis.term_counts[pair_terms])
-    whole_terms, rest = pair_terms[is_whole].tolist(), ~is_whole[which]
-    everyone = np.arange(len(words) + 1)
+    held = (pairs & 0xFFFFFFFF) - 1
+    is_whole = (held >= 0) & (counts == analysis.term_counts[held])
+    is_left, everyone = ~is_whole[which], np.arange(len(found) + 1)
     term_bounds = pairwise((pairs[is_whole] >> 32).searchsorted(everyone).tolist())
-    rest_bounds, uses = pairwise(owners[rest].searchsorted(everyone).tolist()), uses[rest]
+    left_bounds = pairwise(owners[is_left].searchsorted(everyone).tolist())
+    whole_terms, left, holders = held[is_whole].tolist(), uses[is_left], holders[is_left]
+    firsts = owners.searchsorted(everyone).tolist()
     result = {}
-    for word, (a, b), (c, d) in zip(words, term_bounds, rest_bounds, strict=True):
-        terms = sorted(whole_terms[a:b], key=lambda term: term != own.get(word))
-        if c < d or terms not in ([], [own.get(word)]):
-            result[word] = Family(terms, uses[c:d])
+    for word, first, (a, b), (c, d) in zip(
+        terms + nouns, firsts, term_bounds, left_bounds, strict=False
+    ):
+        number = own.get(word, -2)
+        inside = sorted(whole_terms[a:b], key=number.__ne__)
+        if c == d and inside in ([], [number]):
+            continue
+        if word not in own:  # A key is not for showing.
+            row, start, end = uses[first].tolist()
+            written = analysis.texts[row][start:end]
+            word = written if word_key(written) == word else word
+        is_own = holders[c:d] == number
+        result[word] = Family(inside, left[c:d][is_own], left[c:d][~is_own])
     return result
 
 
 def _likely_terms(analysis: Analysis, finder: Finder) -> list[str]:
-    uses, terms = dict(finder.nouns()), analysis.terms.tolist()
+    uses, keys = dict(finder.nouns()), list(map(word_key, analysis.terms))
+    pieces = {
+        key[start:end]
+        for key in keys
+        for start, end in combinations(range(min(len(key), _LONGEST_COMPOUND) + 1), 2)
+        if end - start < len(key)
+    }
+    rows = zip(analysis.terms.tolist(), keys, analysis.term_counts.tolist(), strict=True)
     return [
         term
-        for number, (term, count) in enumerate(zip(terms, analysis.term_counts, strict=True))
-        if number < _ALWAYS_TOTALLED or uses.get(word_key(term), count + 1) > count
+        for number, (term, key, count) in enumerate(rows)
+        if number < _ALWAYS_TOTALLED or (uses[key] > count if key in uses else key in pieces)
     ]
 
 
 def _other_nouns(analysis: Analysis, finder: Finder) -> list[str]:
-    """Return the nouns that no term is, and that the analyzer would not drop."""
+    """Return the keys of the nouns that no term is, and that the analyzer would not drop."""
     known = set(map(word_key, analysis.terms))
-    keys = (word_key(key) for key, _ in finder.nouns() if len(key) > 1 or kanji(key))
-    nouns = [key for key in dict.fromkeys(keys) if key not in known]
+    keys = (key for key, _ in finder.nouns() if len(key) > 1 or kanji(key))
+    nouns = [key for key in keys if key not in known and word_key(key) == key]
     kept = analysis.analyzer.analyze_batch(nouns, n_jobs=1)
     return [noun for noun, terms in zip(nouns, kept, strict=True) if terms]
 

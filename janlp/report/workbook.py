@@ -250,7 +250,8 @@ class _Sheets:
         totals, families = analysis.term_counts.copy(), self._findings.families
         for number, term in enumerate(analysis.terms):
             if family := families.get(term):
-                totals[number] = analysis.term_counts[family.terms].sum() + len(family.rest)
+                inside = analysis.term_counts[family.terms].sum()
+                totals[number] = inside + len(family.own) + len(family.rest)
         classes = (words.get(f"pos_{pos}", words["other"]) for pos in analysis.pos)
         return [
             self._term_column("term", analysis.terms),

@@ -126,6 +126,34 @@ def test_a_search_gives_the_total_of_kwic_and_its_breakdown(show):
     assert sorted(quoted(page)) == sorted(texts[:6])
 
 
+def test_a_search_finds_a_word_in_any_spelling_or_compound_and_no_other(show):
+    found = {
+        "蕎麦": ["おろしそば", "越前蕎麦"],
+        "カニ": ["蟹", "越前がに", "セイコガニ", "かにを食べた"],
+        "寿司": ["鯖寿司"],
+        "バス": ["マイクロバス"],
+        "チェックイン": ["チェック・イン"],
+        "自由が丘": ["自由ヶ丘"],
+        "桜井": ["櫻井"],
+        "横浜": ["橫浜"],
+        "トイレ": ["といれが汚い"],
+        "cafe": ["café"],
+        "埃っぽい": ["ほこりっぽい"],
+        "高い": ["高っ"],
+        "乗り換え": ["乗り換えなし", "乗換"],
+    }
+    others = ["駅のそばに", "確かに", "カニバリズム", "バスケット", "良い", "ビール"]
+    page = show(janlp.report([*(text for own in found.values() for text in own), *others]).html)
+    for query, texts in found.items():
+        look_up(page, query)
+        if page.locator("#parts button:visible").count():
+            page.locator("#parts button").first.click()
+        assert sorted(quoted(page)) == sorted(texts), query
+    for query in "カー", "ビル":
+        page.fill("#search", query)
+        assert page.locator("#found button").count() == 0
+
+
 def test_a_search_finds_the_term_under_which_a_spelling_or_inflection_is_counted(show):
     texts = ["綺麗な部屋", "道が狭い", "狭くない", "駅まで歩く", "カニを食べる", "服を着る", "宿代"]
     analyzer = janlp.Analyzer.for_reading(synonyms={"宿代": ["宿泊費"]})

@@ -51,47 +51,53 @@ def batches(documents: Iterator[Document]) -> Iterator[tuple[int, Documents]]:
 class _Index:
     """The stretches of some documents, by their keys."""
 
-    def __init__(self, keys: list[Keys], shifts: np.ndarray) -> None:
+    def __init__(self, keys: list[Keys], shifts: np.ndarray, onward: np.ndarray) -> None:
+        """`onward` gives, for each place, the next one that is not in white space."""
         numbers = TermNumbers()
         ids = np.concatenate([numbers(TermBlock(each.names, each.ids, shifts)) for each in keys])
         order = np.sort(ids.astype(np.int64) << 32 | np.arange(len(ids))) & 0xFFFFFFFF
         runs = [np.stack(each[3:]) + shift for each, shift in zip(keys, shifts, strict=False)]
-        self._runs = np.concatenate(runs, axis=1).take(order, 1)
+        starts, ends = np.concatenate(runs, axis=1).take(order, 1)
+        self._runs = np.stack([starts, ends, onward.take(ends)])
         self._kinds = np.concatenate([each.kinds for each in keys]).take(order)
         bounds = pairwise([0, *np.bincount(ids).cumsum().tolist()])
         self.places = dict(zip(numbers.vocabulary, bounds, strict=True))
         self._longest = max(map(len, self.places), default=0)
 
-    def runs(self, key: str, loosest_kind: int = FUNCTION) -> Runs:
+    def runs(self, key: str, loosest_kind: int = FUNCTION) -> np.ndarray:
+        """Return the starts and the ends of a key's stretches, and where the next words start."""
         own = slice(*self.places[key])
         runs = self._runs[:, own]
         return runs if loosest_kind == FUNCTION else runs[:, self._kinds[own] <= loosest_kind]
 
-    def chains(self, target: Target, follow: Callable[[np.ndarray, str], np.ndarray]) -> list[Runs]:
-        """Return the runs that meet `target`. `follow` tells where the next stretch must start."""
+    def counts(self, kind: int) -> Iterator[tuple[str, int]]:
+        """Yield each key that has stretches of one `kind`, with their number."""
+        so_far = np.append(0, (self._kinds == kind).cumsum())
+        counts = np.diff(so_far[np.array(list(self.places.values()), np.int64).reshape(-1, 2)])
+        return (pair for pair in zip(self.places, counts.ravel().tolist(), strict=True) if pair[1])
+
+    def chains(self, target: Target, *, is_spaced: bool) -> list[np.ndarray]:
+        """Return the runs that meet `target`. Unless it `is_spaced`, "no te" is no note."""
         keys, size = target.keys, len(target.keys)
         # For each place in the keys, the places up to which a key goes on towards their end.
         onward: dict[int, list[int]] = {size: []}
         for at in reversed(range(size)):
-            stops = range(at + 1, min(size, at + self._longest) + 1)
-            if own := [stop for stop in stops if stop in onward and keys[at:stop] in self.places]:
+            stops = (stop for stop in onward if stop - at <= self._longest)
+            if own := [stop for stop in stops if keys[at:stop] in self.places]:
                 onward[at] = own
-        reached: dict[int, list[Runs]] = {
+        reached = {
             stop: [self.runs(keys[:stop], target.loosest_kind)]
             for stop in onward.get(0, ())
             if not (target.is_cut and stop == size)
         }
         for at in range(1, size):
-            if not (so_far := [runs for runs in reached.pop(at, ()) if runs.size]):
-                continue
-            starts, ends = so_far[0] if len(so_far) == 1 else _distinct(so_far)
-            ends = follow(ends, keys[at - 1 : at + 1])
-            for stop in onward[at]:
-                if (runs := self.runs(keys[at:stop], target.loosest_kind)).size:
-                    following = runs.take(runs[0].searchsorted(ends), 1, mode="clip")
-                    if (fits := following[0] == ends).any():
-                        following[0] = starts
-                        reached.setdefault(stop, []).append(following[:, fits])
+            if so_far := reached.pop(at, None):
+                left = so_far[0] if len(so_far) == 1 else _distinct(so_far)
+                seam = 1 if keys[at - 1 : at + 1].isascii() and not is_spaced else 2
+                for stop in onward[at]:
+                    right = self.runs(keys[at:stop], target.loosest_kind)
+                    if left.size and right.size and (both := _adjoining(left, right, seam)).size:
+                        reached.setdefault(stop, []).append(both)
         return [runs for runs in reached.get(size, ()) if runs.size]
 
 
@@ -104,27 +110,19 @@ class Finder:
         edges = [np.append(0, words.table.ends(words.ids)) for words in self.words]
         self.shifts = np.cumsum([0, *(each[-1] + 1 for each in edges)])
         """Where each document starts. One character parts them, as it parts their texts."""
-        self._index = _Index(keys, self.shifts)
-        self._starts = np.concatenate(
-            [own + at for own, at in zip(edges, self.shifts, strict=False)]
-        )
+        shifted = zip(edges, self.shifts, strict=False)
+        self._starts = np.concatenate([own + shift for own, shift in shifted])
         self._ids = self._of_words(lambda words: words.ids, END_OF_TEXT)
-        is_shown = self._ids == END_OF_TEXT
-        is_shown |= self._of_words(lambda words: words.is_visible, False)
-        self._shown = is_shown.nonzero()[0]
-        self.word_starts = self._starts.take(self._shown)
+        is_shown = self._of_words(lambda words: words.is_visible, False)
+        is_shown |= self._ids == END_OF_TEXT
+        self.word_starts = self._starts[is_shown]
         """Of all but white space. What parts two texts counts as a word."""
-        self.word_ends = np.append(self._starts[1:], self.shifts[-1]).take(self._shown)
+        is_shown = is_shown.repeat(np.diff(self._starts, append=self.shifts[-1]))
+        self._onward = is_shown.nonzero()[0].take(is_shown.cumsum() - is_shown)
+        self._index = _Index(keys, self.shifts, self._onward)
 
     def find(self, sought: Sought) -> Runs:
         """Return the runs that are `sought`, in order. Of those that share an end, the longest."""
-
-        def follow(ends: np.ndarray, seam: str) -> np.ndarray:
-            if seam.isascii() and " " not in sought.text:  # "no te" is no note
-                return ends
-            at = self.word_ends.searchsorted(ends)
-            return np.where(self.word_ends.take(at) == ends, self.word_starts.take(at + 1), ends)
-
         indexes = [self._index]
         if sought.is_negated or sought.holds_negator:
             indexes.append(self._negating[0])
@@ -132,7 +130,7 @@ class Finder:
             runs
             for index in indexes
             for target in sought.targets
-            for runs in index.chains(target, follow)
+            for runs in index.chains(target, is_spaced=" " in sought.text)
         ]
         runs = _longest(found)
         if not (sought.is_negated and runs.size):
@@ -144,8 +142,7 @@ class Finder:
 
     def nouns(self) -> Iterator[tuple[str, int]]:
         """Yield each key that a noun or a part of one has, with the number of its uses."""
-        counts = ((key, self._index.runs(key, NOMINAL).shape[1]) for key in self._index.places)
-        return (pair for pair in counts if pair[1])
+        return self._index.counts(NOMINAL)
 
     def starts_of(self, part: str) -> np.ndarray:
         """Return where each "text", "sentence" or "paragraph", which is a line, starts."""
@@ -207,7 +204,7 @@ class Finder:
             lasts |= {verb: lasts[head] for head, _, verb in words.negations}
             pairs = np.array(sorted(lasts.items()), np.int64).reshape(-1, 2)
             ends.append(words.table.ends(words.ids)[pairs.T] + shift)
-        return _Index(keys, self.shifts), np.concatenate(ends, axis=1)
+        return _Index(keys, self.shifts, self._onward), np.concatenate(ends, axis=1)
 
     def _with_endings(self, ends: np.ndarray) -> np.ndarray:
         """Move on from a verb or adjective to the end of its inflection: 食べ to 食べました."""
@@ -222,16 +219,34 @@ class Finder:
         return ends
 
 
-def _distinct(found: list[Runs]) -> Runs:
+def _adjoining(left: np.ndarray, right: np.ndarray, seam: int) -> np.ndarray:
+    """Join the runs of `left` to those of `right` that start at their row `seam`."""
+    # A rare word is looked up among a common one's uses, never the other way round.
+    if right.shape[1] < left.shape[1]:
+        at = np.minimum(left[seam].searchsorted(right[0]), left.shape[1] - 1)
+        fits = left[seam][at] == right[0]
+        both, starts = right[:, fits], left[0][at[fits]]
+    else:
+        at = np.minimum(right[0].searchsorted(left[seam]), right.shape[1] - 1)
+        fits = right[0][at] == left[seam]
+        both, starts = right[:, at[fits]], left[0][fits]
+    both[0] = starts
+    return both
+
+
+def _distinct(found: list[np.ndarray]) -> np.ndarray:
+    """Return one run for each end, in order."""
     runs = np.concatenate(found, axis=1)
-    return runs.take(np.unique(runs[0] << 32 | runs[1] - runs[0], return_index=True)[1], 1)
+    return runs.take(np.unique(runs[1], return_index=True)[1], 1)
 
 
-def _longest(found: list[Runs]) -> Runs:
+def _longest(found: list[np.ndarray]) -> Runs:
     """Return the runs in order, without those that lie inside another."""
     if not found:
         return _NO_RUNS
-    runs = np.concatenate(found, axis=1)
+    runs = found[0][:2] if len(found) == 1 else np.concatenate(found, axis=1)[:2]
+    if runs.shape[1] == 1:
+        return runs
     runs = runs.take(np.lexsort((-runs[1], runs[0])), 1)
     is_new = np.ones(runs.shape[1], bool)
     is_new[1:] = runs[1, 1:] > np.maximum.accumulate(runs[1, :-1])

@@ -1,0 +1,121 @@
+"""One answer to "is this the same word?", for kwic, coding rules, tables and the report."""
+
+import pandas as pd
+import pytest
+
+import janlp
+from janlp import Analyzer, apply_codes, code_matches, frequencies, kwic
+
+# A word, texts that have it, and texts that only have its letters or its sound.
+WORDS = [
+    ("蕎麦", "おろしそば 越前蕎麦 そばが美味しい", "駅のそばに すぐそばの店"),
+    ("そば", "おろしそば 越前蕎麦 おそば", "そばかす"),
+    (
+        "カニ",
+        "蟹 越前がに セイコガニ ズワイガニ かにを食べた 夕食はかにでした",
+        "確かに カニバリズム",
+    ),
+    ("かに", "蟹 カニ 美味しいかにが", "確かに 誰かに聞く"),
+    ("土産", "土産物 おみやげ", "土木"),
+    ("寿司", "鯖寿司 回転寿司", "寿命"),
+    ("酒", "地酒 日本酒", "お洒落"),
+    ("バス", "マイクロバス 路線バス", "バスケット"),
+    ("駐車場", "無料駐車場", "駐車する場合"),
+    ("京都", "京都駅", "東京都"),
+    ("乗り換え", "乗り換えなし 乗換", "乗り物"),
+    ("チェックイン", "チェック・イン", "チェックアウト"),
+    ("チェック・イン", "チェックイン", "チェック"),
+    ("自由が丘", "自由ヶ丘 自由ケ丘", "自由な丘"),
+    ("霞ヶ関", "霞が関", "霞の関"),
+    ("桜井", "櫻井", "桜"),
+    ("横浜", "橫浜", "横"),
+    ("慶応", "慶應", "慶事"),
+    ("髙橋", "高橋", "高い橋"),
+    ("トイレ", "といれが汚い", "水をといれる"),
+    ("cafe", "caféで CAFÉ", "cafeteria"),
+    ("埃っぽい", "ほこりっぽい", "水っぽい"),
+    ("高い", "高っ たかい", "いたかい"),
+    ("分かりづらい", "わかり辛かった", "分かりやすい"),
+    ("良い", "いい よかった", "山田といいます"),
+    ("カー", "レンタカー", "良い スピーカー"),
+    ("ビル", "駅ビル", "ビール"),
+    ("note", "NOTE", "no\u3000te"),
+]
+
+
+@pytest.mark.parametrize(("word", "with_it", "without"), WORDS, ids=range(len(WORDS)))
+def test_kwic_and_a_rule_find_a_word_in_any_spelling_or_compound(tokenizer, word, with_it, without):
+    analyzer, wanted = Analyzer.for_reading(tokenizer), with_it.split(" ")
+    texts = wanted + without.split(" ")
+    assert [texts[row] for row in kwic(texts, word, analyzer=analyzer)["row"]] == wanted
+    met = apply_codes(texts, {"code": f'"{word}"'}, analyzer=analyzer)["code"]
+    assert met.tolist() == [text in wanted for text in texts]
+
+
+def test_a_match_inside_a_word_is_the_part_as_it_is_written():
+    texts = ["<b>ﾏｲｸﾛﾊﾞｽ</b>で", "地酒と鯖寿司"]
+    assert kwic(texts, "バス").values.tolist() == [[0, "<b>ﾏｲｸﾛ", "ﾊﾞｽ", "</b>で", 7, 10]]
+    assert kwic(texts, "寿司")[["row", "start", "end"]].values.tolist() == [[1, 4, 6]]
+
+
+def test_no_word_of_a_rule_is_lost_to_a_stop_list(tokenizer):
+    analyzer = Analyzer.for_reading(tokenizer)
+    met = apply_codes(["看板がない", "看板がある"], {"a": "near(看板-ない)"}, analyzer=analyzer)
+    assert met["a"].tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["店を回る", "店を周る"],
+        ["店を回れる", "店をまわれる"],
+        ["人が多い", "ひとが多い"],
+        ["自由が丘に行く", "自由ヶ丘に行く"],
+        ["髙橋に聞く", "高橋に聞く"],
+    ],
+)
+def test_a_table_gives_one_word_one_row(texts):
+    assert set(frequencies(texts)["count"]) == {2}
+
+
+def test_the_reports_totals_are_kwics(reviews, tmp_path):
+    texts = [*reviews["本文"], *["地酒と日本酒", "酒がない", "酒だ", "3人で来た", "人が多い"] * 9]
+    janlp.report(texts, language="en").save(tmp_path / "report.xlsx")
+    sheets = pd.read_excel(tmp_path / "report.xlsx", None)
+    [totals] = [sheet for sheet in sheets.values() if "Uses with compounds" in sheet]
+    terms = frequencies(texts)["term"][:200]
+    assert totals["Uses with compounds"][:200].tolist() == [
+        len(kwic(texts, term)) for term in terms
+    ]
+
+
+def test_code_matches_shows_forms_and_near_misses():
+    texts = [
+        "回転寿司と鯖寿司",
+        "お寿司、お寿司",
+        "回転寿司",
+        None,
+        "バスケット",
+        "バスとバスケット",
+    ]
+    table = code_matches(texts, {"食事": "寿司 and not 'まずい'", "交通": "near(バス-遅れる)"})
+    assert table.values.tolist() == [
+        ["食事", "寿司", "回転寿司", 2, True],
+        ["食事", "寿司", "鯖寿司", 1, True],
+        ["食事", "寿司", "お寿司", 1, True],
+        ["交通", "バス", "バス", 1, True],
+        ["交通", "バス", "バスケット", 1, False],
+    ]
+
+
+def test_code_matches_names_a_verb_by_its_dictionary_form_and_takes_no_texts():
+    table = code_matches(["食べた", "食べない", "たべます"], {"a": "食べる"})
+    assert table[["form", "texts"]].values.tolist() == [["食べる", 2], ["たべる", 1]]
+    empty = code_matches([], {"a": "猫"})
+    assert empty.empty and list(empty) == ["code", "word", "form", "texts", "matched"]
+
+
+def test_code_matches_shows_nothing_that_is_masked():
+    analyzer = Analyzer.for_reading(clean=janlp.Cleaner(names="mask"))
+    table = code_matches(["山田さんは山が好き", "山田さん"], {"a": "山"}, analyzer=analyzer)
+    assert table["form"].tolist() == ["山"]
