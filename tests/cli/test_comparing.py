@@ -75,3 +75,13 @@ def test_mistakes_are_named_and_nothing_is_lost(fails):
     assert "not both" in fails(f"trends {READ} -d 日付 -t 海 --codes rules.txt", status=2)
     assert "would be lost" in fails(f"trends {READ} -d 日付 --changes in.csv")
     assert "would be lost" in fails(f"codes {READ} --codes rules.txt -o rules.txt")
+
+
+def test_codes_tells_of_many_texts_that_a_word_left_out(run):
+    texts = ["バスで来た"] * 5 + ["バスケットをした"] * 4 + ["バスタブ"]
+    pd.DataFrame({"本文": texts}).to_csv("in.csv", index=False)
+    Path("rules.txt").write_text("*交通\nバス\n", encoding="utf-8")
+    assert run(f"codes {READ} --codes rules.txt").err.splitlines() == [
+        "交通: 5 texts, 50.0%",
+        "交通: バス does not match バスケット, which 4 other texts have",
+    ]
