@@ -12,6 +12,7 @@ import re
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate, chain, combinations
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -19,24 +20,34 @@ from unicodedata import normalize
 import ipadic
 import sudachipy
 import unidic_lite
-from derive_words import JAPANESE, KATAKANA, corpora, corpus, kanji, listed_lines, write
+from derive_words import (
+    JAPANESE,
+    KATAKANA,
+    LEAST_SHARE,
+    corpora,
+    corpus,
+    kanji,
+    listed_lines,
+    write,
+)
 
 from janlp import Tokenizer
+from janlp.data import word_lines
 from janlp.document.spellings import match_key, standard_spelling
 
 HIRAGANA = re.compile("[ぁ-ゖー]+").fullmatch
+KATAKANA_RUNS = re.compile("[ァ-ヺー]+").findall
 TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in TO_KATAKANA.items()}
 # The last sound of a noun at the start of a compound: さけ in さかぐら, あめ in あまぐも.
 OPENED = dict(zip("ケゲネメテセエ", "カガナマタザワ", strict=True))
-NOUN, NAME, VERB, ADJECTIVE, PIECE, FUNCTION = [
-    "noun",
-    "name",
-    "verb",
-    "adjective",
-    "piece",
-    "function",
-]
+# A verb's last kana, and the endings of its potential form, its noun and its short causative.
+DERIVED = {
+    row[2]: (row[3] + "る", row[1], row[0] + "す")
+    for row in "わいうえ かきくけ がぎぐげ さしすせ たちつて ばびぶべ まみむめ らりるれ".split()
+} | {"い": ("さ", "み", "め")}
+COMMON = 20  # uses in the corpora
+NOUN, NAME, VERB, ADJECTIVE, STEM, FUNCTION, OTHER = range(1, 8)
 
 
 class Entry(NamedTuple):
@@ -45,7 +56,7 @@ class Entry(NamedTuple):
     spelling: str
     reading: str
     lemma: str
-    kind: str
+    kind: int
     origin: str = ""  # "bus" for バス
     stratum: str = ""  # 和, 漢, 外 or 混
     voiced: str = ""  # the reading after another word, if it differs
@@ -57,7 +68,9 @@ def features(folder: str) -> Iterator[list[str]]:
     return csv.reader(filter(None, content[72 + trie_size + token_size :].decode().split("\0")))
 
 
-def kind_of(pos: tuple[str, ...] | list[str], form: str) -> str | None:
+def kind_of(pos: tuple[str, ...] | list[str], form: str) -> int | None:
+    if pos[1] == "数詞":
+        return None
     if pos[1] == "固有名詞":
         return None if pos[2] == "人名" else NAME
     if pos[0] == "名詞" and pos[1] in ("普通名詞", "一般", "サ変接続", "副詞可能"):
@@ -66,8 +79,9 @@ def kind_of(pos: tuple[str, ...] | list[str], form: str) -> str | None:
         return FUNCTION
     if pos[0] in ("動詞", "形容詞") and form == "終止形-一般":
         return VERB if pos[0] == "動詞" else ADJECTIVE
-    is_stem = form in ("*", "語幹-一般") or (pos[0], form) == ("動詞", "連用形-一般")
-    return PIECE if is_stem and pos[0] not in ("感動詞", "補助記号", "記号") else None
+    if pos[0] in ("動詞", "形容詞"):
+        return STEM if form in ("語幹-一般", "連用形-一般") else None
+    return None if "記号" in pos[0] else OTHER
 
 
 def read_unidic() -> set[Entry]:
@@ -135,8 +149,12 @@ class Lexicon:
             self.by_spelling[entry.spelling].append(entry)
         self.noun_uses: dict[str, Counter[str]] = defaultdict(Counter)
         self.class_uses: dict[str, Counter[str]] = defaultdict(Counter)
+        self.readings: dict[str, Counter[str]] = defaultdict(Counter)
         for (lemma, reading, upos), count in uses.items():
-            self.class_uses[lemma][upos] += count
+            if upos != "PROPN":
+                self.readings[lemma][unvoiced(reading)] += count
+            if upos != "NUM":  # Tables leave numerals out: the ひと of ひとつ.
+                self.class_uses[lemma][upos] += count
             if upos == "NOUN":
                 self.noun_uses[lemma][unvoiced(reading)] += count
         # Each noun's spellings, the commonest first.
@@ -160,6 +178,13 @@ class Lexicon:
             if spelling == entry.lemma or kanji(spelling) or len(self.lemmas(spelling)) == 1
         )
 
+    def count(self, entry: Entry) -> int:
+        """Count a spelling of any class, where it has the entry's reading."""
+        reading, readings = unvoiced(entry.reading), self.readings[entry.spelling]
+        if entry.kind in (VERB, ADJECTIVE):
+            return sum(count for each, count in readings.items() if each.startswith(reading[:-1]))
+        return readings[reading]
+
     def lemmas(self, spelling: str) -> set[str]:
         return {entry.lemma for entry in self.nouns(spelling)}
 
@@ -177,46 +202,61 @@ class Lexicon:
         return next(filter(kanji, spellings), spellings[0])
 
 
+def kana_weights(lexicon: Lexicon, noun: Entry) -> dict[str, float]:
+    """Weigh a noun as the meaning of each of its kana. Chinese words are seldom in kana."""
+    spellings, count = lexicon.spellings[noun.lemma, noun.reading], lexicon.noun_count(noun)
+    hiragana = noun.reading.translate(TO_HIRAGANA)
+    listed = {hiragana, noun.reading}.intersection(spellings)
+    used = [kana for kana in listed if lexicon.noun_uses[kana]]
+    if not all(
+        lexicon.is_usual_reading(s, noun.reading) for s in (lexicon.written(noun), noun.lemma)
+    ):
+        # 玩具 is mostly read otherwise, and still means おもちゃ. 側 does not mean そば.
+        return dict.fromkeys(used, count) if len(kanji(noun.lemma)) > 1 else {}
+    if noun.stratum == "漢" and len(noun.lemma) == 1:
+        return {}
+    weights = {hiragana: count / 100} if count >= COMMON else {}
+    if noun.stratum == "漢":
+        return weights | dict.fromkeys([*used, *listed.intersection(weights)], count / 10)
+    if noun.spelling in (noun.voiced, noun.voiced.translate(TO_HIRAGANA)):
+        weights[noun.spelling] = count / 100
+    return weights | dict.fromkeys(listed, count + 2)
+
+
 def kana_nouns(lexicon: Lexicon) -> list[list[str]]:
     """List the nouns that kana may stand for."""
     weights: dict[str, Counter[str]] = defaultdict(Counter)
     for entry in lexicon.unidic:
         if entry.kind != NOUN or len(entry.reading) < 2:
             continue
-        noun, count = lexicon.written(entry), lexicon.noun_count(entry)
-        if not count or not lexicon.is_usual_reading(noun, entry.reading):
-            continue
-        spellings = lexicon.spellings[entry.lemma, entry.reading]
-        hiragana = entry.reading.translate(TO_HIRAGANA)
-        shares = {}
-        if hiragana in spellings:
-            shares[hiragana] = 0.1 if entry.stratum == "漢" else 1
-        elif count >= 10:
-            shares[hiragana] = 0.01
-        if entry.reading in spellings and entry.stratum != "外":
-            shares[entry.reading] = 0.1 if entry.stratum == "漢" else 1
-        if entry.voiced and entry.spelling == entry.voiced.translate(TO_HIRAGANA):
-            shares[entry.spelling] = 0.1
-        if entry.voiced == entry.spelling:
-            shares[entry.spelling] = 0.1
-        for kana, share in shares.items():
-            weights[kana][noun] = max(weights[kana][noun], share * (count + 5))
-    lines = {}
-    for kana, found in sorted(weights.items()):
+        # The corpora lack many fish, plants and foods, which are known by their katakana.
+        is_species = entry.spelling == entry.reading and len(lexicon.lemmas(entry.spelling)) == 1
+        if lexicon.noun_count(entry) or (is_species and entry.stratum == "和"):
+            noun = lexicon.written(entry)
+            for kana, weight in {} if HIRAGANA(noun) else kana_weights(lexicon, entry).items():
+                weights[kana][noun] = max(weights[kana][noun], weight)
+    loanwords = {
+        match_key(entry.spelling).rstrip("ー")
+        for entry in lexicon.unidic
+        if entry.kind == NOUN and entry.stratum == "外" and KATAKANA(entry.spelling)
+    }
+    nouns = {}
+    for kana, found in weights.items():
         uses = lexicon.class_uses[kana]
-        is_loanword = KATAKANA(kana) and any(e.stratum == "外" for e in lexicon.nouns(kana))
-        if is_loanword or uses.total() - uses["NOUN"] - uses["PROPN"] > 20 + 10 * uses["NOUN"]:
-            continue
-        least = 0.1 * max(found.values())
-        nouns = [match_key(noun) for noun, weight in found.most_common() if weight >= least]
-        lines[match_key(kana)] = [noun for noun in nouns if noun != match_key(kana)]
-    return [[kana, *dict.fromkeys(nouns)] for kana, nouns in sorted(lines.items()) if nouns]
+        is_noun = uses.total() - uses["PROPN"] <= COMMON + 10 * uses["NOUN"]
+        if is_noun and match_key(kana) not in loanwords:
+            least = 0.1 * max(found.values())
+            nouns[kana] = [noun for noun, weight in found.most_common() if weight >= least]
+    for item in chain.from_iterable(listed_lines("kana_nouns")):
+        kana, *nouns[kana] = re.split("[=,]", item)
+    keyed = {match_key(kana): [kana, *found] for kana, found in sorted(nouns.items())}
+    lines = (list(dict.fromkeys(map(match_key, line))) for line in keyed.values())
+    return sorted(line for line in lines if len(line) > 1)
 
 
-class Piece(NamedTuple):
-    spelling: str
-    sound: str  # as it is read in the compound
-    entry: Entry | None
+class Part(NamedTuple):
+    noun: str
+    sound: str  # as the longer word reads it, or nothing if it has another reading there
 
 
 class Splitter:
@@ -224,92 +264,109 @@ class Splitter:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        # For a short noun: whether most words that hold it mean it, and the words that differ.
-        self.judged = {
-            noun: (sign, set(words)) for noun, sign, *words in listed_lines("kanji_parts")
+        self.listed: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for nouns, sign, *words in listed_lines("kanji_parts"):
+            for noun in nouns.split("/"):
+                self.listed[noun][sign] = words
+
+    def verdict(self, noun: str, spellings: set[str]) -> bool | None:
+        """Tell whether the model-written list finds `noun` in a word, if it lists the noun."""
+        if noun not in self.listed:
+            return None
+        found = {
+            sign: any(word in spelling for word in words for spelling in spellings)
+            for sign, words in self.listed[noun].items()
         }
+        return found.get("+", False) or not found.get("-", True)
 
-    def cuts(self, spelling: str, reading: str, is_first: bool = True) -> Iterator[list[Piece]]:
-        """Yield the ways to cut a word into words whose readings join to its own."""
-        for end in range(1, len(spelling) + 1):
-            head, rest = spelling[:end], spelling[end:]
-            for entry in self.lexicon.by_spelling.get(head, ()):
-                if entry.kind not in (NOUN, NAME, PIECE) and head not in ("の", "ノ", "ヶ"):
-                    continue
-                sounds = {entry.reading} if is_first else voicings(entry.reading)
-                if rest:
-                    sounds |= {s[:-1] + OPENED.get(s[-1], "ッ") for s in sounds if len(s) > 1}
-                for sound in filter(reading.startswith, sorted(sounds)):
-                    piece = Piece(head, sound, entry)
-                    if not rest and sound == reading and not is_first:
-                        yield [piece]
-                    elif rest and is_first:
-                        tails = self.cuts(rest, reading[len(sound) :], False)
-                        yield from ([piece, *tail] for tail in tails)
-                    elif rest:
-                        for last in self.lexicon.by_spelling.get(rest, ()):
-                            if reading[len(sound) :] in voicings(last.reading):
-                                yield [piece, Piece(rest, reading[len(sound) :], last)]
+    def spans(self, word: str) -> Iterator[tuple[int, int]]:
+        """Yield the stretches of a word that cross none of Sudachi's cuts."""
+        units = self.lexicon.cuts.get(word, [word])
+        edges = {0, *accumulate(map(len, units))}
+        for start, end in combinations(range(len(word) + 1), 2):
+            is_inside = not any(start < edge < end for edge in edges)
+            if end - start < len(word) and (is_inside or {start, end} <= edges):
+                yield start, end
 
-    def is_sound(self, whole: Entry, pieces: list[Piece]) -> bool:
-        """Tell whether a cut is more than a coincidence of sounds."""
-        spellings = [piece.spelling for piece in pieces]
-        if whole.spelling in self.lexicon.cuts:
-            return spellings == self.lexicon.cuts[whole.spelling]
-        if KATAKANA(whole.spelling):
-            origins = [piece.entry.origin for piece in pieces]
-            if whole.origin:
-                return all(origins) and "".join(origins) == whole.origin
-            return min(map(len, spellings)) > 2 and all(origins)
-        # Scraps of kana are too easily words.
-        return all(
-            kanji(each) or len(each) > 1 or each in "おごのノヶ" for each in spellings
-        ) and all(
-            kanji(a[-1] + b[0]) or bool(KATAKANA(a)) != bool(KATAKANA(b)) or kanji(a) or a in "おご"
-            for a, b in zip(spellings, spellings[1:], strict=False)
+    def sound(self, whole: Entry, start: int, end: int, noun: Entry) -> str:
+        """Return the noun's reading as it is heard in the whole, if it is."""
+        is_last = end == len(whole.spelling)
+        sounds = voicings(noun.reading) if start else {noun.reading}
+        if not is_last and len(noun.reading) > 1 and noun.reading[-1] in OPENED:
+            sounds |= {sound[:-1] + OPENED[sound[-1]] for sound in sounds}
+        before, after = ".+" if start else "", "" if is_last else ".+"
+        heard = (
+            each for each in sorted(sounds) if re.fullmatch(before + each + after, whole.reading)
         )
+        return next(heard, "")
 
-    def keeps_meaning(self, whole: Entry, piece: Piece) -> bool:
-        entry = piece.entry
-        if entry.kind == NAME:
-            return len(entry.spelling) > 1 and self.lexicon.class_uses[entry.spelling]["PROPN"] > 20
-        if entry.kind != NOUN or self.lexicon.noun_count(entry) < 2 or len(entry.reading) < 2:
+    def is_set_off(self, word: str, start: int, end: int) -> bool:
+        """Tell whether more than a coincidence of sounds shows a word at this place."""
+        part = word[start:end]
+        if kanji(part):  # but for 手入 in 手入れ
+            return not re.match("[きぎしちみりれけげめえい](?![ぁ-ゖ])", word[end:])
+        if KATAKANA(part) and part in KATAKANA_RUNS(word):
+            return len(part) > 1
+        # Hiragana after a kanji may be its ending.
+        if len(part) > 2 and not start and kanji(word[end]) and word in self.lexicon.lemmas(word):
+            return True
+        return len(part) > 1 and part in self.lexicon.cuts.get(word, ())
+
+    def is_loan_part(self, whole: Entry, start: int, end: int, noun: Entry) -> bool:
+        """Tell micro + bus from basket. Short pieces join by chance, as car and pet do."""
+        rest = whole.spelling[:start] or whole.spelling[end:]
+        is_long = end - start > 2 and (len(rest) > 2 or self.verdict(rest, {whole.spelling}))
+        if not (noun.origin and is_long and len(rest) + end - start == len(whole.spelling)):
             return False
-        if len(piece.spelling) == 1:
-            return entry.stratum == "和" and self.lexicon.is_usual_reading(*entry[:2])
-        return True
+        others = [each.origin for each in self.lexicon.by_spelling.get(rest, ()) if each.origin]
+        joined = [other + noun.origin if start else noun.origin + other for other in others]
+        return whole.origin in joined if whole.origin else bool(joined)
 
-    def pieces(self, whole: Entry) -> list[Piece]:
-        cuts = [c for c in self.cuts(whole.spelling, whole.reading) if self.is_sound(whole, c)]
-        fewest = min(map(len, cuts), default=0)
-        found = [
-            piece
-            for cut in cuts
-            for piece in cut
-            if len(cut) == fewest and self.keeps_meaning(whole, piece)
-        ]
-        return found
+    def parts(self, whole: Entry, usual: set[str]) -> Iterator[Part]:
+        """Yield the nouns that a spelling shows. `usual` has the word's main spellings."""
+        word, lexicon = whole.spelling, self.lexicon
+        for start, end in self.spans(word) if self.verdict("*", usual) else ():
+            part = word[start:end]
+            verdict = self.verdict(part, usual | {word})
+            nouns = [
+                noun
+                for noun in lexicon.nouns(part)
+                if lexicon.noun_count(noun) >= 2 and lexicon.is_usual_reading(part, noun.reading)
+            ]
+            sounds = {noun: self.sound(whole, start, end, noun) for noun in nouns}
+            if verdict is not None:
+                if verdict:
+                    yield Part(part, max(sounds.values(), default=""))
+                continue
+            for noun, sound in sounds.items():
+                # One kanji may be a mere sound, or a verb without its ending.
+                is_plain = noun.stratum == "和" and len(sound) > 1 and len(noun.lemma) == 1
+                if len(part) == 1 and not is_plain:
+                    continue
+                if (sound and self.is_set_off(word, start, end)) or (
+                    KATAKANA(word) and self.is_loan_part(whole, start, end, noun)
+                ):
+                    yield Part(part, sound)
 
-    def parts(self, spellings: list[Entry]) -> dict[str, dict[str, str]]:
-        """For each spelling of one word, map its parts to the nouns that they stand for."""
-        first = spellings[0]
-        written = self.lexicon.written(first)
-        model = next((each for each in spellings if each.spelling == written), first)
-        shared = self.pieces(model)
+    def shown(self, spelling: str, parts: list[Part]) -> dict[str, str]:
+        """Map the letters of each part in one spelling of a word to the part."""
         found = {}
-        for whole in spellings:
-            own = self.pieces(whole) if kanji(whole.spelling) and whole != model else []
-            parts = {}
-            for piece in shared:
-                kana = piece.sound, piece.sound.translate(TO_HIRAGANA)
-                for spelling in piece.spelling, *kana:
-                    if spelling in whole.spelling:
-                        parts.setdefault(spelling, piece.spelling)
-            for piece in own:
-                if kanji(piece.spelling):
-                    parts.setdefault(piece.spelling, piece.spelling)
-            found[whole.spelling] = parts
+        for noun, sound in sorted(parts, key=lambda part: not kanji(part.noun)):
+            kana = [sound, sound.translate(TO_HIRAGANA)] if len(sound) > 1 else []
+            if letters := next((each for each in [noun, *kana] if each in spelling), None):
+                found.setdefault(letters, noun)
         return found
+
+
+def is_worth_a_line(lexicon: Lexicon, letters: str, noun: str, is_main: bool) -> bool:
+    """Tell whether a part earns a line for a spelling that the corpora lack."""
+    if letters != noun:  # ズワイガニ, since カニ is often in kana
+        plain = unvoiced(letters).translate(TO_KATAKANA)
+        kana = {letters, plain, plain.translate(TO_HIRAGANA)}
+        return sum(lexicon.noun_uses[each].total() for each in kana) > 1
+    is_verbal = kanji(noun) and HIRAGANA(noun[-1])
+    least = COMMON if is_verbal else 2
+    return (is_main or len(noun) > 1) and lexicon.noun_uses[noun].total() >= least
 
 
 def parts(lexicon: Lexicon) -> list[list[str]]:
@@ -318,21 +375,129 @@ def parts(lexicon: Lexicon) -> list[list[str]]:
     for entry in lexicon.entries:
         if entry.kind == NOUN and not entry.voiced:
             words[entry.lemma, entry.reading].setdefault(entry.spelling, entry)
-    for spellings in words.values():
-        entries = list(spellings.values())
-        if not lexicon.noun_count(entries[0]):
-            entries = [each for each in entries if each.spelling == each.lemma]
-        for whole, found in splitter.parts(entries).items() if entries else ():
-            lines[match_key(whole)] |= {match_key(a): match_key(b) for a, b in found.items()}
+    for (lemma, reading), entries in words.items():
+        first = next(iter(entries.values()))
+        count, usual = lexicon.noun_count(first), {lemma, lexicon.written(first)}
+        mains = (first._replace(spelling=spelling) for spelling in sorted(usual))
+        shared = [part for main in mains for part in splitter.parts(main, usual)]
+        for spelling, entry in entries.items():
+            # Kana alone could be another word of that sound.
+            is_ambiguous = not kanji(spelling) and len(lexicon.lemmas(spelling)) > 1
+            if is_ambiguous or not lexicon.is_usual_reading(spelling, reading):
+                continue
+            own = [] if spelling in usual else splitter.parts(entry, usual)
+            for letters, noun in splitter.shown(spelling, [*shared, *own]).items():
+                is_used = lexicon.uses(spelling, reading) > 0
+                if is_used or is_worth_a_line(
+                    lexicon, letters, noun, count > 0 or spelling in usual
+                ):
+                    lines[spelling].setdefault(letters, noun)
+    for noun, signs in splitter.listed.items():
+        for word in signs.get("+", ()):  # names too, and words that no dictionary has whole
+            lines[word].setdefault(noun, noun)
+    keyed = defaultdict(dict)
+    for whole, found in sorted(lines.items()):
+        for letters, noun in found.items():
+            if match_key(letters) in match_key(whole) and letters != whole:
+                keyed[match_key(whole)][match_key(letters)] = match_key(noun)
     return [
         [whole, *(part if part == noun else f"{part}={noun}" for part, noun in found.items())]
-        for whole, found in sorted(lines.items())
-        if found
+        for whole, found in sorted(keyed.items())
     ]
 
 
+class Joiner:
+    """Finds the spellings of one word that spellings.txt leaves apart."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.words: dict[tuple[str, str], dict[str, Entry]] = defaultdict(dict)
+        self.senses: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        for entry in lexicon.unidic:
+            if entry.kind != STEM and not entry.voiced:
+                self.words[entry.lemma, entry.reading].setdefault(entry.spelling, entry)
+                self.senses[entry.spelling].add((entry.lemma, entry.reading))
+
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """Yield a word's usual spelling with each other one."""
+        for entries in self.words.values():
+            written = [entry for entry in entries.values() if kanji(entry.spelling)]
+            usual = max(written, key=self.lexicon.count, default=None)
+            if not usual or self.lexicon.count(usual) < 2:
+                continue
+            # A noun's row takes in all its readings: 人 is also read ニン.
+            is_noun = usual.kind == NOUN and self.lexicon.is_usual_reading(*usual[:2])
+            for other in entries.values() if is_noun or self.is_plain(usual) else ():
+                if other != usual and self.is_plain(other) and self.is_same(usual, other):
+                    yield usual.spelling, other.spelling
+
+    def is_plain(self, entry: Entry) -> bool:
+        """Tell whether a spelling is nearly always this one content word."""
+        spelling, lexicon = entry.spelling, self.lexicon
+        kinds = {each.kind for each in lexicon.by_spelling[spelling]}
+        if FUNCTION in kinds or entry.kind == NAME:
+            return False
+        if kanji(spelling):
+            total = lexicon.readings[spelling].total()
+            is_alone = len(self.senses[spelling]) == 1
+            return is_alone or lexicon.count(entry) >= LEAST_SHARE * total > 0
+        counts = Counter()
+        for sense in self.senses[spelling]:
+            for each in self.words[sense].values():
+                if kanji(each.spelling):
+                    counts[standard(each.spelling)] += lexicon.count(each) + 1
+                elif each.stratum == "外" or not kanji(each.lemma):  # kana are its own spelling
+                    counts[each.lemma] += lexicon.count(each) + 1
+        own = (each.spelling for each in self.words[entry.lemma, entry.reading].values())
+        most = max(counts[standard(each)] for each in own if kanji(each))
+        return len(spelling) > 1 and NAME not in kinds and most >= 0.9 * counts.total()
+
+    def is_same(self, usual: Entry, other: Entry) -> bool:
+        count, other_count = self.lexicon.count(usual), self.lexicon.count(other)
+        if not kanji(other.spelling):
+            classes = [self.lexicon.class_uses[each.spelling] for each in (usual, other)]
+            if len({max(uses, key=uses.get) for uses in classes if uses}) > 1:
+                return False
+            if HIRAGANA(other.spelling) and (usual.stratum != "漢" or len(other.spelling) > 2):
+                return count >= COMMON or len(self.senses[other.spelling]) == 1
+            return usual.stratum == "和" and other_count > 0
+        own, others = kanji(usual.spelling), kanji(other.spelling)
+        if own <= others or others <= own:
+            return len(own | others) > 1 and (other_count > 0 or count >= COMMON)
+        return usual.kind in (VERB, ADJECTIVE) and count >= COMMON and other_count <= count / 20
+
+    def derived(self, usual: str, other: str) -> Iterator[tuple[str, str]]:
+        """Yield the forms that follow a verb or adjective: 回れる and まわれる, 楽しみ and 愉しみ."""
+        if usual[-1] == other[-1] and any(e.kind in (VERB, ADJECTIVE) for e in self.entries(usual)):
+            for ending in DERIVED.get(usual[-1], ()):
+                form, other_form = usual[:-1] + ending, other[:-1] + ending
+                if set() < self.senses[other_form] <= self.senses[form]:
+                    yield form, other_form
+
+    def entries(self, spelling: str) -> list[Entry]:
+        return self.lexicon.by_spelling.get(spelling, [])
+
+
 def same_words(lexicon: Lexicon) -> list[list[str]]:
-    return [["回る", "周る"], ["回れる", "まわれる", "周れる"], ["人", "ひと"]]
+    """List the further groups of spellings, the standard one first."""
+    joiner = Joiner(lexicon)
+    listed = [each.split("/") for line in listed_lines("same_words") for each in line]
+    earlier = [each for line in listed_lines("spellings") for each in line if "/" not in each]
+    alone = {*earlier, *(group[0] for group in listed if len(group) == 1)}
+    pairs = [(usual, other) for usual, *others in listed for other in others]
+    pairs += [pair for pair in joiner.pairs() if alone.isdisjoint([*pair, *map(standard, pair)])]
+    known = [(usual, other) for usual, *others in word_lines("spellings") for other in others]
+    common = [pair for pair in pairs + known if lexicon.readings[pair[0]].total() >= COMMON]
+    pairs += [form for pair in common for form in joiner.derived(*pair) if alone.isdisjoint(form)]
+    groups, usual_of = defaultdict(list), {}
+    for pair in pairs:
+        usual, other = map(standard, pair)
+        usual = usual_of.get(usual, usual)
+        # A spelling goes to one word only, so that no chain of them joins two words.
+        if other != usual and other not in usual_of and other not in groups:
+            usual_of[other] = usual
+            groups[usual].append(other)
+    return sorted([usual, *others] for usual, others in groups.items())
 
 
 def main() -> None:
