@@ -13,7 +13,7 @@ from janlp.cli.mining import group_option, rounded, top_option, writes_frame
 from janlp.cli.options import COUNT, Decorator, command, jobs_option, option
 from janlp.cli.pictures import Picture, plot_options
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, Target, input_options, output_options, refuse_replacing
+from janlp.cli.streams import Input, Output, Target, input_options, output_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,7 +71,6 @@ def codes(
     from janlp.tasks.mining.codes import Coding
     from janlp.tasks.mining.matches import Forms
 
-    _refuse_writing(rules)
     coding = Coding(rules, settings.reader_analyzer())
     names, forms = list(coding.words), Forms(coding, with_compounds=False)
     lines: list[str] = []
@@ -128,8 +127,7 @@ def trends(
 
     "total" is the period's texts.
     """
-    for target in filter(None, [output.path, changes]):
-        source.refuse_as(target)
+    source.refuse_as(output.path)
     changes_file = output.beside(changes) if changes else None
     texts, dates = source.columns(date)
     counted, options = _counted(texts, **options)
@@ -174,13 +172,6 @@ def _counted(
         return texts, options | {"terms": chosen, "analyzer": analyzer}
     if terms:
         raise click.UsageError("Give --codes or --term, not both.")
-    _refuse_writing(rules)
     met = janlp.apply_codes(texts, rules, analyzer=analyzer, n_jobs=options["n_jobs"])
     met.columns = masking().names(met.columns)
     return met, options
-
-
-def _refuse_writing(rules: str) -> None:
-    given = click.get_current_context().params
-    for target in filter(None, map(given.get, ["output", "changes"])):
-        refuse_replacing(rules, target)

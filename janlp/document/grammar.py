@@ -98,7 +98,9 @@ class Grammar:
                 actions.append(rule.fields["join"])
         # `re` skips quickly to a likely word only if the whole pattern opens with one set.
         source = f"[{''.join(sorted(set(''.join(firsts))))}](?:{'|'.join(branches)})"
-        return self.compile(source), actions
+        if (pattern := self.compile(source)).groupindex:
+            raise GrammarError(f"{self.name}: a rule that joins cannot name a part of itself")
+        return pattern, actions
 
     def compile(self, source: str, rule: str | None = None) -> re.Pattern[Any]:
         """Compile over characters if `rule` is made of lists and quotes, and else over words."""

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from janlp import Analyzer, Tokenizer
+from janlp.data import FOLDER
 from janlp.document.classes import classifier
 from janlp.document.document import Document
 from janlp.document.grammar import GRAMMARS, Grammar, GrammarError, grammar
@@ -103,6 +105,20 @@ def test_a_joining_rule_opens_with_one_word(pattern):
         rules.joining(())
 
 
+def test_a_joining_rule_names_no_part():
+    with pytest.raises(GrammarError, match="cannot name a part"):
+        Grammar("test", "NOUN = pos: noun\nrule: NOUN last=(NOUN)\n  join: noun").joining(())
+
+
 def test_a_rule_with_an_option_is_off_without_it():
     assert Analyzer(compounds=True)("利用しやすい") == ["利用", "する", "やすい"]
     assert Analyzer(compounds=True, set_words=True)("利用しやすい") == ["利用しやすい"]
+
+
+def test_the_rule_that_contributing_adds_passes_and_joins():
+    page = (Path(__file__).parents[2] / "CONTRIBUTING.md").read_text(encoding="utf-8")
+    added = page.partition("## Adding a rule")[2].split("```")[1].removeprefix("text")
+    rules = Grammar("test", added + (FOLDER / "grammar/compounds.txt").read_text(encoding="utf-8"))
+    assert matches(rules, "typical_of", "福井らしい料理") == [(0, 5)]
+    assert matches(rules, "typical_of", rules.rules["typical_of"].fields["no"]) == []
+    assert rules.joining(())[1][1] == "adjective"
