@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from janlp.tasks.mining.tables import frequencies as frequencies
     from janlp.tasks.mining.tables import group_terms as group_terms
     from janlp.tasks.mining.tables import keywords as keywords
+    from janlp.tasks.mining.times import to_dates as to_dates
     from janlp.tasks.mining.topics import TopicModel as TopicModel
     from janlp.tasks.mining.trends import trend_changes as trend_changes
     from janlp.tasks.mining.trends import trends as trends
@@ -96,6 +97,7 @@ _EXPORTS = {
     "tasks.mining.codes": ["apply_codes"],
     "tasks.mining.matches": ["code_matches"],
     "tasks.mining.crosstabs": ["correspondence", "crosstab"],
+    "tasks.mining.times": ["to_dates"],
     "tasks.mining.topics": ["TopicModel"],
     "tasks.mining.trends": ["trend_changes", "trends"],
     "tasks.mining.concordance": ["kwic"],

@@ -31,7 +31,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _YEARS = range(1868, 2200)
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _EXCEL_CENTURY_ENDS = 30
-_JAPAN = timezone(timedelta(hours=9))
+JAPAN = timezone(timedelta(hours=9))
 _LONGEST = 100
 
 _WEEKDAY = r"\([^()]{1,9}\)|[月火水木金土日]曜日?|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]?"
@@ -80,13 +80,9 @@ def read_dates(dates: Iterable[Any], freq: str = "D") -> np.ndarray:
     A time and its zone are dropped, and a Unix time gives the day in Japan. A month or year alone
     is read, as its first day, only if the periods of `freq` are that long.
     """
-    is_column = isinstance(dates, Iterable) and not hasattr(dates, "columns")
-    if not is_column or isinstance(dates, str | bytes | dict | set):
-        raise ArgumentTypeError("dates must be a list or one column, with a value for each text")
     if isinstance(dates, pd.Series | pd.Index | np.ndarray) and dates.dtype.kind == "M":
         return pd.DatetimeIndex(dates).tz_localize(None).to_numpy().astype("datetime64[D]")
-    values = dates.tolist() if isinstance(dates, pd.Series) else dates
-    cells = [each if isinstance(each, str) else cell_text(plain_value(each)) for each in values]
+    cells = date_cells(dates)
     numbers, typed = pd.factorize(np.array(cells, object))
     # Time stamps all differ, but their days are few.
     renumbered, days = pd.factorize(np.array(list(map(_without_time, typed)), object))
@@ -97,12 +93,29 @@ def read_dates(dates: Iterable[Any], freq: str = "D") -> np.ndarray:
             read.append(_date(text, freq, day_first, plain_lengths))
         except ValueError as error:
             row = int((numbers == number).argmax())
-            # The digits of 2024/2/30 would be hidden as a phone number's.
-            shown = text if _fields(text) else without_contacts(cells[row])
-            raise ArgumentError(
-                f"the date in row {row + 1} (dates[{row}]), {shown!r:.60}, {error}"
-            ) from None
+            raise unreadable(row, cells[row], str(error)) from None
     return np.array(read, "datetime64[D]")[numbers]
+
+
+def date_cells(dates: Iterable[Any]) -> list[str]:
+    """Check a column of dates, and return each as text."""
+    is_column = isinstance(dates, Iterable) and not hasattr(dates, "columns")
+    if not is_column or isinstance(dates, str | bytes | dict | set):
+        raise ArgumentTypeError("dates must be a list or one column, with a value for each row")
+    values = dates.tolist() if isinstance(dates, pd.Series) else dates
+    return [each if isinstance(each, str) else cell_text(plain_value(each)) for each in values]
+
+
+def unreadable(row: int, cell: str, reason: str) -> ArgumentError:
+    # The digits of 2024/2/30 would be hidden as a phone number's.
+    bare = _bare(_without_time(cell))
+    shown = bare if _fields(bare) else without_contacts(cell)
+    return ArgumentError(f"the date in row {row + 1} (dates[{row}]), {shown!r:.60}, {reason}")
+
+
+def in_digits(text: str) -> str:
+    """Write the kanji numerals of a date or a time as digits."""
+    return re.sub("[〇一二三四五六七八九十]+", _digits, text)
 
 
 def _without_time(typed: str) -> str:
@@ -113,8 +126,7 @@ def _without_time(typed: str) -> str:
 def _bare(text: str) -> str:
     """Return a date in digits and plain marks, without its weekday."""
     text = re.sub("[‐‑–—―−ー]", "-", re.sub(_WEEKDAY, " ", text)).replace("元年", "1年")
-    text = re.sub("[〇一二三四五六七八九十]+", _digits, text)
-    text = re.sub(_BARE_WEEKDAY, r"\1 ", " ".join(text.split()))
+    text = re.sub(_BARE_WEEKDAY, r"\1 ", " ".join(in_digits(text).split()))
     return _without_time(text).strip(" ,'")
 
 
@@ -157,7 +169,7 @@ def _date(text: str, freq: str, day_first: bool | None, plain_lengths: set[int])
         if len(digits) == 5 and digits[0] in "1234567":
             return _EXCEL_DAY_ZERO + timedelta(int(digits))
         if len(digits) in (10, 13) and digits[0] in "12":  # Unix's seconds or milliseconds
-            return datetime.fromtimestamp(int(digits[:10]), _JAPAN).date()
+            return datetime.fromtimestamp(int(digits[:10]), JAPAN).date()
         # As a number, October's 2024.10 would have become January's 2024.1.
         if re.fullmatch(r"21\d\d(\d\d)*(\.0)?|\d{4}\.1", text):
             raise ValueError(_AMBIGUOUS)

@@ -1,0 +1,93 @@
+"""Dates with their times of day, for a user's own work."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from janlp.tasks.mining.dates import JAPAN, date_cells, in_digits, read_dates, unreadable
+
+_MICROSECONDS = 10**6
+_DAY = 24 * 3600
+_LAST_HOUR = 30  # 25:30 is half past one, on the night of the day named
+_CLOCKS = [
+    re.compile(form)
+    for form in (
+        r"(?:\dt|^\d{8})(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)?(?!\d)",
+        r"(?<![\d:])(?P<hour>\d\d?)"
+        r"(?::|時 ?(?P<half>半)?)(?:(?P<minute>\d\d?)(?:[:分] ?(?P<second>\d\d?(?:\.\d+)?))?)?",
+    )
+]
+_MORNING = re.compile(r"午前|朝|未明|(?<![a-z])a\.?m\b|am(?=\d)")
+_AFTERNOON = re.compile(r"午後|夕方|(?<![a-z])p\.?m\b|pm(?=\d)")
+
+
+def to_dates(values: Iterable[Any]) -> pd.Series | pd.DatetimeIndex:
+    """Read dates as people type them, in every form that `trends` reads.
+
+    A time of day is kept as it is written, without its zone. A month or a year alone becomes its
+    first day, and a blank becomes NaT. Anything else is an error that names its row.
+
+    Parameters
+    ----------
+    values : list or column
+        Texts, Excel's or Unix's numbers, or Python's and pandas's own dates, in any mix.
+
+    Returns
+    -------
+    pandas.Series or pandas.DatetimeIndex
+        A Series with the same index and name for a Series, as `pandas.to_datetime` gives.
+
+    Examples
+    --------
+    >>> to_dates(["令和6年4月1日(月) 午後3時半", "2024/4/2"]).astype(str).tolist()
+    ['2024-04-01 15:30:00', '2024-04-02 00:00:00']
+    """
+    if isinstance(values, pd.Series | pd.Index | np.ndarray) and values.dtype.kind == "M":
+        read = pd.DatetimeIndex(values).tz_localize(None)
+    else:
+        cells = date_cells(values)
+        days = read_dates(cells, "Y")
+        times = dict.fromkeys(cells, 0)
+        for cell in times:
+            if (seconds := _seconds(cell)) is None:
+                raise unreadable(cells.index(cell), cell, "has no such time of day")
+            times[cell] = round(seconds * _MICROSECONDS)
+        read = pd.DatetimeIndex(days + np.array([times[cell] for cell in cells], "timedelta64[us]"))
+    return (
+        pd.Series(read, values.index, name=values.name) if isinstance(values, pd.Series) else read
+    )
+
+
+def _seconds(cell: str) -> float | None:
+    """Return the time since midnight in a cell that `read_dates` has accepted."""
+    text = in_digits(normalize("NFKC", cell).lower().strip())
+    if re.fullmatch(r"\d{5}\.\d+", text):  # Excel's fraction of a day
+        return round(float(text) % 1 * _DAY)
+    if unix := re.fullmatch(r"(\d{10})(\d{3}|\.\d+)?(?:\.\d+)?", text):
+        time = datetime.fromtimestamp(int(unix[1]), JAPAN)
+        fraction = float("0." + (unix[2] or "0").lstrip("."))
+        return time.hour * 3600 + time.minute * 60 + time.second + fraction
+    if not (clock := _CLOCKS[0].search(text) or _CLOCKS[1].search(text)):
+        return _DAY / 2 if "正午" in text else 0
+    minute = 30 if clock.groupdict().get("half") else int(clock["minute"] or 0)
+    hour, second = _hour(int(clock["hour"]), text[: clock.end() + 5]), float(clock["second"] or 0)
+    is_real = hour < _LAST_HOUR and minute < 60 and second < 61
+    return hour * 3600 + minute * 60 + second if is_real else None
+
+
+def _hour(hour: int, text: str) -> int:
+    """Return the hour on a clock of 24, by the words around it."""
+    text = re.split("[~〜]|から", text)[0]
+    if hour > 12:
+        return hour
+    if _MORNING.search(text):
+        return hour % 12
+    if _AFTERNOON.search(text):
+        return hour % 12 + 12
+    is_later = ("昼" in text and 0 < hour < 6) or ("夜" in text and hour >= 6)
+    return hour + 12 * is_later
