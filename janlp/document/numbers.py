@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext
+from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple
 
 from janlp.arrays import Ids
+from janlp.data import word_lines
 from janlp.document.grammar import grammar
 from janlp.document.set_words import NUMERAL_IDIOMS
 from janlp.engines import tags
@@ -41,6 +43,8 @@ def number_value(numeral: str) -> str | None:
     ('35000', '2012', '150000000')
     """
     written = unicodedata.normalize("NFKC", numeral)
+    if _RULES.in_thousands.fullmatch(written):
+        written = re.sub("[、,]", "", written)
     # 二三 is "two or three", and NFKC makes 12 of ①②.
     is_range = re.search(
         "(?<![〇一二三四五六七八九])[一二三四五六七八九]{2}(?![〇一二三四五六七八九])", written
@@ -110,7 +114,7 @@ class NumberJoiner:
             else:
                 runs += self._runs(ids, first, stop, match[0])
         if runs:
-            joined += self._numbers(ids, self._with_decimals(ids, runs))
+            joined += self._numbers(ids, self._with_decimals(ids, self._with_thousands(ids, runs)))
             joined.sort()
         return splice(ids, joined)
 
@@ -144,6 +148,28 @@ class NumberJoiner:
         ):
             yield _Run(first, stop, self._written(ids, first, stop), "")
 
+    def _with_thousands(self, ids: Ids, runs: list[_Run]) -> list[_Run]:
+        """Join 三、五〇〇 and 3、500円, but not the list 100、200 or the range 2、300円."""
+        joined = runs[:1]
+        for run in runs[1:]:
+            whole = joined[-1]
+            numeral = whole.numeral + self._link(ids, whole, run) + run.numeral
+            if (
+                run.first == whole.stop + 1
+                and _RULES.in_thousands.fullmatch(numeral)
+                and not _RULES.round_hundreds.fullmatch(numeral)
+                and (numeral[0] in _KANJI or self._is_price(ids, whole, run))
+            ):
+                joined[-1] = _Run(whole.first, run.stop, numeral, run.rest)
+            else:
+                joined.append(run)
+        return joined
+
+    def _is_price(self, ids: Ids, whole: _Run, run: _Run) -> bool:
+        is_range = run.numeral.endswith("00") and _step(whole.numeral, run.numeral[0]) == 1
+        is_yen = self._after(ids, run).startswith("円") and len(whole.numeral) != 3
+        return run.numeral[0] == "0" or (is_yen and not is_range)
+
     def _with_decimals(self, ids: Ids, runs: list[_Run]) -> list[_Run]:
         """Join 三十六・五度, but not 二・三度, 1・2・4倍 or 二・二六事件."""
         joined = runs[:1]
@@ -164,9 +190,15 @@ class NumberJoiner:
         return joined
 
     def _numbers(self, ids: Ids, runs: list[_Run]) -> Iterator[Replacement]:
-        table = self._table
+        table, done = self._table, 0
         for run, following in zip_longest(runs, runs[1:]):
             first, stop, numeral, rest = run
+            if stop <= done:  # the 五 of 三方五湖
+                continue
+            if numeral[0] in _KANJI and (end := self._end_of_name(ids, run)):
+                done = end
+                yield first, end, [table.guess(self._written(ids, first, end), table.tag_set.noun)]
+                continue
             units = lead = ""
             if following:
                 units = _shared_units(numeral, self._link(ids, run, following), following.numeral)
@@ -182,6 +214,15 @@ class NumberJoiner:
             if rest:
                 parts.append(table.guess(rest, table.tag_set.noun))
             yield first, stop, parts
+
+    def _end_of_name(self, ids: Ids, run: _Run) -> int:
+        """Return where a word such as 八つ橋 or 三国 stops, if the run opens one, or else 0."""
+        openings, words = _numeral_words()
+        end, stop, written = 0, run.stop, run.numeral + run.rest
+        while written in openings and stop <= len(ids):
+            end = stop if written in words else end
+            written, stop = written + self._written(ids, stop, stop + 1), stop + 1
+        return end
 
     def _link(self, ids: Ids, run: _Run, following: _Run) -> str:
         """Return the word between two numbers, if there is just one."""
@@ -243,6 +284,13 @@ class NumberJoiner:
         lemma = "-" * (lead not in ".") + value if value else surface
         pos = table.tag_set.numeral
         return table.add(key, Entry(surface, lemma, lemma, None, pos, tags.NUMERAL, True))
+
+
+@cache
+def _numeral_words() -> tuple[set[str], set[str]]:
+    """Return all that the words of numeral_words.txt open with, and the words."""
+    words = {word for (word,) in word_lines("numeral_words")}
+    return {word[: size + 1] for word in words for size in range(len(word))}, words
 
 
 def _shared_units(low: str, mark: str, high: str) -> str:

@@ -99,6 +99,15 @@ def test_a_list_marker_is_no_part_of_the_number_after_it(tokenizer):
         ("前年比-3万", "-30000"),
         ("1.50倍", "1.5"),
         ("三六五日", "365"),
+        ("三、五〇〇円", "3500"),
+        ("一二、〇〇〇人", "12000"),
+        ("一、二三四、五六七円", "1234567"),
+        ("一，五〇〇万円", "15000000"),
+        ("3、500円と1、000人", "3500 1000"),
+        ("一〇〇、二〇〇円", "100 200"),
+        ("100、200、300円", "100 200 300"),
+        ("2、300円", "2 300"),
+        ("二十三国と七曲", "23 7"),
     ],
 )
 def test_a_number_is_read_however_the_engine_cuts_it(tokenizer, text, values):
@@ -120,6 +129,11 @@ def test_a_number_is_read_however_the_engine_cuts_it(tokenizer, text, values):
 )
 def test_what_is_no_quantity_stays_as_written(tokenizer, text, word):
     assert word in Analyzer(tokenizer, numbers="normalize")(text)
+
+
+@pytest.mark.parametrize("word", ["八つ橋", "三国", "十日町", "三方五湖", "四つ葉", "三日月"])
+def test_a_name_that_opens_with_a_numeral_stays_as_written(tokenizer, word):
+    assert "".join(Analyzer(tokenizer, numbers="normalize")(f"あの{word}は")) == f"あの{word}は"
 
 
 def test_an_idiom_counts_nothing(tokenizer):
