@@ -100,6 +100,7 @@ def test_decomposed_and_half_width_kana_are_read_as_the_usual_ones():
         ("今夜の恋愛と新聞", "kon'ya no ren'ai to shinbun"),
         ("パーティー、ファイル、ヴァイオリン", "pātī, fairu, vaiorin"),
         ("ウォッカとジェットとデュエット", "wokka to jetto to dyuetto"),
+        ("ソフトウェアとソフトウエアとブドウ", "sofutowea to sofutouea to budō"),
         ("読んだ本を見ている", "yonda hon o mite iru"),
         ("お茶は高くないです", "ocha wa takaku nai desu"),
         ("3本で8,600円、3kgと10kg", "sanbon de hassen roppyakuen, san kiroguramu to jukkiroguramu"),

@@ -10,7 +10,7 @@ from janlp.readings.words import Word
 _A, _U = "アカガサザタダナハバパマヤラワャァ", "ウクグスズツヅヌフブプムユルュ"
 _E, _O = "エケゲセゼテデネヘベペメレェ", "オコゴソゾトドノホボポモヨロョォ"
 # Hepburn keeps ii and ei.
-LONG_VOWEL = re.compile(f"([{_A}](?=ア)|[{_U}](?=ウ)|[{_E}](?=エ)|[{_O}](?=[ウオ])).")
+LONG_VOWEL = re.compile(f"([{_A}](?=ア)|[{_U}](?=ウ)|[{_E}](?=エ)|[{_O}](?=[ウオ])).(?![ァィェォ])")
 _PARTICLES = (tags.CASE_PARTICLE, tags.LINKING_PARTICLE, tags.FINAL_PARTICLE)
 _PHRASES = (tags.ADVERB, tags.CONJUNCTION, tags.INTERJECTION, tags.AUXILIARY)
 # These hold the particle は, which あはは does not.
@@ -31,6 +31,8 @@ def pronounced(word: Word) -> str:
         return sound
     if kind == tags.VERB and sound[-1] == "ウ" and surface == word.entry.lemma:
         sound = sound[:-1] + _BREAK + "ウ"
+    if surface == sound:  # The ウ of ソフトウエア is a w.
+        sound = re.sub("(?=ウ[イエオ])", _BREAK, sound)
     breaks = _vowel_breaks()
     for kanji in surface[1:] or surface:
         for opening in breaks.get(kanji, ()):

@@ -24,7 +24,8 @@ _SOUNDS = _table(
 )
 _FIGURES = r"(?:[0-9]{1,3}(?:,[0-9]{3}(?![0-9]))+|[0-9]+)(?:\.[0-9]+)*"
 NUMBER = (
-    rf"(?:{_FIGURES}|[{_DIGITS}十百千何数])(?:{_FIGURES}|[{_DIGITS}十百千万億兆]|(?<=[0-9])京)*"
+    rf"(?:{_FIGURES}|[{_DIGITS}十百千]|[何数](?![0-9]))"
+    rf"(?:{_FIGURES}|[{_DIGITS}十百千万億兆]|(?<=[0-9])京)*"
 )
 
 # The small ヶ and the カ of カ月 stand for a kanji.
