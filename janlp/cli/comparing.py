@@ -72,7 +72,7 @@ def codes(
     from janlp.tasks.mining.matches import Forms
 
     coding = Coding(rules, settings.reader_analyzer())
-    names, forms = list(coding.words), Forms(coding, with_compounds=False)
+    names, forms = list(coding.words), Forms(coding, in_full=False)
     lines: list[str] = []
 
     def cells(texts: Iterator[str]) -> Iterator[Any]:

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from janlp.document.document import Words
-from janlp.document.keys import CONTENT, kind_of
+from janlp.document.keys import CONTENT, FUNCTION, kind_of
 from janlp.document.spellings import usual_lemma
 from janlp.tasks.mining.codes import Coder, Coding
 from janlp.tasks.mining.finding import Runs, search_analyzer
 from janlp.tasks.mining.rule_sources import RuleSource
-from janlp.tasks.mining.sought import Sought
+from janlp.tasks.mining.sought import Sought, is_hiragana
 from janlp.terms.analyzer import Analyzer
 
 COLUMNS = {"code": str, "word": str, "form": str, "texts": int, "matched": bool}
@@ -53,7 +53,7 @@ def code_matches(
     [['マイクロバス', 1, True], ['バス', 1, True], ['バスケット', 1, False]]
     """
     coding = Coding(rules, search_analyzer(texts, analyzer))
-    forms = Forms(coding, with_compounds=True)
+    forms = Forms(coding, in_full=True)
     coding.apply(texts, n_jobs, forms.count)
     return pd.DataFrame(list(forms.rows()), columns=list(COLUMNS)).astype(COLUMNS)
 
@@ -61,12 +61,13 @@ def code_matches(
 class Forms:
     """Counts the texts that have each form of the words of `coding`.
 
-    `with_compounds` shows 回転寿司 where the engine has 回転 and 寿司, and takes longer.
+    `in_full` shows 回転寿司 where the engine has 回転 and 寿司, which takes longer. It also takes a
+    word's sound in hiragana for its letters, which is mostly chance: the すし of ですし.
     """
 
-    def __init__(self, coding: Coding, *, with_compounds: bool) -> None:
-        self._coding = coding
-        self._joining = coding.analyzer.variant(compounds=True) if with_compounds else None
+    def __init__(self, coding: Coding, *, in_full: bool) -> None:
+        self._coding, self._in_full = coding, in_full
+        self._joining = coding.analyzer.variant(compounds=True) if in_full else None
         self._counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
         self._matched: Counter[str] = Counter()
 
@@ -82,7 +83,7 @@ class Forms:
             found = coder.runs(word)
             rows = finder.rows(found[0])
             self._matched[word] += len(np.unique(rows))
-            near = _letters(sought, folded)
+            near = _letters(sought, folded, with_sounds=self._in_full)
             near = near[:, ~np.isin(finder.rows(near[0]), rows)]
             for is_matched, runs in (True, found), (False, near):
                 own = zip(
@@ -104,9 +105,11 @@ class Forms:
                 yield code, word, form, count
 
 
-def _letters(sought: Sought, text: str) -> Runs:
+def _letters(sought: Sought, text: str, *, with_sounds: bool) -> Runs:
     """Find the letters of a word. A lone kana is in every text, and a negated word has none."""
     spelled = {target.keys for target in sought.targets if target.keys[1:] or target.keys >= "一"}
+    if not with_sounds:
+        spelled = {each for each in spelled if each == sought.text or not is_hiragana(each)}
     if sought.is_negated or not spelled:
         return np.zeros((2, 0), np.int64)
     pattern = "|".join(map(re.escape, sorted(spelled, key=len, reverse=True)))
@@ -123,5 +126,6 @@ def _forms(blocks: list[Words], shifts: np.ndarray, runs: Runs) -> Iterator[str]
         lasts = ends.searchsorted(runs[1, first:stop] - shift)
         for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True):
             last = entries[ids[b]]
+            a -= 0 < a < b and kind_of(entries[ids[a]]) == FUNCTION  # the 誰 of 誰かに
             ending = usual_lemma(last) if kind_of(last) == CONTENT else last.surface
-            yield "".join([entries[number].surface for number in ids[a:b]]) + ending
+            yield "".join([entries[number].surface for number in ids[a:b]]).lstrip() + ending

@@ -19,7 +19,7 @@ from janlp.terms.marks import unmarked
 
 # Alone, とる is taken for an auxiliary.
 _BEFORE_A_VERB = "それを"
-_IS_HIRAGANA = re.compile("[ぁ-ゖー]+").fullmatch
+is_hiragana = re.compile("[ぁ-ゖー]+").fullmatch
 _LINK_IN_A_NAME = re.compile("(?<=[一-鿿])ケ(?=[一-鿿])")
 
 
@@ -101,4 +101,4 @@ def _targets(
     whole += [_LINK_IN_A_NAME.sub("が", keys) for keys in whole if "ケ" in keys]
     cut = dict.fromkeys(map(plain_key, other_spellings(spelled)), True)
     for keys, is_cut in (cut | dict.fromkeys(whole, False)).items():
-        yield Target(keys, kind if _IS_HIRAGANA(keys) else FUNCTION, is_cut)
+        yield Target(keys, kind if is_hiragana(keys) else FUNCTION, is_cut)
