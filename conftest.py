@@ -1,16 +1,61 @@
-"""Finds the docstrings' examples, and skips those that need gensim or the encoder's model."""
+"""What the tests and the docstrings' examples share: workers, a cache, and what is skipped."""
 
+import gc
 import os
 import re
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
+
+import janlp
 
 os.environ["MPLBACKEND"] = "Agg"  # The plots' examples need no display.
+# Idle threads of OpenMP and OpenBLAS would spin on the other workers' cores.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+# Or else each of the tests' hundreds of processes would compile what it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 TRAINS_VECTORS = re.compile(r"WordVectors\.train\(|janlp vectors train ")
 RUNS_ENCODER = re.compile(r"\.Encoder\(|import .*\bEncoder\b|--encoder ")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers(config):
+    """Run chosen files in this process, since workers take seconds to start."""
+    cores = yield
+    return 0 if config.args_source is pytest.Config.ArgsSource.ARGS else cores
+
+
+def pytest_configure(config):
+    """Keep what tests build out of the user's own cache. The workers inherit this one."""
+    if "JANLP_CACHE_DIR" not in os.environ:
+        # MeCab takes the paths of its user dictionaries as a CSV row, in a command line.
+        folder = tempfile.TemporaryDirectory(prefix="辞書, cache", ignore_cleanup_errors=True)
+        config.add_cleanup(folder.cleanup)
+        os.environ["JANLP_CACHE_DIR"] = folder.name
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Ten thousand tests and their libraries are never garbage.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def lattices_built_once(worker_id):
+    """Share the building among the workers, which would otherwise each do all of it."""
+    if worker_id == "master":
+        return
+    folder = Path(os.environ["JANLP_CACHE_DIR"])
+    folder.mkdir(parents=True, exist_ok=True)
+    jobs = [("mecab", None), ("mecab", "ipadic"), ("sudachi", None)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JANLP_BACKEND", "lattice")
+        for engine, dictionary in jobs[:: -1 if int(worker_id[2:]) % 2 else 1]:
+            with FileLock(folder / f"tests-{engine}-{dictionary}.lock"):
+                janlp.warm_up(janlp.Tokenizer(engine, dictionary=dictionary))
 
 
 @pytest.fixture

@@ -25,15 +25,6 @@ ENGINES = {
 }
 
 
-@pytest.fixture(scope="session", autouse=True)
-def private_cache_folder(tmp_path_factory):
-    """Keep the dictionaries that tests build out of the user's own cache."""
-    with pytest.MonkeyPatch.context() as patch:
-        if "JANLP_CACHE_DIR" not in os.environ:
-            patch.setenv("JANLP_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        yield
-
-
 @pytest.fixture(
     scope="session", params=[*ENGINES, "unidic-lattice", "ipadic-lattice", "sudachi-A-lattice"]
 )

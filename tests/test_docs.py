@@ -1,9 +1,9 @@
 """Runs the code of the READMEs and the manual, and every example."""
 
+import multiprocessing
 import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -16,6 +16,28 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("diction
 BLOCK = re.compile(r"^```(python|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)")
 
+# Importing these takes longer than most pages do. Each program still imports janlp for itself.
+PROCESSES = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+PROCESSES.set_forkserver_preload(
+    [
+        "pandas",
+        "sklearn.cluster",
+        "sklearn.linear_model",
+        "matplotlib.pyplot",
+        "networkx",
+        "openpyxl",
+    ]
+)
+START = """
+import multiprocessing, os, runpy, sys
+multiprocessing.set_start_method(None, force=True)  # The program's pools get the usual one.
+os.chdir({folder!r})
+for stream in 1, 2:
+    os.dup2(os.open(f"../{{stream}}", os.O_WRONLY | os.O_CREAT), stream)
+sys.argv = [{script!r}]
+runpy.run_path(os.path.abspath({script!r}), run_name="__main__")
+"""
+
 
 def name(path):
     return path.relative_to(ROOT).as_posix()
@@ -25,25 +47,24 @@ def blocks(page):
     return BLOCK.findall(page.read_text(encoding="utf-8"))
 
 
-def run(command, folder):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    result = subprocess.run(
-        command,
-        cwd=folder,
-        env=os.environ | {"PATH": path, "PYTHONUTF8": "1", "MPLBACKEND": "Agg"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert result.returncode == 0, result.stderr
-    return result.stdout
+def run(script, folder):
+    """Run a program in a process of its own, and return what it prints."""
+    start = START.format(folder=str(folder), script=script)
+    process = PROCESSES.Process(target=exec, args=[start, {}])
+    process.start()
+    process.join()
+    out, errors = ((folder.parent / each).read_text("utf-8", "replace") for each in "12")
+    assert process.exitcode == 0, errors
+    return out
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONUTF8", "1")
     for each in ("examples", "dictionaries"):
-        shutil.copytree(ROOT / each, tmp_path / each)
-    return tmp_path
+        shutil.copytree(ROOT / each, tmp_path / "work" / each)
+    return tmp_path / "work"
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=name)
@@ -61,13 +82,13 @@ def test_a_pages_code_runs(page, folder, skip_if_unavailable):
     (folder / "page.py").write_text(
         f"if __name__ == '__main__':\n    exec({program!r})\n", encoding="utf-8"
     )
-    run([sys.executable, "page.py"], folder)
+    run("page.py", folder)
 
 
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=name)
 def test_an_example_runs(example, folder, skip_if_unavailable):
     skip_if_unavailable(example.read_text(encoding="utf-8"))
-    assert run([sys.executable, name(example)], folder).strip()
+    assert run(name(example), folder).strip()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)

@@ -2,7 +2,6 @@
 
 import errno
 import functools
-import importlib
 import itertools
 import os
 import random
@@ -18,11 +17,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from janlp import Tokenizer
+from janlp.engines.dictionaries import find_dictionary
 from janlp.engines.lattice import cache as lattice_cache
 from janlp.engines.lattice import matrix as lattice_matrix
 from janlp.engines.lattice import search_tables
 from janlp.engines.lattice.buffers import GAP, LINE_BREAK, SPACE
 from janlp.engines.lattice.mecab_parser import MecabParser
+from janlp.engines.mecab.engine import MecabEngine
 from janlp.engines.mecab.features import Layout
 from janlp.engines.mecab.layout import skipped_characters
 from janlp.engines.tags import IPADIC
@@ -40,8 +41,8 @@ def load(folder, users, max_line):
 class Pair:
     """The lattice and MeCab on one dictionary."""
 
-    def __init__(self, folder, users=(), max_line=MAX_LINE):
-        self.lattice = load(folder, users, max_line)
+    def __init__(self, folder, users=(), max_line=MAX_LINE, lattice=None):
+        self.lattice = lattice or load(folder, users, max_line)
         self.skipped = skipped_characters(folder)
         options = ["-r", os.devnull, "-d", str(folder), "-M", str(max_line)]
         if users:
@@ -79,7 +80,9 @@ def gap_token(gap):
 
 @functools.cache
 def real_pair(package):
-    return Pair(Path(importlib.import_module(package).DICDIR))
+    """Take the lattice that the engine uses, which the cache has already."""
+    dictionary = find_dictionary("mecab", package.replace("_", "-"))
+    return Pair(dictionary.file.parent, lattice=MecabEngine(dictionary, "engine").open_lattice())
 
 
 @pytest.fixture(scope="module", params=["unidic_lite", "ipadic"])

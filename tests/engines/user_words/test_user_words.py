@@ -50,13 +50,6 @@ WORDS = [
 ]
 
 
-@pytest.fixture(scope="module", autouse=True)
-def cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JANLP_CACHE_DIR", str(tmp_path_factory.mktemp("辞書, cache")))
-        yield
-
-
 @pytest.fixture(scope="module", params=ENGINES)
 def options(request):
     if request.param == "ipadic":
@@ -230,8 +223,13 @@ def test_the_lattice_agrees_with_the_engine(monkeypatch, options):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be deleted")
 def test_words_outlast_the_clearing_of_the_cache(options, tmp_path, monkeypatch):
-    monkeypatch.setenv("JANLP_CACHE_DIR", str(tmp_path))
     monkeypatch.setenv("JANLP_BACKEND", "lattice")
+    # Start from the compiled words, which take Sudachi seconds.
+    engine = Tokenizer(**options, user_words=["ほげ商店"]).built.segmenter.engine
+    for path in engine._user_dictionaries:
+        for each in path, path.with_suffix(".crc"):
+            shutil.copy(each, tmp_path)
+    monkeypatch.setenv("JANLP_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr("janlp.engines.registry._open", {})
     tokenizer = Tokenizer(**options, user_words=["ほげ商店"])
     shutil.rmtree(tmp_path)

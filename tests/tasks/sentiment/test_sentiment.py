@@ -41,14 +41,20 @@ PIECES = """良い 悪く ない が は を に の と て た ば すぎる �
     方 できる くれる ある 。 、 ( ) % 前期比 5 減 多い か さ も ので 必要 不 どう 😊"""
 
 
+@pytest.fixture(scope="session")
+def analyzer(tokenizer):
+    """One for each engine, since each new analyzer reads the whole lexicon."""
+    return Analyzer(tokenizer)
+
+
 def said(text, *args, **options):
     return opinions([text], *args, **options)[["target", "opinion", "polarity"]].to_numpy().tolist()
 
 
 @pytest.mark.parametrize("label", LABELS)
-def test_labels_on_every_engine(tokenizer, label):
+def test_labels_on_every_engine(analyzer, label):
     texts = LABELS[label].split()
-    found = sentiment(texts, analyzer=Analyzer(tokenizer))["label"]
+    found = sentiment(texts, analyzer=analyzer)["label"]
     assert dict(zip(texts, found, strict=True)) == dict.fromkeys(texts, label)
 
 
@@ -106,8 +112,8 @@ def test_requests(texts, asks):
         ("楽しかった", []),
     ],
 )
-def test_opinions_on_every_engine(tokenizer, text, rows):
-    assert said(text, analyzer=Analyzer(tokenizer)) == [row.split() for row in rows]
+def test_opinions_on_every_engine(analyzer, text, rows):
+    assert said(text, analyzer=analyzer) == [row.split() for row in rows]
 
 
 def test_offsets_are_in_the_text_as_written():
@@ -209,8 +215,8 @@ def test_an_opinion_keeps_its_own_suffix(opinion):
     親切な対応ではなかった 駐車場は無料にすべきではないか 席が多くても良いのではないでしょうか
     駐車場は有料にすべき、ではない 売店が駅の近くにありません""".split(),  # noqa: SIM905
 )
-def test_a_quote_runs_to_the_end_of_its_predicate(tokenizer, text):
-    table, found = sentiment_and_opinions([f"{text}。駅から歩いた"], analyzer=Analyzer(tokenizer))
+def test_a_quote_runs_to_the_end_of_its_predicate(analyzer, text):
+    table, found = sentiment_and_opinions([f"{text}。駅から歩いた"], analyzer=analyzer)
     assert {end for _, end in table["evidence"][0]} == {len(text)}
     assert set(found["end"]) <= {len(text)}
 
