@@ -12,6 +12,7 @@ What a row means is left to the caller, who describes its columns with a `ListKi
 (['reading', 'word'], [(3, ['ねこ', '#猫'])])
 """
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import closing
@@ -21,9 +22,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from janlp.errors import FileFormatError
 from janlp.files.cells import Row, cell_text
 from janlp.files.delimited import EXCEL_HINT, split_rows
-from janlp.files.formats import input_format
+from janlp.files.formats import input_format, suffix
 from janlp.files.header import fold
 from janlp.files.source import Location, Source
 
@@ -31,6 +33,8 @@ WORD_NAMES = "word words term terms 単語 語 語句 用語"
 
 # #タグ is a word, and so is ##ing.
 _COMMENT = re.compile(r'\s*"?(?:[#＃]+(?:[ \u3000]|$)|```)')
+# A plain list of signs may start with [ and " too, on lines of their own.
+_OPENS_JSON = re.compile(r'[\[{]\s*"[^"\n]+"\s*[,:\]]').match
 _HEADER_ROWS = 10
 _SAMPLE_LINES = 200
 
@@ -51,6 +55,8 @@ class ListKind:
     """A pattern for the cell after a word, such as its count. If empty, every cell is a word."""
     has_fixed_roles: bool = False
     """Whether each column has a role of its own, so that the names of two show a header."""
+    may_be_json: bool = False
+    """Whether a JSON list of words will do."""
 
     @cached_property
     def _roles(self) -> dict[str, str]:
@@ -91,7 +97,10 @@ def read_word_list(path: Location, kind: ListKind) -> WordList:
             heading, *records = parquet.read(source)
             numbered = list(enumerate([heading.names, *records], 1))
         else:
-            lines, separator = _lines(source, kind)
+            lines = list(chain.from_iterable(source.line_batches(None)))
+            if kind.may_be_json and (words := _json_words(lines, source.name)) is not None:
+                return WordList(_filled((1, [word]) for word in words), [], [])
+            lines, separator = _lines(lines, kind)
             numbered = list(split_rows(iter(lines), separator, source.name, spaced=True))
     rows = _filled(numbered)
     if format == "xlsx":
@@ -104,16 +113,31 @@ def read_word_list(path: Location, kind: ListKind) -> WordList:
 
 
 def _filled(numbered: Iterable[tuple[int, Row]]) -> Rows:
-    rows = ((line, [cell_text(cell).strip() for cell in cells]) for line, cells in numbered)
+    rows = (
+        (line, [(cell if type(cell) is str else cell_text(cell)).strip() for cell in cells])
+        for line, cells in numbered
+    )
     return [row for row in rows if any(row[1])]
 
 
-def _lines(source: Source, kind: ListKind) -> tuple[list[str], str]:
+def _json_words(lines: list[str], name: str) -> list[str] | None:
+    """Return the words of a JSON list, or of the "ja" list among several. None if it is no JSON."""
+    text = "\n".join(lines).strip()
+    if not _OPENS_JSON(text) and not (suffix(name) == ".json" and text.startswith(("[", "{"))):
+        return None
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FileFormatError(f"{name} cannot be read as JSON: {error}") from None
+    words = value.get("ja") if isinstance(value, dict) else value
+    if not (isinstance(words, list) and all(isinstance(word, str) for word in words)):
+        raise FileFormatError(f'{name} must hold a list of strings, as in ["あそこ", "あの"]')
+    return words
+
+
+def _lines(lines: list[str], kind: ListKind) -> tuple[list[str], str]:
     """Return the lines as well-formed CSV, with the comments blank, and their separator."""
-    lines = [
-        "" if _COMMENT.match(line) else line.strip(" \u3000")
-        for line in chain.from_iterable(source.line_batches(None))
-    ]
+    lines = ["" if _COMMENT.match(line) else line.strip(" \u3000") for line in lines]
     hint = EXCEL_HINT.fullmatch(lines[0]) if lines else None
     if hint:
         lines[0] = ""

@@ -8,6 +8,7 @@ from typing import Any
 from janlp.errors import ArgumentError, FileFormatError
 from janlp.files.cells import cell_text
 from janlp.files.word_lists import WORD_NAMES, ListKind, read_word_list
+from janlp.terms.sudachi_synonyms import is_sudachi, read_synonyms, synonym_groups
 
 Rows = list[tuple[str, list[str]]]
 """Each row's place, for messages, and its cells or words."""
@@ -25,7 +26,9 @@ _HEADS = """代表語 見出し語 代表表記 統一語 統一表記 統一後
 _OTHERS = """同義語 類義語 類語 表記ゆれ 表記揺れ 別表記 統一前 変換前 置換前 修正前 正規化前
     synonym synonyms variant variants"""
 _KINDS = {
-    "stop_words": ListKind({"note": _NOTES, "word": f"{WORD_NAMES} {_STOP}"}, _MARKS, _STOP),
+    "stop_words": ListKind(
+        {"note": _NOTES, "word": f"{WORD_NAMES} {_STOP}"}, _MARKS, _STOP, may_be_json=True
+    ),
     "synonyms": ListKind(
         {
             "note": _NOTES,
@@ -56,6 +59,9 @@ def word_rows(table: Any, argument: str) -> Rows:
             header = []
     else:
         found = read_word_list(table, kind)
+        if argument == "synonyms" and is_sudachi(found.rows):
+            groups = synonym_groups(read_synonyms(found.rows, os.fspath(table)))
+            return [(os.fspath(table), [head, *others]) for head, others in groups.items()]
         place, header = f"{os.fspath(table)}, line {found.header_line}", found.header
         rows = [(f"{os.fspath(table)}, line {line}", cells) for line, cells in found.rows]
     if header:
