@@ -1,12 +1,13 @@
 """Under which keys each stretch of a text is found: the one answer to "is this the same word?".
 
-There are three levels, each of which takes in the one before:
+There are four levels, each of which takes in the one before:
 
 | Level | The same word is | Made by | For |
 |---|---|---|---|
 | written | in any width, letter case or long vowels | `spellings.match_key` | users' lists |
 | word | in any spelling | `spellings.word_key` | tables, duplicates, sentiment |
 | inside | also in a compound, or in kana that may be it | `keys_of` | `kwic`, codes, searches |
+| family | also the noun of a verb | `spellings.family_key` | `SearchIndex` |
 
 >>> from janlp import Analyzer
 >>> keys = keys_of(Analyzer().document(["地酒"]).words())
@@ -16,7 +17,7 @@ There are three levels, each of which takes in the one before:
 
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
@@ -24,7 +25,7 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 
 from janlp.arrays import Ids, Positions
-from janlp.data import word_lines
+from janlp.data import word_table
 from janlp.document.document import Words
 from janlp.document.english import is_english
 from janlp.document.grammar import grammar
@@ -51,16 +52,17 @@ _KINDS |= dict.fromkeys(tags.VERB + tags.ADJECTIVE + tags.INFLECTING_SUFFIX, CON
 _KINDS |= dict.fromkeys(tags.AUXILIARY + tags.CASE_PARTICLE + tags.LINKING_PARTICLE, FUNCTION)
 _KINDS[tags.FINAL_PARTICLE] = FUNCTION
 _IS_KATAKANA = re.compile("[ァ-ー]{4,30}").fullmatch
+_VOICED = "ガギグゲゴザジズゼゾダヂヅデドバビブベボパピプペポ"
 _LONGEST_RUN = 4  # in words
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 3, 4  # of an unknown word in katakana
 
-_Key = tuple[str, int, int, int]
+Key = tuple[str, int, int, int]
 """A key, its kind, and where it starts and ends in a word."""
 Reducer = Callable[[str], str]
 
 
 class Keys(NamedTuple):
-    """Stretch i has the key `names[ids[i]]`. They are in the order of their starts."""
+    """Stretch i has the key `names[ids[i]]`."""
 
     names: list[str]
     ids: Ids
@@ -71,34 +73,17 @@ class Keys(NamedTuple):
 
 
 def keys_of(words: Words, english: Reducer | None = None) -> Keys:
-    """Return every key of `words`. With `english`, an English word also has that of its base."""
-    known = _known(words.table, words.document.engine, english)
-    edges = np.append(0, words.table.ends(words.ids))
-    rows = known.rows(words.ids)
-    letters, rules = words.classes("keys"), grammar("keys")
-    firsts, counts = rows >> 8, rows & 255
-    # A position keeps its own key, and is none of the nouns that its kana may be.
-    counts[[match.start() for match in rules.position.finditer(letters)]] = 1
-    stops = counts.cumsum()
-    places = (firsts - stops + counts).repeat(counts) + np.arange(stops[-1] if len(stops) else 0)
-    found = known.keys_at(places)
-    shifts = edges[:-1].repeat(counts)
-    columns: list[np.ndarray] = [
-        found[:, 0],
-        found[:, 1],
-        found[:, 2] + shifts,
-        found[:, 3] + shifts,
-    ]
-    runs = [
-        (known.number(key), kind, edges[first] + start, edges[first] + end)
-        for first, keys in _runs(words, letters)
-        for key, kind, start, end in keys
-    ]
-    if runs:
-        columns = list(map(np.append, columns, np.array(runs).T))
-    order = columns[2].argsort(kind="stable")
-    ids, kinds, starts, ends = (column.take(order) for column in columns)
-    return Keys(known.names, ids.astype(np.int32), kinds.astype(np.int32), starts, ends)
+    """Return every key of `words`, in order. With `english`, a word also has that of its base."""
+    keys = _known(words.table, words.document.engine, english).of(words, edges_of(words))
+    order = keys.starts.argsort(kind="stable")
+    return Keys(keys.names, *(column.take(order) for column in keys[1:]))
+
+
+def edges_of(words: Words) -> Positions:
+    """Return where each word starts, and the last one ends."""
+    edges = np.zeros(len(words.ids) + 1, np.int64)
+    edges[1:] = words.table.ends(words.ids)
+    return edges
 
 
 def own_key(entry: Entry) -> str:
@@ -123,140 +108,193 @@ def nouns_spelled(kana: str) -> list[str]:
 @cache
 def kana_nouns() -> dict[str, str]:
     """From kana to the nouns that they may stand for, with spaces between them."""
-    return {kana: " ".join(nouns) for kana, *nouns in word_lines("kana_nouns")}
+    return word_table("kana_nouns")
 
 
 @cache
 def _parts() -> dict[str, str]:
-    return {word: " ".join(parts) for word, *parts in word_lines("parts")}
+    return word_table("parts")
 
 
 @cache
-def _common_nouns() -> frozenset[str]:
-    return frozenset(" ".join(kana_nouns().values()).split())
+def _common_nouns() -> tuple[frozenset[str], frozenset[str]]:
+    nouns = " ".join(kana_nouns().values())
+    return frozenset(nouns.split()), frozenset(nouns.replace("ー", "").split())
 
 
-class _EntryKeys:
+def _is_common_noun(katakana: str) -> bool:
+    nouns, without_marks = _common_nouns()  # The first test is the quick one.
+    return katakana.replace("ー", "") in without_marks and match_key(katakana) in nouns
+
+
+class EntryKeys:
     """The keys of each entry of one table, in one array."""
 
     def __init__(self, table: EntryTable, engine: Engine, english: Reducer | None) -> None:
         self._table: EntryTable = proxy(table)  # which must be free to go
         self._engine, self._english = engine, english
         self.names: list[str] = []
-        self._numbers: dict[str, int] = {}
+        self.numbers: dict[str, int] = {}
         self._keys = array("i", [0] * 4)
-        self.rows = Lookup(self._row, np.int64)
+        self._rows = Lookup(self._row, np.int64)
         """Where an entry's keys start, times 256, plus how many they are."""
+        self._run_row = cache(self._of_run)
 
-    def number(self, key: str) -> int:
-        with LOCK:
-            if (number := self._numbers.setdefault(key, len(self.names))) == len(self.names):
-                self.names.append(key)
-            return number
-
-    def keys_at(self, places: Positions) -> Ids:
+    def of(self, words: Words, edges: Positions) -> Keys:
+        """Return the keys of each word, its own first, and after all of those the keys of runs."""
+        rows, shifts, letters = self._rows(words.ids), edges[:-1], words.classes("keys")
+        # A position keeps its own key, and is none of the nouns that its kana may be.
+        for match in grammar("keys").position.finditer(letters):
+            rows[match.start()] -= max(0, (rows[match.start()] & 255) - 1)
+        if runs := list(self._runs(words, letters)):
+            firsts, more = np.array(runs).T
+            rows, shifts = np.concatenate([rows, more]), np.concatenate([shifts, edges[firsts]])
+        counts = rows & 255
+        places = ((rows >> 8) - counts.cumsum() + counts).repeat(counts)
+        places += np.arange(len(places))
         with LOCK:  # The array cannot grow while NumPy looks at it.
-            return np.frombuffer(self._keys, np.int32).reshape(-1, 4).take(places, 0)
+            found = np.frombuffer(self._keys, np.int32).reshape(-1, 4).take(places, 0)
+        shifts = shifts.repeat(counts)
+        return Keys(
+            self.names, found[:, 0], found[:, 1], found[:, 2] + shifts, found[:, 3] + shifts
+        )
 
     def _row(self, number: int) -> int:
-        first, keys = len(self._keys) // 4, self._of_entry(self._table.entries[number])[:255]
-        for key, kind, start, end in keys:
-            self._keys.extend((self.number(key), kind, start, end))
-        return first << 8 | len(keys)
+        return self._added(self.of_entry(self._table.entries[number])[:255])
 
-    def _of_entry(self, entry: Entry) -> list[_Key]:
+    def _added(self, keys: Sequence[Key]) -> int:
+        """Store `keys` for a caller that holds the lock, and return their row."""
+        row, numbers, names = len(self._keys) << 6 | len(keys), self.numbers, self.names
+        for key, kind, start, end in keys:
+            if (number := numbers.setdefault(key, len(names))) == len(names):
+                names.append(key)
+            self._keys.extend((number, kind, start, end))
+        return row
+
+    def _runs(self, words: Words, letters: bytes) -> Iterator[tuple[int, int]]:
+        """Yield the first word and the row of each run that is read as one word as well."""
+        rules, raw, row_of = grammar("keys"), words.ids.tobytes(), self._run_row
+        for match in rules.katakana_run.finditer(letters):
+            first, stop = match.span()
+            is_scraps = not set(match[0]).isdisjoint(rules.KATAKANA_SCRAP)
+            yield first, row_of(_scrap_keys if is_scraps else _loan_keys, raw[4 * first : 4 * stop])
+        for match in rules.word_ending.finditer(letters):
+            first = max(0, match.start() - 1)
+            for stop in {match.start() + 1, match.end()}:
+                yield first, row_of(_ending_keys, raw[4 * first : 4 * stop])
+        for match in rules.stray_kana.finditer(letters):
+            for first, stop in _kana_runs(letters, match.start()):
+                if row := row_of(_kana_keys, raw[4 * first : 4 * stop]):
+                    yield first, row
+                    break
+
+    def _of_run(self, read: Callable[[str, Entry], list[Key]], ids: bytes) -> int:
+        entries = [self._table.entries[number] for number in array("i", ids)]
+        written = "".join([entry.surface for entry in entries])
+        keys = self.of_run(read(written, entries[-1]))[:255]
+        with LOCK:
+            self._table.count_key(written)
+            return self._added(keys) if keys else 0
+
+    def of_run(self, keys: list[Key]) -> list[Key]:
+        return keys
+
+    def of_entry(self, entry: Entry) -> list[Key]:
         surface, kind = entry.surface, _KINDS[entry.kind]
         if surface.isspace():
             return []
         size, written = len(surface), plain_key(surface)
         kinds = {own_key(entry): kind}
-        if kind == NOMINAL or surface in verbal_nouns():  # 乗り換えなし is taken for the verb
-            kinds |= dict.fromkeys([written, word_key(surface), *nouns_spelled(written)], NOMINAL)
-        else:
-            kinds.setdefault(EXCLAMATIONS.get(written, written), kind)
+        kinds.setdefault(EXCLAMATIONS.get(written, written), kind)
+        if kind == NOMINAL or surface in verbal_nouns():
+            kinds[written] = kinds[word_key(surface)] = NOMINAL
+        kinds |= self.meanings(entry, kind, written)
         if self._english and is_english(surface):
             kinds.setdefault(word_key(self._english(surface)), kind)
-        keys = [(key, own, 0, size) for key, own in kinds.items()]
-        if kind == NOMINAL and size > 1:
-            keys += self._inside(entry)
+        return [(key, own, 0, size) for key, own in kinds.items()] + self.inside(entry, kind)
+
+    @staticmethod
+    def meanings(entry: Entry, kind: int, written: str) -> dict[str, int]:
+        """Return the keys and kinds of the other words that an entry, so `written`, may be."""
+        if kind == NOMINAL:
+            return dict.fromkeys(nouns_spelled(written), NOMINAL) if written in kana_nouns() else {}
+        if entry.surface in verbal_nouns():  # 乗り換えなし is taken for the verb
+            return dict.fromkeys([word_key(entry.surface), *nouns_spelled(written)], NOMINAL)
+        return {EXCLAMATIONS[written]: kind} if written in EXCLAMATIONS else {}
+
+    def inside(self, entry: Entry, kind: int) -> list[Key]:
+        """Return the keys of the words inside an entry."""
+        if kind != NOMINAL or len(entry.surface) == 1:
+            return []
+        if not (units := self._engine.units(entry, self._table)):
+            return _part_keys(entry.surface, is_unknown=entry.is_oov)
+        shift, keys = 0, []
+        for unit in map(self._table.entries.__getitem__, units):
+            keys += [(key, own, shift + a, shift + b) for key, own, a, b in self.of_entry(unit)]
+            shift += len(unit.surface)
         return keys
 
-    def _inside(self, entry: Entry) -> Iterator[_Key]:
-        units = self._engine.units(entry, self._table)
-        if not units:
-            yield from _part_keys(entry.surface, is_unknown=entry.is_oov)
-        shift = 0
-        for unit in map(self._table.entries.__getitem__, units):
-            for key, kind, start, end in self._of_entry(unit):
-                yield key, kind, shift + start, shift + end
-            shift += len(unit.surface)
+
+_OF_TABLES: WeakKeyDictionary[EntryTable, dict[Reducer | None, EntryKeys]] = WeakKeyDictionary()
 
 
-_OF_TABLES: WeakKeyDictionary[EntryTable, dict[Reducer | None, _EntryKeys]] = WeakKeyDictionary()
-
-
-def _known(table: EntryTable, engine: Engine, english: Reducer | None) -> _EntryKeys:
+def _known(table: EntryTable, engine: Engine, english: Reducer | None) -> EntryKeys:
     with LOCK:
         known = _OF_TABLES.setdefault(table, {})
         if english not in known:
-            known[english] = _EntryKeys(table, engine, english)
+            known[english] = EntryKeys(table, engine, english)
         return known[english]
 
 
-def _part_keys(word: str, *, is_unknown: bool) -> Iterator[_Key]:
-    """Yield the words inside a word: those that the table lists, or else a guess."""
+def _part_keys(word: str, *, is_unknown: bool) -> list[Key]:
+    """Return the words inside a word: those that the table lists, or else a guess."""
     listed = _parts().get(match_key(word), "").split()
     if not listed and is_unknown and _IS_KATAKANA(word):
         listed = _guessed_parts(word)
+    keys = []
     for at, part in enumerate(listed):
         written, _, meant = part.partition("=")
         start = word.rfind(written) if at else word.find(written)
         if start >= 0:
             end = start + len(written)
             end += word[end:] == "ー"
-            for key in {plain_key(written), word_key(written), word_key(meant or written)}:
-                yield key, NOMINAL, start, end
+            keys += [(key, NOMINAL, start, end) for key in _keys_of_part(written, meant)]
+    return keys
+
+
+@lru_cache(maxsize=16384)
+def _keys_of_part(written: str, meant: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([plain_key(written), word_key(written), word_key(meant or written)]))
 
 
 def _guessed_parts(word: str) -> list[str]:
     """Find a long noun at either end of a word in katakana, or one with rendaku: セイコ + ガニ."""
     heads = (word[at:] for at in range(2, len(word) - 1))
     modifiers = (word[:at] for at in range(len(word) - 2, _SHORTEST_MODIFIER - 1, -1))
-    parts = [next((each for each in modifiers if match_key(each) in _common_nouns()), "")]
+    parts = [next((each for each in modifiers if _is_common_noun(each)), "")]
     for head in heads:
-        meant = word_key(head)
+        meant = word_key(head) if head[0] in _VOICED else head
         is_voiced = meant[0] != head[0] and not kanji(meant) and len(meant) == len(head)
-        if is_voiced or (len(head) >= _SHORTEST_HEAD and match_key(head) in _common_nouns()):
+        if is_voiced or (len(head) >= _SHORTEST_HEAD and _is_common_noun(head)):
             return [*filter(None, parts), head]
     return list(filter(None, parts))
 
 
-def _runs(words: Words, letters: bytes) -> Iterator[tuple[int, tuple[_Key, ...]]]:
-    """Yield the first word and the keys of each run of words that is read as one word as well."""
-    rules, entries, numbers = grammar("keys"), words.table.entries, words.ids.data
-
-    def written(first: int, stop: int) -> str:
-        return "".join([entries[number].surface for number in numbers[first:stop]])
-
-    for match in rules.katakana_run.finditer(letters):
-        is_scraps = any(letter in rules.KATAKANA_SCRAP for letter in match[0])
-        yield match.start(), _katakana_keys(written(*match.span()), is_scraps)
-    for match in rules.word_ending.finditer(letters):
-        first = max(0, match.start() - 1)
-        for stop in {match.start() + 1, match.end()}:
-            word = written(first, stop - 1) + entries[numbers[stop - 1]].lemma
-            yield first, ((word_key(word), CONTENT, 0, len(written(first, stop))),)
-    for match in rules.stray_kana.finditer(letters):
-        for first, stop in _kana_runs(letters, match.start()):
-            if nouns := nouns_spelled(kana := written(first, stop)):
-                yield first, tuple((key, NOMINAL, 0, len(kana)) for key in (kana, *nouns))
-                break
+def _loan_keys(word: str, _: Entry, is_unknown: bool = False) -> list[Key]:
+    return [(word_key(word), NOMINAL, 0, len(word)), *_part_keys(word, is_unknown=is_unknown)]
 
 
-@lru_cache(maxsize=16384)
-def _katakana_keys(word: str, is_scraps: bool) -> tuple[_Key, ...]:
-    is_unknown = is_scraps and "・" not in word
-    return (word_key(word), NOMINAL, 0, len(word)), *_part_keys(word, is_unknown=is_unknown)
+def _scrap_keys(word: str, last: Entry) -> list[Key]:
+    return _loan_keys(word, last, is_unknown="・" not in word)
+
+
+def _ending_keys(word: str, last: Entry) -> list[Key]:
+    return [(word_key(word.removesuffix(last.surface) + last.lemma), CONTENT, 0, len(word))]
+
+
+def _kana_keys(kana: str, _: Entry) -> list[Key]:
+    nouns = nouns_spelled(kana)
+    return [(key, NOMINAL, 0, len(kana)) for key in (kana, *nouns)] if nouns else []
 
 
 def _kana_runs(letters: bytes, at: int) -> Iterator[tuple[int, int]]:

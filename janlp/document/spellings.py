@@ -97,6 +97,19 @@ def _key(term: str) -> str:
 _recent_key = lru_cache(maxsize=2**18)(_key)
 
 
+def family_key(key: str) -> str:
+    """Return what a `word_key` shares with that of its noun, if it is a verb's.
+
+    >>> family_key(word_key("申込む")) == family_key(word_key("申込"))
+    True
+    """
+    if ending := _TO_STEM.get(key[-1:]):
+        for stem in (key[:-1] + ending, key[:-1])[: 1 + (ending == "り")]:
+            if stem in verbal_nouns():
+                return word_key(stem)
+    return key
+
+
 def standard_spelling(word: str) -> str:
     """Return the usual spelling of a word, without a polite prefix.
 

@@ -13,10 +13,11 @@ from janlp.features.arguments import check_count, checked_analyzer, own_analyzer
 from janlp.params import public
 from janlp.tasks.search import cleaners
 from janlp.tasks.search.ids import checked_id
+from janlp.tasks.search.matches import matched_spans
+from janlp.tasks.search.query import Query
 from janlp.tasks.search.ranking import Hit, Meanings, by_words
 from janlp.tasks.search.settings import Settings, choices, new_settings, stored_settings
 from janlp.tasks.search.store import Change, Header, Snapshot, Store
-from janlp.tasks.search.words import IndexAnalyzer, Wanted, converted, matched_spans, wanted
 from janlp.tasks.search.writing import Writer
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, check_collection
@@ -229,7 +230,7 @@ class SearchIndex:
         """
         from janlp.tasks.search.hits import Hits
 
-        snapshot, reader, words, hits = self._rank(query, k)
+        snapshot, words, hits = self._rank(query, k)
         with snapshot.reading:
             found = [(-score, snapshot.record(at)) for score, at in hits]
         found.sort(key=lambda hit: (hit[0], hit[1].serial))
@@ -239,36 +240,28 @@ class SearchIndex:
             "id": ids or np.zeros(0, object),
             "score": np.array([-score for score, _ in found], np.float64),
             "text": np.array(texts, object),
-            "spans": np.fromiter(matched_spans(reader, texts, words) if texts else [], object),
+            "spans": np.fromiter(matched_spans(texts, words) if texts else [], object),
         }
         return Hits(columns, copy=False)
 
-    def _rank(self, query: str, k: int | None) -> tuple[Snapshot, IndexAnalyzer, Wanted, list[Hit]]:
+    def _rank(self, query: str, k: int | None) -> tuple[Snapshot, Query, list[Hit]]:
         check_count("k", k, optional=True)
         if len(query := as_text(query)) > MAX_QUERY_LENGTH:
             raise LimitError(
                 f"the query has {len(query):,} characters, and the limit is {MAX_QUERY_LENGTH:,}"
             )
         snapshot, settings = self._current()
-        reader = settings.reader
         query = settings.clean(query)
-        words, most = wanted(reader, query), min(int(k or snapshot.size), snapshot.size)
-
-        def has_part(address: Any) -> bool:
-            return any(matched_spans(reader, [snapshot.record(address).text], words))
-
+        words, most = Query(settings.reader, query), min(int(k or snapshot.size), snapshot.size)
         hits = []
         if most and settings.encoder is None:
             with snapshot.reading:
-                hits = by_words(snapshot, words, most, has_part)
-                if not hits and (other := converted(query)) != query:
-                    words = wanted(reader, other)
-                    hits = by_words(snapshot, words, most, has_part)
+                hits = by_words(snapshot, words, most)
         elif most:
             vector = settings.encode([query], query=True)[0]
             with snapshot.reading:
-                hits = self._meanings_of(snapshot, settings).mixed(words, vector, most, has_part)
-        return snapshot, reader, words, hits
+                hits = self._meanings_of(snapshot, settings).mixed(words, vector, most)
+        return snapshot, words, hits
 
     def _meanings_of(self, snapshot: Snapshot, settings: Settings) -> Meanings:
         made_with, meanings = self._meanings or (None, None)

@@ -4,45 +4,47 @@ training questions.
 Each tier comes before the next, whatever BM25 says:
 
 1. texts with all of the query's keywords, each in one piece;
-2. texts with any of its words;
-3. texts that have a run of its words only inside other words.
+2. texts that have them all, but some under another name;
+3. texts with any of its words;
+4. texts with another name for any of them;
+5. texts that only hold its letters.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from functools import partial
+from itertools import compress, islice
 from math import log
 from typing import Any
 
 import numpy as np
 
 from janlp.features.ranking import best
+from janlp.tasks.search.matches import have_a_name, have_keywords, hold_letters
+from janlp.tasks.search.query import Keyword, Query, pairs_of
 from janlp.tasks.search.store import PAIRS, WORDS, Snapshot, schema, tantivy
-from janlp.tasks.search.words import Wanted
 
 Hit = tuple[float, Any]
 """A score, and the text's address in its snapshot."""
+_Check = Callable[[list[str]], Iterable[bool]]
 
 _PAIR_WEIGHT = 0.35
 # Commoner pairs hardly change the order, and would take most of the time.
 _COMMON_SHARE, _ALWAYS_RARE, _ALWAYS_COMMON = 0.2, 100, 20_000
 _JUST_BELOW = 0.99
-_MOST_FALSE_PARTS = 200
+_MOST_FALSE_HITS, _CHECKED_TOGETHER = 200, 16
 _ENCODER_SHARE = 0.25
 _CANDIDATES = 100
 
 _Query, _SHOULD, _MUST = tantivy.Query, tantivy.Occur.Should, tantivy.Occur.Must
 
 
-def by_words(
-    snapshot: Snapshot, query: Wanted, k: int, has_part: Callable[[Any], bool]
-) -> list[Hit]:
-    """Return the best `k` texts. `has_part` tells whether one in the third tier belongs there."""
+def by_words(snapshot: Snapshot, query: Query, k: int) -> list[Hit]:
+    """Return the best `k` texts."""
     hits: list[Hit] = []
-    for tier in _tiers(snapshot, query, k, has_part):
-        seen = {(at.segment_ord, at.doc) for _, at in hits}
-        new = (
-            [hit for hit in tier if (hit[1].segment_ord, hit[1].doc) not in seen] if seen else tier
-        )
+    for tier, check in _tiers(snapshot, query, k):
+        if seen := {(at.segment_ord, at.doc) for _, at in hits}:
+            tier = [hit for hit in tier if (hit[1].segment_ord, hit[1].doc) not in seen]
+        new = list(islice(_checked(snapshot, tier, check), k - len(hits))) if check else tier
         if hits and new:
             scale = min(1.0, _JUST_BELOW * hits[-1][0] / new[0][0])
             new = [(score * scale, at) for score, at in new]
@@ -52,10 +54,16 @@ def by_words(
     return hits[:k]
 
 
-def _tiers(
-    snapshot: Snapshot, query: Wanted, k: int, has_part: Callable[[Any], bool]
-) -> Iterator[list[Hit]]:
-    searcher = snapshot.searcher
+def _checked(snapshot: Snapshot, hits: list[Hit], check: _Check) -> Iterator[Hit]:
+    """A text may have all the pairs of a name, but in different places."""
+    for first in range(0, len(hits), _CHECKED_TOGETHER):
+        few = hits[first : first + _CHECKED_TOGETHER]
+        yield from compress(few, check([snapshot.record(at).text for _, at in few]))
+
+
+def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit], _Check | None]]:
+    """Yield each tier's candidates, and the test that they must pass if there is one."""
+    searcher, more = snapshot.searcher, k + _MOST_FALSE_HITS
 
     def top(required: Any, optional: list[Any], count: int) -> list[Hit]:
         clauses = [(_MUST, required), *[(_SHOULD, each) for each in optional]]
@@ -64,49 +72,56 @@ def _tiers(
     common = min(max(_COMMON_SHARE * snapshot.size, _ALWAYS_RARE), _ALWAYS_COMMON)
     pairs = [
         _Query.boost_query(_term(PAIRS, pair), _PAIR_WEIGHT)
-        for pair in _pairs([f" {run} " for run in query.runs])
+        for pair in query.pairs
         if 0 < searcher.doc_freq(PAIRS, pair) <= common
     ]
-    keys = list(dict.fromkeys(chain(query.keys, *query.groups)))
-    joined = [_term(WORDS, key) for key in query.joined if searcher.doc_freq(WORDS, key)]
-    if query.are_keywords and len(keys) > 1:
-        in_one_piece = _Query.const_score_query(_all(PAIRS, _pairs(query.runs)), 0)
-        whole = _all(WORDS, keys)
-        if any(len(run) > 1 for run in query.runs):
-            whole = whole.and_must_match(in_one_piece)
-        yield top(_any([whole, *joined]) if len(query.runs) == 1 else whole, pairs, k)
+    if query.keywords:
+        exact = list(map(_with_keyword, query.keywords))
+        yield top(_all(exact), pairs, k), None
+        named = [
+            _any([own, *map(_with_letters, keyword.names)])
+            for own, keyword in zip(exact, query.keywords, strict=True)
+        ]
+        yield top(_all(named), [], more), partial(have_keywords, query)
     words = [_term(WORDS, key) for key in query.keys]
-    groups = [_Query.const_score_query(_all(WORDS, group), 0) for group in query.groups]
-    fragments = [_term(WORDS, key) for key in keys[len(query.keys) :]]
-    yield top(_any(words + joined + groups), pairs + fragments, k)
-    # A text may have all the pairs of a part, but in different places.
-    found: list[Hit] = []
-    for hit in top(_any(map(_with_part, query.parts())), [], k + _MOST_FALSE_PARTS):
-        if len(found) < k and has_part(hit[1]):
-            found.append(hit)
-    yield found
+    words += [_term(WORDS, key) for key in query.others if searcher.doc_freq(WORDS, key)]
+    groups = [_Query.const_score_query(_with(WORDS, group), 0) for group in query.groups]
+    fragments = [_term(WORDS, key) for key in query.fragments]
+    yield top(_any(words + groups), pairs + fragments, k), None
+    if len(query.keywords) != 1 or query.names != query.keywords[0].names:
+        yield top(_any(map(_with_letters, query.names)), [], more), partial(have_a_name, query)
+    yield top(_any(map(_with_letters, query.parts)), [], more), partial(hold_letters, query)
 
 
-def _pairs(runs: list[str]) -> list[str]:
-    return list(dict.fromkeys([run[at : at + 2] for run in runs for at in range(len(run) - 1)]))
+def _with_keyword(keyword: Keyword) -> Any:
+    ways = [_term(WORDS, key) for key in keyword.wholes]
+    if keyword.keys:
+        seams = [_any([_term(PAIRS, pair) for pair in seam]) for seam in keyword.seams]
+        words = [_term(WORDS, key) for key in keyword.keys]
+        ways.append(_all([*words, *(_Query.const_score_query(seam, 0) for seam in seams)]))
+    return _any(ways)
 
 
 def _term(field: str, term: str) -> Any:
     return _Query.term_query(schema(), field, term, "freq")
 
 
-def _all(field: str, terms: list[str]) -> Any:
-    return _Query.boolean_query([(_MUST, _term(field, term)) for term in terms])
+def _with(field: str, terms: list[str]) -> Any:
+    return _all([_term(field, term) for term in terms])
+
+
+def _all(queries: Iterable[Any]) -> Any:
+    return _Query.boolean_query([(_MUST, query) for query in queries])
 
 
 def _any(queries: Iterable[Any]) -> Any:
     return _Query.boolean_query([(_SHOULD, query) for query in queries])
 
 
-def _with_part(part: str) -> Any:
+def _with_letters(part: str) -> Any:
     if len(part) > 1:
-        return _all(PAIRS, _pairs([part]))
-    return _Query.regex_query(schema(), PAIRS, rf"\x{{{ord(part):x}}}.")
+        return _with(PAIRS, pairs_of([part]))
+    return _Query.regex_query(schema(), PAIRS, rf"\x{{{ord(part):x}}}(?s:.)")
 
 
 class Meanings:
@@ -127,13 +142,11 @@ class Meanings:
             ]
         )
 
-    def mixed(
-        self, query: Wanted, vector: np.ndarray, k: int, has_part: Callable[[Any], bool]
-    ) -> list[Hit]:
+    def mixed(self, query: Query, vector: np.ndarray, k: int) -> list[Hit]:
         """Return the best `k` texts by their words and their likeness to `vector` together."""
         snapshot = self.snapshot
         scores = _ENCODER_SHARE * np.maximum(self._vectors @ vector, 0)
-        if hits := by_words(snapshot, query, max(k, _CANDIDATES), has_part):
+        if hits := by_words(snapshot, query, max(k, _CANDIDATES)):
             rows = [self._rows[serial] for serial in snapshot.serials([at for _, at in hits])]
             # Against what a text with every word would score, so that where the texts have little
             # of the query's wording, its meaning leads.
@@ -143,11 +156,11 @@ class Meanings:
         return [(float(scores[row]), self._addresses[row]) for row in found[best(scores[found], k)]]
 
 
-def _score_of_every_word(snapshot: Snapshot, query: Wanted) -> float:
+def _score_of_every_word(snapshot: Snapshot, query: Query) -> float:
     def rarity(field: str, term: str) -> float:
         count = min(snapshot.searcher.doc_freq(field, term), snapshot.size)
         return log(1 + (snapshot.size - count + 0.5) / (count + 0.5))
 
-    words = sum(rarity(WORDS, key) for key in {*chain(query.keys, *query.groups)})
-    pairs = sum(rarity(PAIRS, pair) for pair in _pairs([f" {run} " for run in query.runs]))
+    words = sum(rarity(WORDS, key) for key in query.keys + query.fragments)
+    pairs = sum(rarity(PAIRS, pair) for pair in query.pairs)
     return words + _PAIR_WEIGHT * pairs

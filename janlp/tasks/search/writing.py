@@ -13,7 +13,7 @@ from janlp.text.inputs import as_text
 
 _Clean = Callable[[str], str]
 _Fields = tuple[str, str, str]
-"""A text as it is stored, its words, and its characters."""
+"""A text as it is stored, its words, and its letters."""
 
 
 class Writer(NamedTuple):
@@ -66,7 +66,7 @@ class Writer(NamedTuple):
     def _fields_of(self, clean: _Clean, document: Document) -> list[_Fields]:
         texts = list(document.texts if clean is as_text else map(clean, document.texts))
         words = self.settings.reader.read(texts)
-        return list(zip(texts, words.counted(), words.characters(), strict=True))
+        return list(zip(texts, words.counted(), words.letters(), strict=True))
 
     def _write(self, records: list[Record], block: list[_Fields]) -> None:
         lacking = [row for row, record in enumerate(records) if not record.vector]
@@ -74,5 +74,5 @@ class Writer(NamedTuple):
             vectors = self.settings.encode([records[row].text for row in lacking])
             for row, vector in zip(lacking, vectors, strict=True):
                 records[row] = records[row]._replace(vector=vector.tobytes())
-        for record, (_, words, characters) in zip(records, block, strict=True):
-            self.change.add(record, words, characters)
+        for record, (_, words, letters) in zip(records, block, strict=True):
+            self.change.add(record, words, letters)

@@ -206,3 +206,93 @@ def test_a_notebook_shows_whole_sentences():
     text = "猫。" + "あ。" * 444 + "駐車場は有料にすべきではない。" + "い。" * 50
     shown = SearchIndex.build(None, [text]).search("猫")._repr_html_()
     assert "。…" in shown and ("有料" in shown) == ("ではない" in shown)
+
+
+ENGINES = {"unidic": {}, "ipadic": {"dictionary": "ipadic"}, "sudachi": {"engine": "sudachi"}}
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def matching(request):
+    return Analyzer.for_matching(Tokenizer(**ENGINES[request.param]))
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "match"),
+    [
+        ("蕎麦", "おろしそば", "そば"),
+        ("蕎麦", "越前蕎麦", "蕎麦"),
+        ("カニ", "蟹", "蟹"),
+        ("カニ", "越前がに", "がに"),
+        ("カニ", "セイコガニ", "ガニ"),
+        ("カニ", "かにを食べた", "かに"),
+        ("土産", "土産物", "土産"),
+        ("寿司", "鯖寿司", "寿司"),
+        ("酒", "地酒", "酒"),
+        ("バス", "マイクロバス", "バス"),
+        ("乗り換え", "乗り換えなし", "乗り換え"),
+        ("乗り換え", "乗換", "乗換"),
+        ("チェックイン", "チェック・イン", "チェック・イン"),
+        ("チェック・イン", "チェックイン", "チェックイン"),
+        ("自由が丘", "自由ヶ丘", "自由ヶ丘"),
+        ("自由ヶ丘", "自由が丘", "自由が丘"),
+        ("桜井", "櫻井", "櫻井"),
+        ("横浜", "橫浜", "橫浜"),
+        ("慶応", "慶應", "慶應"),
+        ("トイレ", "といれが汚い", "といれ"),
+        ("cafe", "café", "café"),
+        ("埃っぽい", "ほこりっぽい", "ほこりっぽい"),
+        ("スマホ", "スマートフォンの設定", "スマートフォン"),
+        ("スマートフォン", "ｽﾏﾎの設定", "ｽﾏﾎ"),
+        ("国保", "国民健康保険の加入", "国民健康保険"),
+        ("国民健康保険", "国保の加入", "国保"),
+        ("GPT", "ChatGPTで書いた", "GPT"),
+        ("0312345678", "電話は03-1234-5678です", "03-1234-5678"),
+        ("03-1234-5678", "電話は０３１２３４５６７８です", "０３１２３４５６７８"),
+        ("ともや", "ともやくんと話した", "ともや"),
+        ("スマホは使えますか", "スマートフォンの設定", "スマートフォン"),
+        ("べまし", "㈱で食べました", "べまし"),
+    ],
+)
+def test_every_engine_finds_the_same_word_and_marks_it(matching, query, text, match):
+    hits = SearchIndex.build(None, [*OTHERS, text], analyzer=matching).search(query)
+    assert matches(hits) == [[match]]
+
+
+@pytest.mark.parametrize(
+    ("query", "in_order", "never"),
+    [
+        ("蕎麦", ["おろしそば"], ["駅のそばに"]),
+        ("カニ", ["セイコガニ", "カニバリズム"], ["確かに"]),
+        ("バス", ["マイクロバス", "バスケット"], []),
+        ("カー", [], ["良い"]),
+        ("ビル", [], ["ビール"]),
+        ("スマホ", ["スマホ", "スマートフォン"], []),
+        ("国民健康保険", ["国民健康保険", "国保"], ["中国保安局"]),
+        ("高い", ["高っ"], []),
+        ("スマホ 料金", ["スマホの料金", "スマートフォンの料金", "料金"], []),
+        ("カニ料理", ["蟹料理", "料理と蟹"], []),
+        ("GPT", ["GPT", "ChatGPT"], []),
+        ("0312345678", ["0312345678", "03-1234-5678"], []),
+        ("C++", ["C++", "C"], []),
+    ],
+)
+def test_a_nearer_match_comes_first_however_long_its_text(matching, query, in_order, never):
+    texts = [f"{FILLER[: 30 * (len(in_order) - at - 1)]}。{own}" for at, own in enumerate(in_order)]
+    assert found([*never, *reversed(texts), *OTHERS], query, analyzer=matching) == texts
+
+
+def test_a_name_in_hiragana_comes_before_the_words_that_an_engine_finds_in_it(matching):
+    texts = ["とも", "友と", "やや", f"{FILLER}。ともやくんと話した"]
+    assert found(texts, "ともや", analyzer=matching)[0] == texts[-1]
+
+
+def test_many_texts_with_only_its_letters_hide_no_text_with_the_word():
+    texts = [*["確かに"] * 300, f"{FILLER}。越前がにを食べた"]
+    assert found(texts, "かに")[0] == found(texts, "カニ")[0] == texts[-1]
+
+
+def test_a_stop_word_is_no_key_but_its_letters_are_found():
+    analyzer = Analyzer.for_matching(stop_words=["酒", "そば"])
+    texts = ["駅のそばに", "酒", "宿"]
+    assert found(texts, "宿 酒", analyzer=analyzer)[0] == "宿"
+    assert found(texts, "そば", analyzer=analyzer) == texts[:1]
