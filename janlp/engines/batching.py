@@ -44,8 +44,12 @@ def map_blocks(
     work: Callable[[list[str]], Result], texts: Iterable[Any], engine: Engine, n_jobs: int | None
 ) -> Iterator[Result]:
     """Check the arguments now, and lazily yield `work(block)` for consecutive blocks of texts."""
-    total = length_hint(texts)
-    return run_blocks(work, in_blocks(as_texts(texts), BLOCK_CHARACTERS), engine, n_jobs, total)
+    return run_blocks(work, text_blocks(texts), engine, n_jobs, length_hint(texts))
+
+
+def text_blocks(texts: Iterable[Any]) -> Iterator[list[str]]:
+    """Yield consecutive lists of checked `texts`."""
+    return in_blocks(as_texts(texts), BLOCK_CHARACTERS)
 
 
 def run_blocks(

@@ -21,7 +21,7 @@ from janlp.document.grammar import grammar
 from janlp.document.joining import Joining
 from janlp.document.spellings import match_key, word_key
 from janlp.engines import tags
-from janlp.engines.batching import BLOCK_CHARACTERS, in_blocks, run_blocks
+from janlp.engines.batching import run_blocks, text_blocks
 from janlp.engines.engine import DictionaryInfo
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
@@ -40,7 +40,7 @@ from janlp.terms.word_lists import (
     reading_stop_words,
     vague_words,
 )
-from janlp.text.inputs import as_text, as_texts
+from janlp.text.inputs import as_text
 from janlp.text.normalizer import Normalizer
 from janlp.tokenizer import Tokenizer
 
@@ -247,7 +247,7 @@ class Analyzer(Configurable[Pipeline]):
         """Yield a document for each few of `texts`, or those that `texts` are in already."""
         if isinstance(texts, Documents):
             return iter(texts.blocks)
-        return map(self.built.document, in_blocks(as_texts(texts), BLOCK_CHARACTERS))
+        return map(self.built.document, text_blocks(texts))
 
     def map_documents(
         self, work: Callable[[Document], _Result], texts: Iterable[Any], *, n_jobs: int | None

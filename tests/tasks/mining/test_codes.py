@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from janlp import Analyzer, Cleaner, apply_codes, kwic, write_table
+from janlp.engines import batching
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.tasks.mining.analysis import analyze
 from janlp.tasks.mining.rules import read_rules
-from janlp.terms import analyzer as analyzer_module
 
 TEXTS = [
     "露天風呂が広かった",
@@ -100,7 +100,7 @@ def test_double_quotes_keep_any_word_whole():
 def test_a_word_matches_where_kwic_finds_it(reviews, monkeypatch):
     texts, words = reviews["本文"], ["美味しい", "部屋", "良い_NEG", "満足", "とても", "駐車場"]
     expected = {word: sorted(set(kwic(texts, word)["row"])) for word in words}
-    monkeypatch.setattr(analyzer_module, "BLOCK_CHARACTERS", 50)
+    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 50)
     codes = apply_codes(analyze(texts), {word: word for word in words})
     assert codes.to_numpy().any()
     assert {word: codes.index[codes[word]].tolist() for word in words} == expected

@@ -6,7 +6,6 @@ from sklearn.base import clone
 from janlp import Analyzer, Tokenizer, frequencies, kwic
 from janlp.engines import batching
 from janlp.errors import ArgumentError, ArgumentTypeError
-from janlp.terms import analyzer as analyzer_module
 
 
 def test_context_and_offsets_are_in_the_original_text():
@@ -106,8 +105,7 @@ def test_matches_do_not_depend_on_where_blocks_end(monkeypatch, k):
     texts = ["猫が走った", "", "猫が走って", "た", "ｶﾞｽが走る"] * 4
     expected = kwic(texts, "走る", k=k)
     assert expected["match"].tolist() == (["走った", "走って", "走る"] * 4)[:k]
-    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 80)
-    monkeypatch.setattr(analyzer_module, "BLOCK_CHARACTERS", 3)
+    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 3)
     assert kwic(texts, "走る", k=k).equals(expected)
 
 
