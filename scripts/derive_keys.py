@@ -43,8 +43,10 @@ TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in TO_KATAKANA.items()}
 OPENED = dict(zip("ケゲネメテセエ", "カガナマタザワ", strict=True))
 # A verb's last kana, and the endings of its potential form, its noun and its short causative.
 DERIVED = {
-    row[2]: (row[3] + "る", row[1], row[0] + "す")
-    for row in "わいうえ かきくけ がぎぐげ さしすせ たちつて ばびぶべ まみむめ らりるれ".split()
+    u: (e + "る", i, a + "す")
+    for a, i, u, e in zip(
+        "わかがさたばまら", "いきぎしちびみり", "うくぐすつぶむる", "えけげせてべめれ", strict=True
+    )
 } | {"い": ("さ", "み", "め")}
 COMMON = 20  # uses in the corpora
 NOUN, NAME, VERB, ADJECTIVE, STEM, FUNCTION, OTHER = range(1, 8)
@@ -184,6 +186,12 @@ class Lexicon:
         if entry.kind in (VERB, ADJECTIVE):
             return sum(count for each, count in readings.items() if each.startswith(reading[:-1]))
         return readings[reading]
+
+    def is_familiar(self, noun: Entry) -> bool:
+        """Tell whether readers know a noun. The corpora lack many fish, plants and foods."""
+        is_species = noun.reading in self.spellings[noun.lemma, noun.reading]
+        is_short = len(noun.lemma) == 1 or len(noun.lemma) == len(kanji(noun.lemma)) == 2
+        return self.noun_count(noun) > 1 or (noun.stratum == "和" and is_species and is_short)
 
     def lemmas(self, spelling: str) -> set[str]:
         return {entry.lemma for entry in self.nouns(spelling)}
@@ -331,7 +339,7 @@ class Splitter:
             nouns = [
                 noun
                 for noun in lexicon.nouns(part)
-                if lexicon.noun_count(noun) >= 2 and lexicon.is_usual_reading(part, noun.reading)
+                if lexicon.is_familiar(noun) and lexicon.is_usual_reading(part, noun.reading)
             ]
             sounds = {noun: self.sound(whole, start, end, noun) for noun in nouns}
             if verdict is not None:
@@ -358,15 +366,14 @@ class Splitter:
         return found
 
 
-def is_worth_a_line(lexicon: Lexicon, letters: str, noun: str, is_main: bool) -> bool:
+def is_worth_a_line(lexicon: Lexicon, letters: str, noun: str) -> bool:
     """Tell whether a part earns a line for a spelling that the corpora lack."""
     if letters != noun:  # ズワイガニ, since カニ is often in kana
         plain = unvoiced(letters).translate(TO_KATAKANA)
         kana = {letters, plain, plain.translate(TO_HIRAGANA)}
         return sum(lexicon.noun_uses[each].total() for each in kana) > 1
     is_verbal = kanji(noun) and HIRAGANA(noun[-1])
-    least = COMMON if is_verbal else 2
-    return (is_main or len(noun) > 1) and lexicon.noun_uses[noun].total() >= least
+    return not is_verbal or lexicon.noun_uses[noun].total() >= COMMON
 
 
 def parts(lexicon: Lexicon) -> list[list[str]]:
@@ -377,7 +384,7 @@ def parts(lexicon: Lexicon) -> list[list[str]]:
             words[entry.lemma, entry.reading].setdefault(entry.spelling, entry)
     for (lemma, reading), entries in words.items():
         first = next(iter(entries.values()))
-        count, usual = lexicon.noun_count(first), {lemma, lexicon.written(first)}
+        usual = {lemma, lexicon.written(first)}
         mains = (first._replace(spelling=spelling) for spelling in sorted(usual))
         shared = [part for main in mains for part in splitter.parts(main, usual)]
         for spelling, entry in entries.items():
@@ -385,13 +392,20 @@ def parts(lexicon: Lexicon) -> list[list[str]]:
             is_ambiguous = not kanji(spelling) and len(lexicon.lemmas(spelling)) > 1
             if is_ambiguous or not lexicon.is_usual_reading(spelling, reading):
                 continue
+            is_used = lexicon.uses(spelling, reading) > 0
+            if not is_used and not kanji(spelling) <= kanji("".join(usual)):
+                continue
+            uses = lexicon.class_uses[spelling]
+            if uses["PROPN"] > uses["NOUN"]:  # 小松 and 中国 are common nouns too
+                continue
             own = [] if spelling in usual else splitter.parts(entry, usual)
             for letters, noun in splitter.shown(spelling, [*shared, *own]).items():
-                is_used = lexicon.uses(spelling, reading) > 0
-                if is_used or is_worth_a_line(
-                    lexicon, letters, noun, count > 0 or spelling in usual
-                ):
+                if is_used or is_worth_a_line(lexicon, letters, noun):
                     lines[spelling].setdefault(letters, noun)
+    for name in lexicon.unidic:
+        if name.kind == NAME and len(name.spelling) > 2:
+            for noun in filter(name.spelling.endswith, splitter.listed["@"]["+"]):
+                lines[name.spelling][noun] = noun
     for noun, signs in splitter.listed.items():
         for word in signs.get("+", ()):  # names too, and words that no dictionary has whole
             lines[word].setdefault(noun, noun)
@@ -417,6 +431,10 @@ class Joiner:
             if entry.kind != STEM and not entry.voiced:
                 self.words[entry.lemma, entry.reading].setdefault(entry.spelling, entry)
                 self.senses[entry.spelling].add((entry.lemma, entry.reading))
+                # Hiragana may be any word of that sound, whether or not UniDic spells it so.
+                if entry.kind != NAME:
+                    hiragana = entry.reading.translate(TO_HIRAGANA)
+                    self.senses[hiragana].add((entry.lemma, entry.reading))
 
     def pairs(self) -> Iterator[tuple[str, str]]:
         """Yield a word's usual spelling with each other one."""
@@ -458,8 +476,10 @@ class Joiner:
             classes = [self.lexicon.class_uses[each.spelling] for each in (usual, other)]
             if len({max(uses, key=uses.get) for uses in classes if uses}) > 1:
                 return False
-            if HIRAGANA(other.spelling) and (usual.stratum != "漢" or len(other.spelling) > 2):
-                return count >= COMMON or len(self.senses[other.spelling]) == 1
+            if HIRAGANA(other.spelling):
+                # Kana suggest the homelier word: ふきん is 布巾, however common 付近 is.
+                is_native = usual.stratum != "漢" and count >= COMMON
+                return is_native or len(self.senses[other.spelling]) == 1
             return usual.stratum == "和" and other_count > 0
         own, others = kanji(usual.spelling), kanji(other.spelling)
         if own <= others or others <= own:
@@ -467,15 +487,13 @@ class Joiner:
         return usual.kind in (VERB, ADJECTIVE) and count >= COMMON and other_count <= count / 20
 
     def derived(self, usual: str, other: str) -> Iterator[tuple[str, str]]:
-        """Yield the forms that follow a verb or adjective: 回れる and まわれる, 楽しみ and 愉しみ."""
-        if usual[-1] == other[-1] and any(e.kind in (VERB, ADJECTIVE) for e in self.entries(usual)):
+        """Yield the forms that follow a verb or adjective: 回れる and まわれる."""
+        kinds = {entry.kind for entry in self.lexicon.by_spelling[usual]}
+        if usual[-1] == other[-1] and kinds & {VERB, ADJECTIVE}:
             for ending in DERIVED.get(usual[-1], ()):
                 form, other_form = usual[:-1] + ending, other[:-1] + ending
                 if set() < self.senses[other_form] <= self.senses[form]:
                     yield form, other_form
-
-    def entries(self, spelling: str) -> list[Entry]:
-        return self.lexicon.by_spelling.get(spelling, [])
 
 
 def same_words(lexicon: Lexicon) -> list[list[str]]:
@@ -484,17 +502,23 @@ def same_words(lexicon: Lexicon) -> list[list[str]]:
     listed = [each.split("/") for line in listed_lines("same_words") for each in line]
     earlier = [each for line in listed_lines("spellings") for each in line if "/" not in each]
     alone = {*earlier, *(group[0] for group in listed if len(group) == 1)}
-    pairs = [(usual, other) for usual, *others in listed for other in others]
-    pairs += [pair for pair in joiner.pairs() if alone.isdisjoint([*pair, *map(standard, pair)])]
+
+    def is_allowed(pair: tuple[str, str]) -> bool:
+        return alone.isdisjoint([*pair, *map(standard, pair)])
+
+    chosen = [(usual, other) for usual, *others in listed for other in others]
+    pairs = chosen + list(filter(is_allowed, joiner.pairs()))
     known = [(usual, other) for usual, *others in word_lines("spellings") for other in others]
     common = [pair for pair in pairs + known if lexicon.readings[pair[0]].total() >= COMMON]
-    pairs += [form for pair in common for form in joiner.derived(*pair) if alone.isdisjoint(form)]
+    pairs += [form for pair in common for form in joiner.derived(*pair) if is_allowed(form)]
     groups, usual_of = defaultdict(list), {}
     for pair in pairs:
         usual, other = map(standard, pair)
         usual = usual_of.get(usual, usual)
         # A spelling goes to one word only, so that no chain of them joins two words.
-        if other != usual and other not in usual_of and other not in groups:
+        is_free = other != usual and other not in usual_of and other not in groups
+        is_rarer = lexicon.readings[other].total() <= lexicon.readings[usual].total()
+        if is_free and (is_rarer or not kanji(other) or pair in chosen):
             usual_of[other] = usual
             groups[usual].append(other)
     return sorted([usual, *others] for usual, others in groups.items())
