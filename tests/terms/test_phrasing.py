@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from janlp import Analyzer, Tokenizer
+from janlp.document.english import english_reducer
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,7 @@ def test_names_that_look_like_plurals_stay(tokenizer, english):
 
 
 def test_english_without_its_extra(monkeypatch):
+    english_reducer.cache_clear()
     monkeypatch.setitem(sys.modules, "simplemma", None)
     with pytest.raises(ImportError, match=r'pip install "\.\[english\]"'):
         Analyzer(english="lemma")
