@@ -26,6 +26,7 @@ import numpy as np
 
 from janlp.arrays import Ids, Positions
 from janlp.data import word_table
+from janlp.document.classes import is_of
 from janlp.document.document import Words
 from janlp.document.english import is_english
 from janlp.document.grammar import grammar
@@ -44,8 +45,9 @@ from janlp.engines.engine import Engine
 from janlp.engines.entries import Entry
 from janlp.engines.table import LOCK, EntryTable, Lookup
 
-NOMINAL, CONTENT, FUNCTION = range(3)
-"""What kind of word has a key. Hiragana that spell a noun may as well be particles."""
+NOMINAL, CONTENT, FUNCTION, INFLECTED = range(4)
+"""What kind of word has a key. Hiragana that spell a noun may as well be particles, or a form of a
+verb or adjective, as いか is."""
 
 _KINDS = dict.fromkeys(tags.NAMES.values(), NOMINAL)
 _KINDS |= dict.fromkeys(tags.VERB + tags.ADJECTIVE + tags.INFLECTING_SUFFIX, CONTENT)
@@ -73,10 +75,8 @@ class Keys(NamedTuple):
 
 
 def keys_of(words: Words, english: Reducer | None = None) -> Keys:
-    """Return every key of `words`, in order. With `english`, a word also has that of its base."""
-    keys = _known(words.table, words.document.engine, english).of(words, edges_of(words))
-    order = keys.starts.argsort(kind="stable")
-    return Keys(keys.names, *(column.take(order) for column in keys[1:]))
+    """Return every key of `words`. With `english`, a word also has that of its base."""
+    return _known(words.table, words.document.engine, english).of(words, edges_of(words))
 
 
 def edges_of(words: Words) -> Positions:
@@ -205,7 +205,7 @@ class EntryKeys:
             return []
         size, written = len(surface), plain_key(surface)
         kinds = {own_key(entry): kind}
-        kinds.setdefault(EXCLAMATIONS.get(written, written), kind)
+        kinds.setdefault(EXCLAMATIONS.get(written, written), INFLECTED if kind == CONTENT else kind)
         if kind == NOMINAL or surface in verbal_nouns():
             kinds[written] = kinds[word_key(surface)] = NOMINAL
         kinds |= self.meanings(entry, kind, written)
@@ -230,7 +230,8 @@ class EntryKeys:
             return _part_keys(entry.surface, is_unknown=entry.is_oov)
         shift, keys = 0, []
         for unit in map(self._table.entries.__getitem__, units):
-            keys += [(key, own, shift + a, shift + b) for key, own, a, b in self.of_entry(unit)]
+            if shift or len(unit.surface) > 1 or not is_of(unit, "keys", "OPENING_NAMESAKE"):
+                keys += [(key, own, shift + a, shift + b) for key, own, a, b in self.of_entry(unit)]
             shift += len(unit.surface)
         return keys
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from janlp.document.keys import NOMINAL, kana_nouns
+from janlp.document.keys import kana_nouns
 from janlp.document.spellings import kanji, other_spellings, word_key
 from janlp.tasks.mining.analysis import Analysis
 from janlp.tasks.mining.finding import Finder
-from janlp.tasks.mining.sought import Sought, Target, sought_terms
+from janlp.tasks.mining.sought import NOUNS, Sought, Target, sought_terms
 
 # A rarer term has a total only if it is part of another word.
 _ALWAYS_TOTALLED = 1000
@@ -44,8 +44,8 @@ def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
     own = {term: number for number, term in enumerate(analysis.terms.tolist())}
     terms, nouns = _likely_terms(analysis, finder), _other_nouns(analysis, finder)
     sought = sought_terms(terms, analysis.analyzer)
-    sought += [Sought(noun, False, [Target(noun, NOMINAL)]) for noun in nouns]
-    found = list(map(finder.find, sought))
+    sought += [Sought(noun, False, [Target(noun, NOUNS, NOUNS)]) for noun in nouns]
+    found = finder.find(sought)
     uses = finder.places(np.concatenate(found, axis=1)).T
     owners = np.arange(len(found)).repeat([runs.shape[1] for runs in found])
     holders = _holders(analysis, uses, owners)
@@ -77,7 +77,7 @@ def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
 
 
 def _likely_terms(analysis: Analysis, finder: Finder) -> list[str]:
-    uses, keys = dict(finder.nouns()), list(map(word_key, analysis.terms))
+    uses, keys = finder.nouns(), list(map(word_key, analysis.terms))
     pieces = {
         key[start:end]
         for key in keys
@@ -95,7 +95,7 @@ def _likely_terms(analysis: Analysis, finder: Finder) -> list[str]:
 def _other_nouns(analysis: Analysis, finder: Finder) -> list[str]:
     """Return the keys of the nouns that no term is, and that the analyzer would not drop."""
     known = set(map(word_key, analysis.terms))
-    keys = (key for key, _ in finder.nouns() if len(key) > 1 or kanji(key))
+    keys = (key for key in finder.nouns() if len(key) > 1 or kanji(key))
     nouns = [key for key in keys if key not in known and word_key(key) == key]
     kept = analysis.analyzer.analyze_batch(nouns, n_jobs=1)
     return [noun for noun, terms in zip(nouns, kept, strict=True) if terms]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from itertools import chain, combinations
 from typing import Any
 
@@ -144,13 +144,13 @@ class Coder:
         self.finder, self._texts = finder, finder.documents
         self.codes: dict[str, np.ndarray] = {}
         """The results so far, to which later rules may refer."""
-        self.runs = cache(lambda word: finder.find(sought[word]))
+        self.runs = dict(zip(sought, finder.find(list(sought.values())), strict=True))
 
     def count(self, rule: Condition) -> np.ndarray:
         """Return how often each text meets `rule`."""
         match rule:
             case RuleWord():
-                return self._per_text(self.finder.rows(self.runs(rule.text)[0]))
+                return self._per_text(self.finder.rows(self.runs[rule.text][0]))
             case Near():
                 return self._per_text(
                     self.finder.rows(self.finder.word_starts[self._chain_ends(rule)])
@@ -179,7 +179,7 @@ class Coder:
         """Return the last word of each chain that holds all the words of `near`."""
         starts, parts = self.finder.word_starts, self.finder.starts_of(near.within)
         # The first and the last word of each use.
-        characters = (self.runs(word.text) - np.array([[0], [1]]) for word in near.words)
+        characters = (self.runs[word.text] - np.array([[0], [1]]) for word in near.words)
         runs = [starts.searchsorted(each, "right") - 1 for each in characters]
 
         def following(lasts: np.ndarray, number: int) -> np.ndarray:

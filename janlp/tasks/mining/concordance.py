@@ -85,7 +85,7 @@ def _places(
     found, count = [np.zeros((3, 0), np.int64)], 0
     for first, some in batches(analyzer.documents(texts)):
         finder = Finder(some, analyzer, n_jobs)
-        found.append(finder.places(finder.find(sought)) + np.array([[first], [0], [0]]))
+        found.append(finder.places(*finder.find([sought])) + np.array([[first], [0], [0]]))
         count += found[-1].shape[1]
         if k is not None and count >= k:
             break

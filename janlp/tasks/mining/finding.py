@@ -3,12 +3,12 @@
 >>> from janlp.tasks.mining.sought import sought_terms
 >>> analyzer = Analyzer()
 >>> finder = Finder(Documents(analyzer.documents(["安い", "おいしかった。"])), analyzer)
->>> finder.places(finder.find(*sought_terms(["美味しい"], analyzer))).T.tolist()
+>>> finder.places(*finder.find(sought_terms(["美味しい"], analyzer))).T.tolist()
 [[1, 0, 6]]
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import islice, pairwise
 from typing import Any
 
@@ -16,11 +16,14 @@ import numpy as np
 
 from janlp.document.document import Document, Documents, Words
 from janlp.document.english import english_reducer
-from janlp.document.keys import FUNCTION, NOMINAL, Keys, keys_of
+from janlp.document.expressions import Expressions, listed_expressions
+from janlp.document.grammar import grammar
+from janlp.document.joining import Joining
+from janlp.document.keys import NOMINAL, Keys, keys_of
 from janlp.engines import tags
 from janlp.engines.table import END_OF_TEXT, LINE_BREAK
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
-from janlp.tasks.mining.sought import Sought, Target, word_analyzer
+from janlp.tasks.mining.sought import ANY_KIND, Sought, Target, word_analyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.blocks import TermBlock
 from janlp.terms.corpus import TermNumbers
@@ -32,6 +35,9 @@ _INFLECTING = [ord(tags.VERB), ord(tags.ADJECTIVE), ord(tags.INFLECTING_SUFFIX)]
 _LONGEST_ENDING = 6
 _LARGEST_BATCH = 16
 _NO_RUNS = np.zeros((2, 0), np.int64)
+
+_Steps = dict[int, list[int]]
+"""For each place in a target's keys, the places to which a known key leads, towards their end."""
 
 
 def search_analyzer(texts: Iterable[Any], analyzer: Analyzer | None) -> Analyzer:
@@ -49,100 +55,100 @@ def batches(documents: Iterator[Document]) -> Iterator[tuple[int, Documents]]:
 
 
 class _Index:
-    """The stretches of some documents, by their keys."""
+    """The stretches that have some keys."""
 
-    def __init__(self, keys: list[Keys], shifts: np.ndarray, onward: np.ndarray) -> None:
-        """`onward` gives, for each place, the next one that is not in white space."""
-        numbers = TermNumbers()
-        ids = np.concatenate([numbers(TermBlock(each.names, each.ids, shifts)) for each in keys])
-        order = np.sort(ids.astype(np.int64) << 32 | np.arange(len(ids))) & 0xFFFFFFFF
-        runs = [np.stack(each[3:]) + shift for each, shift in zip(keys, shifts, strict=False)]
-        starts, ends = np.concatenate(runs, axis=1).take(order, 1)
-        self._runs = np.stack([starts, ends, onward.take(ends)])
-        self._kinds = np.concatenate([each.kinds for each in keys]).take(order)
-        bounds = pairwise([0, *np.bincount(ids).cumsum().tolist()])
-        self.places = dict(zip(numbers.vocabulary, bounds, strict=True))
-        self._longest = max(map(len, self.places), default=0)
+    def __init__(self, bounds: dict[str, slice], runs: np.ndarray, kinds: np.ndarray) -> None:
+        """`runs` has their starts, their ends, and where the next words start."""
+        self._bounds, self._runs, self._kinds = bounds, runs, kinds
 
-    def runs(self, key: str, loosest_kind: int = FUNCTION) -> np.ndarray:
-        """Return the starts and the ends of a key's stretches, and where the next words start."""
-        own = slice(*self.places[key])
-        runs = self._runs[:, own]
-        return runs if loosest_kind == FUNCTION else runs[:, self._kinds[own] <= loosest_kind]
-
-    def counts(self, kind: int) -> Iterator[tuple[str, int]]:
-        """Yield each key that has stretches of one `kind`, with their number."""
-        so_far = np.append(0, (self._kinds == kind).cumsum())
-        counts = np.diff(so_far[np.array(list(self.places.values()), np.int64).reshape(-1, 2)])
-        return (pair for pair in zip(self.places, counts.ravel().tolist(), strict=True) if pair[1])
-
-    def chains(self, target: Target, *, is_spaced: bool) -> list[np.ndarray]:
+    def chains(self, target: Target, steps: _Steps, *, is_spaced: bool) -> list[np.ndarray]:
         """Return the runs that meet `target`. Unless it `is_spaced`, "no te" is no note."""
         keys, size = target.keys, len(target.keys)
-        # For each place in the keys, the places up to which a key goes on towards their end.
-        onward: dict[int, list[int]] = {size: []}
-        for at in reversed(range(size)):
-            stops = (stop for stop in onward if stop - at <= self._longest)
-            if own := [stop for stop in stops if keys[at:stop] in self.places]:
-                onward[at] = own
         reached = {
-            stop: [self.runs(keys[:stop], target.loosest_kind)]
-            for stop in onward.get(0, ())
-            if not (target.is_cut and stop == size)
+            stop: [self._of(keys[:stop], target.whole if stop == size else target.parts)]
+            for stop in steps[0]
         }
         for at in range(1, size):
             if so_far := reached.pop(at, None):
                 left = so_far[0] if len(so_far) == 1 else _distinct(so_far)
                 seam = 1 if keys[at - 1 : at + 1].isascii() and not is_spaced else 2
-                for stop in onward[at]:
-                    right = self.runs(keys[at:stop], target.loosest_kind)
+                for stop in steps[at]:
+                    right = self._of(keys[at:stop], target.parts)
                     if left.size and right.size and (both := _adjoining(left, right, seam)).size:
                         reached.setdefault(stop, []).append(both)
         return [runs for runs in reached.get(size, ()) if runs.size]
+
+    def _of(self, key: str, kinds: int) -> np.ndarray:
+        runs = self._runs[:, own := self._bounds[key]]
+        return runs if kinds == ANY_KIND else runs[:, kinds >> self._kinds[own] & 1 == 1]
 
 
 class Finder:
     """Finds words in `documents`, and counts their normalized characters through."""
 
     def __init__(self, documents: Documents, analyzer: Analyzer, n_jobs: int | None = None) -> None:
-        self.documents, self._analyzer, self._n_jobs = documents, analyzer, n_jobs
-        self.words, keys = self._read(word_analyzer(analyzer))
+        self.documents, self._analyzer = documents, analyzer
+        by_word, numbers = word_analyzer(analyzer), TermNumbers()
+        english = english_reducer(analyzer.english) if analyzer.english else None
+
+        def read(document: Document) -> tuple[Words, Keys]:
+            return (words := by_word.words(document)), keys_of(words, english)
+
+        self.words: list[Words] = []
+        self._keys: list[Keys] = []
+        with analyzer.room_for_a_corpus():
+            for words, keys in by_word.map_documents(read, documents, n_jobs=n_jobs):
+                self.words.append(words)
+                # Blocks may have different tables, each with its own numbers.
+                ids = numbers(TermBlock(keys.names, keys.ids, _NO_RUNS))
+                self._keys.append(keys._replace(ids=ids))
+        self._numbers = numbers.vocabulary
+        self._longest = max(map(len, self._numbers), default=0)
         edges = [np.append(0, words.table.ends(words.ids)) for words in self.words]
         self.shifts = np.cumsum([0, *(each[-1] + 1 for each in edges)])
         """Where each document starts. One character parts them, as it parts their texts."""
         shifted = zip(edges, self.shifts, strict=False)
         self._starts = np.concatenate([own + shift for own, shift in shifted])
         self._ids = self._of_words(lambda words: words.ids, END_OF_TEXT)
-        is_shown = self._of_words(lambda words: words.is_visible, False)
-        is_shown |= self._ids == END_OF_TEXT
-        self.word_starts = self._starts[is_shown]
+        self._is_shown = self._of_words(lambda words: words.is_visible, False)
+        self._is_shown |= self._ids == END_OF_TEXT
+        self.word_starts = self._starts[self._is_shown]
         """Of all but white space. What parts two texts counts as a word."""
-        is_shown = is_shown.repeat(np.diff(self._starts, append=self.shifts[-1]))
-        self._onward = is_shown.nonzero()[0].take(is_shown.cumsum() - is_shown)
-        self._index = _Index(keys, self.shifts, self._onward)
 
-    def find(self, sought: Sought) -> Runs:
-        """Return the runs that are `sought`, in order. Of those that share an end, the longest."""
-        indexes = [self._index]
-        if sought.is_negated or sought.holds_negator:
-            indexes.append(self._negating[0])
-        found = [
-            runs
-            for index in indexes
-            for target in sought.targets
-            for runs in index.chains(target, is_spaced=" " in sought.text)
+    def find(self, terms: Sequence[Sought]) -> list[Runs]:
+        """Return the runs of each term, in order. Of those that share an end, the longest."""
+        plans = [
+            [(target, steps) for target in term.targets if 0 in (steps := self._steps(target))]
+            for term in terms
         ]
-        runs = _longest(found)
-        if not (sought.is_negated and runs.size):
-            return runs
-        heads, lasts = self._negating[1]
-        at = heads.searchsorted(runs[1], "right") - 1
-        runs = np.stack([runs[0], np.maximum(runs[1], lasts[at])])
-        return runs[:, heads[at] > runs[0]]
+        index = self._index(
+            {
+                target.keys[at:stop]
+                for plan in plans
+                for target, steps in plan
+                for at, stops in steps.items()
+                for stop in stops
+            }
+        )
+        found = []
+        for term, plan in zip(terms, plans, strict=True):
+            chains = (index.chains(*each, is_spaced=" " in term.text) for each in plan)
+            runs = _longest([runs for own in chains for runs in own])
+            found.append(self._without_affixes(runs) if len(term.text) == 1 else runs)
+        if negated := [at for at, term in enumerate(terms) if term.is_negated and found[at].size]:
+            rows = self.rows(np.concatenate([found[at][0] for at in negated]))
+            heads, lasts = self._negations(np.unique(rows))
+            for at in negated:
+                starts, ends = found[at]
+                own = heads.searchsorted(ends, "right") - 1
+                found[at] = np.stack([starts, np.maximum(ends, lasts[own])])[:, heads[own] > starts]
+        return found
 
-    def nouns(self) -> Iterator[tuple[str, int]]:
-        """Yield each key that a noun or a part of one has, with the number of its uses."""
-        return self._index.counts(NOMINAL)
+    def nouns(self) -> dict[str, int]:
+        """Return each key that a noun or a part of one has, with the number of its uses."""
+        ids = np.concatenate([keys.ids[keys.kinds == NOMINAL] for keys in self._keys])
+        counts = zip(self._numbers, np.bincount(ids).tolist(), strict=False)
+        return {key: count for key, count in counts if count}
 
     def starts_of(self, part: str) -> np.ndarray:
         """Return where each "text", "sentence" or "paragraph", which is a line, starts."""
@@ -172,15 +178,72 @@ class Finder:
                 places[1:, a:b] = document.written(*(runs[:, a:b] - shift))
         return places.take(order.argsort(), 1)
 
-    def _read(self, analyzer: Analyzer) -> tuple[list[Words], list[Keys]]:
-        english = english_reducer(self._analyzer.english) if self._analyzer.english else None
+    def _steps(self, target: Target) -> _Steps:
+        keys, known = target.keys, self._numbers
+        steps: _Steps = {len(keys): []}
+        for at in reversed(range(len(keys))):
+            stops = range(at + 1, min(len(keys), at + self._longest) + 1)
+            if own := [stop for stop in stops if stop in steps and keys[at:stop] in known]:
+                steps[at] = own
+        return steps
 
-        def read(document: Document) -> tuple[Words, Keys]:
-            return (words := analyzer.words(document)), keys_of(words, english)
+    def _index(self, wanted: set[str]) -> _Index:
+        numbers = np.array([self._numbers[key] for key in wanted], np.int64)
+        is_wanted = np.zeros(len(self._numbers), bool)
+        is_wanted[numbers] = True
+        columns = []
+        for keys, shift in zip(self._keys, self.shifts, strict=False):
+            chosen = is_wanted.take(keys.ids).nonzero()[0]
+            ids, kinds, starts, ends = (column.take(chosen) for column in keys[1:])
+            ends = ends + shift
+            columns.append([ids, kinds, starts + shift, ends, self._past_spaces(ends)])
+        ids, kinds, *runs = map(np.concatenate, zip(*columns, strict=True))
+        order = (ids * self.shifts[-1] + runs[0]).argsort(kind="stable")
+        # 祭り has its key once more in its part 祭, and `_adjoining` needs the ends in order too.
+        is_repeated = np.diff((ids << 2 | kinds).take(order), prepend=-1) == 0
+        order = order[~is_repeated | (np.diff(runs[1].take(order), prepend=0) > 0)]
+        bounds = ids.take(order).searchsorted([numbers, numbers + 1]).tolist()
+        return _Index(
+            dict(zip(wanted, map(slice, *bounds), strict=True)),
+            np.stack(runs).take(order, 1),
+            kinds.take(order),
+        )
 
-        with analyzer.room_for_a_corpus():
-            both = list(analyzer.map_documents(read, self.documents, n_jobs=self._n_jobs))
-        return [words for words, _ in both], [keys for _, keys in both]
+    def _past_spaces(self, places: np.ndarray) -> np.ndarray:
+        """Move each place at which white space starts on to the next word."""
+        blanks, onward = self._spaces
+        at = blanks.searchsorted(places)
+        return np.where(blanks.take(at) == places, onward.take(at), places)
+
+    @cached_property
+    def _spaces(self) -> tuple[np.ndarray, np.ndarray]:
+        blanks = np.append(self._starts[~self._is_shown], self.word_starts[-1])
+        return blanks, self.word_starts.take(self.word_starts.searchsorted(blanks))
+
+    def _without_affixes(self, runs: Runs) -> Runs:
+        """The 本 of 本製品 and of 3本 is no book."""
+        return runs[:, self._affixes.take(self._affixes.searchsorted(runs[0])) != runs[0]]
+
+    @cached_property
+    def _affixes(self) -> np.ndarray:
+        letters = self._of_words(lambda words: np.frombuffer(words.classes("keys"), np.uint8), 0)
+        matches = grammar("keys").namesake_affix.finditer(letters.tobytes())
+        return np.append(self._starts[[match.start() for match in matches]], self.shifts[-1])
+
+    def _negations(self, rows: np.ndarray) -> Runs:
+        """Return where each negated word of some texts ends, and where its negation does."""
+        joining = _negating(self._analyzer.compounds, self._analyzer.set_words)
+        is_chosen = np.zeros(len(self._text_starts), bool)
+        is_chosen[rows] = True
+        found, first = [np.zeros((2, 1), np.int64)], 0
+        for document in self.documents.blocks:
+            own, first = slice(first, first + len(document)), first + len(document)
+            ids = np.append(document.words().ids, np.int32(END_OF_TEXT))
+            sizes = np.diff((ids == END_OF_TEXT).nonzero()[0], prepend=-1)
+            if (ids := ids[is_chosen[own].repeat(sizes)]).size:
+                words = Words(document, *joining.on(document.table).apply(ids))
+                found.append(_negation_ends(words, self._text_starts[own][is_chosen[own]]))
+        return np.concatenate(found, axis=1)
 
     def _of_words(self, layer: Callable[[Words], np.ndarray], between: int) -> np.ndarray:
         """Return a value for every word, and `between` after each document."""
@@ -190,21 +253,6 @@ class Finder:
     @cached_property
     def _text_starts(self) -> np.ndarray:
         return np.append(0, self._starts[self._ids == END_OF_TEXT][:-1] + 1)
-
-    @cached_property
-    def _negating(self) -> tuple[_Index, Runs]:
-        """The words as a table has them, and where each negated one and its negation end."""
-        analyzer = self._analyzer
-        blocks, keys = self._read(
-            analyzer if analyzer.negation else analyzer.variant(negation=True)
-        )
-        ends = [np.zeros((2, 1), np.int64)]
-        for words, shift in zip(blocks, self.shifts, strict=False):
-            lasts = dict(zip(*(each.tolist() for each in words.negated), strict=True))
-            lasts |= {verb: lasts[head] for head, _, verb in words.negations}
-            pairs = np.array(sorted(lasts.items()), np.int64).reshape(-1, 2)
-            ends.append(words.table.ends(words.ids)[pairs.T] + shift)
-        return _Index(keys, self.shifts, self._onward), np.concatenate(ends, axis=1)
 
     def _with_endings(self, ends: np.ndarray) -> np.ndarray:
         """Move on from a verb or adjective to the end of its inflection: 食べ to 食べました."""
@@ -217,6 +265,26 @@ class Finder:
             following = following + growing
             ends = np.where(growing, self._starts.take(following), ends)
         return ends
+
+
+@cache
+def _negating(compounds: bool, set_words: bool) -> Joining:
+    """Join words as a table does, but for blank answers: わかりません negates わかる."""
+    options = ["mending", "negation", *["compounds"] * compounds, *["set_words"] * set_words]
+    listed = listed_expressions([], options, None)
+    assert listed is not None
+    kinds = {word: kind for word, kind in listed.kinds.items() if word not in listed.whole_texts}
+    return Joining(options, Expressions(kinds, None, listed.set_words))
+
+
+def _negation_ends(words: Words, text_starts: np.ndarray) -> Runs:
+    """Return where each negated word and its negation end, if the texts have `text_starts`."""
+    lasts = dict(zip(*(each.tolist() for each in words.negated), strict=True))
+    lasts |= {verb: lasts[head] for head, _, verb in words.negations}
+    pairs = np.array(sorted(lasts.items()), np.int64).reshape(-1, 2).T
+    ends, breaks = words.table.ends(words.ids), (words.ids == END_OF_TEXT).nonzero()[0]
+    moves = text_starts - np.append(0, ends[breaks[:-1]])
+    return ends[pairs] + moves[breaks.searchsorted(pairs[0])]
 
 
 def _adjoining(left: np.ndarray, right: np.ndarray, seam: int) -> np.ndarray:

@@ -80,7 +80,7 @@ class Forms:
         # Only ASCII is folded, which keeps each character in its place.
         folded = text.encode().lower().decode()
         for word, sought in self._coding.sought.items():
-            found = coder.runs(word)
+            found = coder.runs[word]
             rows = finder.rows(found[0])
             self._matched[word] += len(np.unique(rows))
             near = _letters(sought, folded, with_sounds=self._in_full)

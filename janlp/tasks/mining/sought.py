@@ -1,18 +1,29 @@
 """What to look for, given a word or phrase as a person typed it.
 
 >>> [sought] = sought_terms(["おいしい_NEG"], Analyzer())
->>> sought.is_negated, [target.keys for target in sought.targets if not target.is_cut]
+>>> sought.is_negated, [target.keys for target in sought.targets if target.whole]
 (True, ['美味しい', 'おいしい'])
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from janlp.data import word_lines
 from janlp.document.english import english_reducer, is_english
-from janlp.document.keys import CONTENT, FUNCTION, NOMINAL, kind_of, nouns_spelled, own_key
-from janlp.document.spellings import other_spellings, plain_key, verbal_nouns, word_key
+from janlp.document.keys import (
+    CONTENT,
+    FUNCTION,
+    INFLECTED,
+    NOMINAL,
+    kind_of,
+    nouns_spelled,
+    own_key,
+)
+from janlp.document.set_words import set_words
+from janlp.document.spellings import is_listed, other_spellings, plain_key, verbal_nouns, word_key
 from janlp.engines.entries import Entry
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.marks import unmarked
@@ -21,15 +32,25 @@ from janlp.terms.marks import unmarked
 _BEFORE_A_VERB = "それを"
 is_hiragana = re.compile("[ぁ-ゖー]+").fullmatch
 _LINK_IN_A_NAME = re.compile("(?<=[一-鿿])ケ(?=[一-鿿])")
+_LONGEST_COMPOUND = 20
+# Kana that may be several words, but only these at the end of 食べるところ or 問題ない.
+_ENDINGS = {"ところ": ("所", "とこ"), "もの": ("物",), "ない": ("無い",), "無い": ("ない",)}
+_NEGATORS = ("ません", "ぬ", "ず", "てない", "てません", "ていない", "ていません")
+
+# Sets of the kinds in `janlp.document.keys`, with a bit for each.
+NO_KIND, NOUNS, ANY_KIND = 0, 1 << NOMINAL, -1
+_CONTENT_WORDS = NOUNS | 1 << CONTENT | 1 << INFLECTED
+_UNINFLECTED = NOUNS | 1 << CONTENT | 1 << FUNCTION
 
 
 class Target(NamedTuple):
     """It is met by consecutive stretches of a text whose keys, put together, are `keys`."""
 
     keys: str
-    loosest_kind: int
-    is_cut: bool = False
-    """Whether it takes several stretches. Whole, いい may be a form of 言う."""
+    whole: int
+    """The kinds of which one stretch may be, if it is the only one. いい may be a form of 言う."""
+    parts: int
+    """The kinds of which each of several stretches may be."""
 
 
 class Sought(NamedTuple):
@@ -38,11 +59,6 @@ class Sought(NamedTuple):
     """Whether it stands for its negated uses alone."""
     targets: list[Target]
     """None, if the text holds no word."""
-
-    @property
-    def holds_negator(self) -> bool:
-        """To a table, あり得ません is the word ありえない."""
-        return self.text.endswith("ない") and self.text != "ない"
 
 
 def word_analyzer(analyzer: Analyzer) -> Analyzer:
@@ -92,13 +108,52 @@ def _targets(
     # By itself, かに may be read as two particles.
     nouns = [] if kinds == [CONTENT] else nouns_spelled(written)
     is_noun = nouns or max(kinds) == NOMINAL
-    kind = NOMINAL if is_noun else CONTENT if kinds == [CONTENT] else FUNCTION
+    in_kana = NOUNS if is_noun else _CONTENT_WORDS if kinds == [CONTENT] else ANY_KIND
     readings = [parse] if is_noun and spelled not in verbal_nouns() else [parse, as_verb]
     whole = [word_key(spelled), written, *nouns]
     whole += ["".join(map(own_key, reading)) for reading in readings if reading]
     if analyzer.english and is_english(last := parse[-1].surface):
         whole.append(word_key(spelled[: -len(last)] + english_reducer(analyzer.english)(last)))
     whole += [_LINK_IN_A_NAME.sub("が", keys) for keys in whole if "ケ" in keys]
-    cut = dict.fromkeys(map(plain_key, other_spellings(spelled)), True)
-    for keys, is_cut in (cut | dict.fromkeys(whole, False)).items():
-        yield Target(keys, kind if is_hiragana(keys) else FUNCTION, is_cut)
+    whole += [other for keys in whole for other in _other_endings(keys, parse)]
+    cut = list(map(plain_key, other_spellings(spelled)))
+    if len(parse) > 1:
+        cut += [each for keys in {*whole[:2]} for each in _with_a_part_respelled(keys)]
+    if _holds_its_negator(word, parse, analyzer):
+        stems = [keys.removesuffix("ない") for keys in whole + cut if keys.endswith("ない")]
+        cut += [stem + negator for stem in stems for negator in _NEGATORS]
+    for keys, is_whole in (dict.fromkeys(cut, False) | dict.fromkeys(whole, True)).items():
+        parts = in_kana if is_hiragana(keys) and keys not in _words_in_any_cut() else ANY_KIND
+        # With no context, the verb かえる and the auxiliary たい are read as a frog and a fish.
+        alone = parts | _UNINFLECTED if keys == written else parts
+        yield Target(keys, alone if is_whole else NO_KIND, parts)
+
+
+@cache
+def _words_in_any_cut() -> set[str]:
+    """Return the words that a table joins even from particles, as IPADIC's たま + に."""
+    return {
+        *set_words(),
+        *(word for _, *words in word_lines("fixed_expressions") for word in words),
+    }
+
+
+def _other_endings(keys: str, parse: list[Entry]) -> list[str]:
+    last = parse[-1].surface
+    if not keys.endswith(last) or (len(parse) == 1 and kind_of(parse[0]) == NOMINAL):
+        return []
+    return [keys.removesuffix(last) + other for other in _ENDINGS.get(last, ())]
+
+
+def _with_a_part_respelled(key: str) -> Iterator[str]:
+    """A part may be cut up where it is spelled otherwise, as the 屋さん of パンやさん is."""
+    for start, end in combinations(range(len(key) + 1 if len(key) <= _LONGEST_COMPOUND else 0), 2):
+        if 1 < end - start < len(key) and is_listed(part := key[start:end]):
+            yield from (key[:start] + plain_key(each) + key[end:] for each in other_spellings(part))
+
+
+def _holds_its_negator(word: str, parse: list[Entry], analyzer: Analyzer) -> bool:
+    """To a table, 食べきれません is the word 食べきれない, and 食べません is 食べる_NEG."""
+    if len(parse) == 1 or parse[-1].surface != "ない":
+        return False
+    return not unmarked("".join(analyzer.variant(negation=True)(word)))[1]

@@ -5,6 +5,9 @@ import pytest
 
 import janlp
 from janlp import Analyzer, apply_codes, code_matches, frequencies, kwic
+from janlp.engines import batching
+from janlp.engines.engine import Engine
+from janlp.engines.table import EntryTable
 
 # A word, texts that have it, and texts that only have its letters or its sound.
 WORDS = [
@@ -40,6 +43,21 @@ WORDS = [
     ("カー", "レンタカー", "良い スピーカー"),
     ("ビル", "駅ビル", "ビール"),
     ("note", "NOTE", "no\u3000te"),
+    ("ない", "高くない 行かなかった 看板がない 看板が無い", "少ない 内容"),
+    ("無い", "看板がない 看板が無かった", "行かない"),
+    ("たい", "また来たい 食べたかった", "冷たい"),
+    ("よう", "倉庫のようだ", "ようやく着いた"),
+    ("ぬ", "知らぬ人", "犬が死ぬ"),
+    ("ます", "行きます 食べました", "ますます良い"),
+    ("を", "水を飲む", "水が出る"),
+    ("かえる", "家にかえりたい", "かえって悪い"),
+    ("いか", "いかを食べた イカ", "学校にいかない"),
+    ("本", "本を読む 文庫本", "本製品は良い バスが3本ある"),
+    ("元", "元に戻す", "元社長が来た"),
+    ("本製品", "本製品は良い", "製品の本"),
+    ("新", "新製品が出た", "新聞"),
+    ("わかる_NEG", "わからない よくわかりません。", "わかる"),
+    ("食べない", "何も食べない", "何も食べません"),
 ]
 
 
@@ -76,6 +94,39 @@ def test_no_word_of_a_rule_is_lost_to_a_stop_list(tokenizer):
 )
 def test_a_table_gives_one_word_one_row(texts):
     assert set(frequencies(texts)["count"]) == {2}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["お土産屋さんがある", "お土産やさんがある"],
+        ["ご飯屋さんがある", "ごはんやさんがある"],
+        ["出入口前にある", "出入り口前にある"],
+        ["食べるところがない", "食べる所がなかった", "食べるとこがない"],
+        ["欲しいものがない", "欲しい物が無かった"],
+        ["回りきれない", "町を回りきれません", "回りきれず", "回りきれていない"],
+        ["ありえない", "あり得ません"],
+        ["意見をきく", "道をきいた", "人がおおい", "人のおおさ"],
+        ["地元の産物祭りイベント", "たまに行く", "つまらなかった"],
+        ["", "店は広い", "駅に駐車場がない", None, "駐車場は広い。\n売店もない", "売店だ"],
+    ],
+    ids=range(10),
+)
+def test_every_use_that_a_table_counts_is_found(tokenizer, texts):
+    analyzer = Analyzer.for_reading(tokenizer)
+    for row in frequencies(texts, analyzer=analyzer).itertuples():
+        assert len(kwic(texts, row.term, analyzer=analyzer)) >= row.count, row.term
+
+
+def test_words_are_found_in_blocks_that_have_different_tables(monkeypatch):
+    texts = [f"{name}は地酒が高くない。寿司も高い" for name in "山川海空森林村町"] * 3
+    rules = {"酒": "酒", "安い": "near(酒-高い_NEG)", "高い": "高い >= 2", "山": "山"}
+    expected = apply_codes(texts, rules)
+    assert expected.sum().tolist() == [24, 24, 24, 3]
+    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 40)
+    monkeypatch.setattr(Engine, "table", lambda engine: EntryTable(engine.tag_set))
+    assert apply_codes(texts, rules).equals(expected)
+    assert kwic(texts, "高い_NEG")["match"].tolist() == ["高くない"] * 24
 
 
 def test_the_reports_totals_are_kwics(reviews, tmp_path):
