@@ -9,15 +9,20 @@ The table comes from scripts/derive_abbreviations.py.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from bisect import bisect_right
+from functools import cache, reduce
+from itertools import pairwise
+from operator import or_
 
+import numpy as np
+
+from janlp.arrays import Positions
 from janlp.data import word_lines
+from janlp.document.document import layer
 from janlp.text.kana import to_katakana
 from janlp.text.old_kanji import usual_kanji
 
 _MARKS = "-‐_・ "
-_KEPT = re.compile(f"[^{_MARKS}]")
 _LINK_IN_A_NAME = re.compile("(?<=[一-鿿])[がヶヵケガ](?=[一-鿿])")
 _IS_UNCONVERTED = re.compile("[ぁ-ゖー]{3,}").fullmatch
 
@@ -34,15 +39,38 @@ def letters(text: str) -> str:
     return text
 
 
-def places_of(wanted: list[str], text: str) -> Iterator[tuple[int, int]]:
-    """Yield each stretch of a normalized text whose `letters` are one of `wanted`."""
-    own, places = letters(text), None
-    for part in wanted:
-        at = own.find(part)
-        while at >= 0:
-            places = places or [letter.start() for letter in _KEPT.finditer(text)]
-            yield places[at], places[at + len(part) - 1] + 1
-            at = own.find(part, at + 1)
+class Letters:
+    """The `letters` of a normalized text, and the way back to its places.
+
+    >>> Letters("A-b a b").places_of(["ab"]), Letters("A-b\\nc").between([0, 4, 6])
+    ([(0, 3), (4, 7)], ['ab', 'c'])
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text, self._letters = text, letters(text)
+
+    @layer
+    def _marks(self) -> Positions:
+        """Where the characters stood that are left out."""
+        codes = np.frombuffer(self._text.encode("utf-32-le"), np.uint32)
+        return reduce(or_, [codes == ord(mark) for mark in _MARKS]).nonzero()[0]
+
+    def places_of(self, wanted: list[str]) -> list[tuple[int, int]]:
+        """Return each stretch whose letters are one of `wanted`."""
+        found = []
+        for part in wanted:
+            at = -1
+            while (at := self._letters.find(part, at + 1)) >= 0:
+                found.append((at, at + len(part) - 1))
+        if found and len(self._letters) < len(self._text):
+            before = (self._marks - np.arange(len(self._marks))).tolist()  # letters, of each mark
+            found = [(a + bisect_right(before, a), b + bisect_right(before, b)) for a, b in found]
+        return [(first, last + 1) for first, last in found]
+
+    def between(self, bounds: list[int]) -> list[str]:
+        """Return the letters of the texts that start at `bounds`, one character apart."""
+        own = (bounds - self._marks.searchsorted(bounds)).tolist()
+        return [self._letters[start : end - 1] for start, end in pairwise(own)]
 
 
 def other_names(word: str) -> list[str]:

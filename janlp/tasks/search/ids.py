@@ -1,7 +1,7 @@
 """The ids of an index's texts: checking those that are given, and numbering the rest."""
 
-from collections.abc import Iterable
-from itertools import count, islice
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from numbers import Integral
 from typing import Any
 
@@ -18,18 +18,24 @@ class Numbers:
     def __init__(self, ids: Iterable[Any] | None, header: Header) -> None:
         if ids is not None:
             check_collection(ids, "ids")
-        self._are_given = ids is not None
-        self._ids = count(header.next_id) if ids is None else iter(ids)
-        self._header, self._free_id = header, header.next_id
+        self._given = None if ids is None else iter(ids)
+        self._header, self._free_id, self._used = header, header.next_id, 0
         self._rows: dict[str, int] = {}
-        self.serials = count(header.next_serial)
 
-    def next_id(self) -> Id:
-        row = len(self._rows)
-        try:
-            id_ = checked_id(next(self._ids), f"ids[{row}]")
-        except StopIteration:
-            raise ArgumentError(f"there are more texts than the {row:,} ids") from None
+    def take(self, count: int) -> tuple[Sequence[Id], range]:
+        """Return the ids and serials of the next `count` texts."""
+        rows = range(self._used, self._used + count)
+        self._used, first = rows.stop, self._header.next_serial + rows.start
+        serials = range(first, first + count)
+        if self._given is None:
+            self._free_id += count
+            return range(self._free_id - count, self._free_id), serials
+        if len(ids := list(map(self._checked, rows, self._given))) < count:
+            raise ArgumentError(f"there are more texts than the {len(self._rows):,} ids")
+        return ids, serials
+
+    def _checked(self, row: int, value: Any) -> Id:
+        id_ = checked_id(value, f"ids[{row}]")
         if (first := self._rows.setdefault(key := str(id_), row)) != row:
             raise ArgumentError(
                 f"ids[{first}] and ids[{row}] are the same, so one of their texts would be lost"
@@ -39,9 +45,10 @@ class Numbers:
         return id_
 
     def finish(self) -> Header:
-        if self._are_given and list(islice(self._ids, 1)):
-            raise ArgumentError(f"there are more ids than the {len(self._rows):,} texts")
-        return self._header._replace(next_id=self._free_id, next_serial=next(self.serials))
+        if self._given is not None and list(islice(self._given, 1)):
+            raise ArgumentError(f"there are more ids than the {self._used:,} texts")
+        next_serial = self._header.next_serial + self._used
+        return self._header._replace(next_id=self._free_id, next_serial=next_serial)
 
 
 def checked_id(value: Any, name: str) -> Id:

@@ -162,7 +162,7 @@ class SearchIndex:
         return self._store.snapshot().size
 
     def __contains__(self, id_: object) -> bool:
-        return id_ != "" and self._store.snapshot().has(checked_id(id_, "an id"))
+        return id_ != "" and bool(self._store.snapshot().present([checked_id(id_, "an id")]))
 
     def __repr__(self) -> str:
         return f"<SearchIndex of {len(self):,} texts in {self.path or 'memory'}>"
@@ -188,7 +188,7 @@ class SearchIndex:
         listed = {str(checked_id(id_, f"ids[{row}]")) for row, id_ in enumerate(ids)}
         with self._store.changing() as change:
             _, header = self._up_to_date(change)
-            removed = sum(map(change.remove, listed))
+            removed = change.remove(listed)
             change.commit(header)
         return removed
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 from typing import NamedTuple
 
 from janlp.document.document import layer
@@ -17,6 +17,7 @@ _PIECE = re.compile(r"[^\s、,]+")
 _IS_SIGN = re.compile(r"[^\w\x80-\U0010ffff]+").fullmatch
 _ONE_SCRIPT = re.compile(r"[ァ-ヺー]{3,}|(?<!\S)[ぁ-ゖー]{3,}(?!\S)|(?P<kanji>[一-鿿]{4,})")
 _IS_ONE_KANA = re.compile("[ぁ-ゖ]").fullmatch
+_KANJI_DIGITS = "〇一二三四五六七八九"
 _SHORTEST_NONSENSE = 4
 _LONGEST_NAME = 8  # of those that the engine may find a particle in, as in 自由が丘
 # Inside another word these are found by chance: the ai of mail, the 20 of 1200.
@@ -40,34 +41,40 @@ class Keyword:
         self.keys = list(dict.fromkeys([word.key for word in words if not _IS_SIGN(word.key)]))
         self.keys = self.keys or [word.key for word in words]
         # By itself, かに may be read as two particles.
-        is_verb = [(word.kind, word.end - word.start) for word in words] == [
-            (CONTENT, len(written))
-        ]
+        is_one_word = [word.end - word.start for word in words] == [len(written)]
+        is_verb = is_one_word and words[0].kind == CONTENT
         wholes = [] if is_verb else [word_key(written), *nouns_spelled(plain_key(written))]
         self.wholes = [key for key in dict.fromkeys(map(index_key, wholes)) if [key] != self.keys]
+        self._usual = [letters(words[0].key)] if is_one_word else []
+        """乗換 is 乗り換え, even where that is cut in two."""
         self.seams = [seam for run in runs if len(run) > 1 for seam in _seams(run, text)]
         if not is_read:
             self.seams += [{pair} for pair in pairs_of([letters(written)])]
 
-    def is_among(self, keys: set[str]) -> bool:
-        return not keys.isdisjoint(self.wholes) or bool(self.keys and keys.issuperset(self.keys))
-
     @layer
     def names(self) -> list[str]:
         """The letters of each name that it goes by, which an engine may cut in any way."""
-        return _names([letters(self.written), *self.wholes, "".join(self.keys)])
+        own = [letters(self.written), *self._usual]
+        others = map(other_names, {*own, *self.wholes, "".join(self.keys)})
+        # No engine cuts one letter in another way.
+        return list(dict.fromkeys([*(name for name in own if name[1:]), *sorted(chain(*others))]))
 
 
 def _seams(run: list[_Word], text: str) -> list[set[str]]:
     """Return the pairs of letters that may stand where two words meet, in any spelling."""
-    written = [text[word.start : word.end] for word in run]
-    spellings = [set(map(letters, [own, *other_spellings(own)])) for own in written if letters(own)]
+    spellings = filter(None, [_spellings(text[word.start : word.end], word.key) for word in run])
     return [{a[-1:] + b[:1] for a in left for b in right} for left, right in pairwise(spellings)]
 
 
-def _names(words: list[str]) -> list[str]:
-    own = [words[0]] if words and words[0] else []
-    return list(dict.fromkeys(chain(own, *map(other_names, words))))
+def _spellings(written: str, key: str) -> set[str]:
+    """Of a number, only the first and last letters of these are right: 千 and 1,000."""
+    others = other_spellings(written)
+    if key.isascii() and key[0].isdigit() and key[-1].isdigit():
+        first, last = int(key[0]), int(key[-1])
+        firsts = key[0] + _KANJI_DIGITS[first] + "十百千" * (first == 1)
+        lasts = key[-1] + _KANJI_DIGITS[last] + "十百千万億兆" * (last == 0)
+        others += [a + b for a in firsts for b in lasts]
+    return set(map(letters, [written, *others])) if letters(written) else set()
 
 
 class Query:
@@ -87,9 +94,7 @@ class Query:
         words = sorted(own.values(), key=lambda word: word.start)
         runs = _telling_runs(words) or [[word] for word in words]
         telling = [w for run in runs for w in run if not _IS_SIGN(w.key)] or words
-        written = [text[run[0].start : run[-1].end] for run in runs]
-        self.runs = list(map(letters, written))
-        """The letters of each run of words that touch."""
+        written = self._runs = [text[run[0].start : run[-1].end] for run in runs]
         around = [letters(text[run[0].start : run[-1].end + 1]) for run in runs]
         self.pairs = pairs_of(around)
         """Those of the runs, each with the letter after it, which tells how it is used."""
@@ -123,14 +128,19 @@ class Query:
     def names(self) -> list[str]:
         """The letters of what makes a text a hit, if it stands there as whole words."""
         whole = [letters(self._text)] if len(self.keywords) > 1 else []  # Wi Fi
-        words = (each for key in [*self.runs, *self.keys] for each in other_names(letters(key)))
+        words = (each for key in [*self._runs, *self.keys] for each in other_names(letters(key)))
         return list(dict.fromkeys(chain(*(each.names for each in self.keywords), whole, words)))
+
+    @property
+    def marked(self) -> list[str]:
+        """The keys that are shown as matches."""
+        return [*self.keys, *self.others, *self.fragments, *chain(*(k.keys for k in self.keywords))]
 
     @layer
     def parts(self) -> list[str]:
         """The letters of what makes a text a hit, wherever it stands."""
-        pieces = [letters(keyword.written) for keyword in self.keywords]
-        parts = [part for part in pieces + self.runs if not _SAYS_NOTHING_INSIDE(part)]
+        pieces = [*(keyword.written for keyword in self.keywords), *self._runs]
+        parts = filterfalse(_SAYS_NOTHING_INSIDE, map(letters, dict.fromkeys(pieces)))
         return list(filter(None, dict.fromkeys([letters(self._text.strip()), *parts])))
 
 

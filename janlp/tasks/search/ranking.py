@@ -19,13 +19,14 @@ from typing import Any
 import numpy as np
 
 from janlp.features.ranking import best
-from janlp.tasks.search.matches import have_a_name, have_keywords, hold_letters
+from janlp.tasks.search.matches import holding, naming
 from janlp.tasks.search.query import Keyword, Query, pairs_of
 from janlp.tasks.search.store import PAIRS, WORDS, Snapshot, schema, tantivy
 
 Hit = tuple[float, Any]
 """A score, and the text's address in its snapshot."""
-_Check = Callable[[list[str]], Iterable[bool]]
+_Check = Callable[[list[Hit]], list[Hit]]
+"""Keeps the hits that belong in a tier."""
 
 _PAIR_WEIGHT = 0.35
 # Commoner pairs hardly change the order, and would take most of the time.
@@ -41,10 +42,10 @@ _Query, _SHOULD, _MUST = tantivy.Query, tantivy.Occur.Should, tantivy.Occur.Must
 def by_words(snapshot: Snapshot, query: Query, k: int) -> list[Hit]:
     """Return the best `k` texts."""
     hits: list[Hit] = []
-    for tier, check in _tiers(snapshot, query, k):
-        if seen := {(at.segment_ord, at.doc) for _, at in hits}:
-            tier = [hit for hit in tier if (hit[1].segment_ord, hit[1].doc) not in seen]
-        new = list(islice(_checked(snapshot, tier, check), k - len(hits))) if check else tier
+    for tier, checks in _tiers(snapshot, query, k):
+        if seen := set(map(_place, hits)):
+            tier = [hit for hit in tier if _place(hit) not in seen]
+        new = list(islice(_checked(tier, checks), k - len(hits))) if checks else tier
         if hits and new:
             scale = min(1.0, _JUST_BELOW * hits[-1][0] / new[0][0])
             new = [(score * scale, at) for score, at in new]
@@ -54,20 +55,33 @@ def by_words(snapshot: Snapshot, query: Query, k: int) -> list[Hit]:
     return hits[:k]
 
 
-def _checked(snapshot: Snapshot, hits: list[Hit], check: _Check) -> Iterator[Hit]:
+def _place(hit: Hit) -> tuple[int, int]:
+    return hit[1].segment_ord, hit[1].doc
+
+
+def _checked(hits: list[Hit], checks: list[_Check]) -> Iterator[Hit]:
     """A text may have all the pairs of a name, but in different places."""
     for first in range(0, len(hits), _CHECKED_TOGETHER):
         few = hits[first : first + _CHECKED_TOGETHER]
-        yield from compress(few, check([snapshot.record(at).text for _, at in few]))
+        for check in checks:
+            few = few and check(few)
+        yield from few
 
 
-def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit], _Check | None]]:
-    """Yield each tier's candidates, and the test that they must pass if there is one."""
+def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit], list[_Check]]]:
+    """Yield each tier's candidates, and the tests that they must pass."""
     searcher, more = snapshot.searcher, k + _MOST_FALSE_HITS
 
     def top(required: Any, optional: list[Any], count: int) -> list[Hit]:
         clauses = [(_MUST, required), *[(_SHOULD, each) for each in optional]]
         return searcher.search(_Query.boolean_query(clauses), count, False).hits
+
+    def passing(test: Any, wanted: list[str], hits: list[Hit], sure: Iterable[Hit] = ()) -> Any:
+        passed = set(map(_place, sure))
+        if unsure := [hit for hit in hits if _place(hit) not in passed]:
+            texts = [snapshot.record(at).text for _, at in unsure]
+            passed.update(map(_place, compress(unsure, test(query.reader, wanted, texts))))
+        return [hit for hit in hits if _place(hit) in passed]
 
     common = min(max(_COMMON_SHARE * snapshot.size, _ALWAYS_RARE), _ALWAYS_COMMON)
     pairs = [
@@ -75,22 +89,32 @@ def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit]
         for pair in query.pairs
         if 0 < searcher.doc_freq(PAIRS, pair) <= common
     ]
-    if query.keywords:
-        exact = list(map(_with_keyword, query.keywords))
-        yield top(_all(exact), pairs, k), None
-        named = [
+    if keywords := query.keywords:
+        exact = list(map(_with_keyword, keywords))
+        yield top(_all(exact), pairs, k), []
+        named = _all(
             _any([own, *map(_with_letters, keyword.names)])
-            for own, keyword in zip(exact, query.keywords, strict=True)
-        ]
-        yield top(_all(named), [], more), partial(have_keywords, query)
+            for own, keyword in zip(exact, keywords, strict=True)
+        )
+        if found := top(named.and_must_not_match(_all(exact)), [], more):
+            checks: list[_Check] = []
+            for own, keyword in zip(exact, keywords, strict=True):
+                # Beside other keywords, it may be this one that a text has as it was typed.
+                with_own = _all([named, _Query.const_score_query(own, 0)])
+                sure = top(with_own.and_must_not_match(_all(exact)), [], more) if exact[1:] else []
+                test = naming if keyword.is_read else holding
+                checks.append(partial(passing, test, keyword.names, sure=sure))
+            yield found, checks
     words = [_term(WORDS, key) for key in query.keys]
     words += [_term(WORDS, key) for key in query.others if searcher.doc_freq(WORDS, key)]
     groups = [_Query.const_score_query(_with(WORDS, group), 0) for group in query.groups]
     fragments = [_term(WORDS, key) for key in query.fragments]
-    yield top(_any(words + groups), pairs + fragments, k), None
-    if len(query.keywords) != 1 or query.names != query.keywords[0].names:
-        yield top(_any(map(_with_letters, query.names)), [], more), partial(have_a_name, query)
-    yield top(_any(map(_with_letters, query.parts)), [], more), partial(hold_letters, query)
+    yield top(_any(words + groups), pairs + fragments, k), []
+    if len(keywords) != 1 or query.names != keywords[0].names:
+        found = top(_any(map(_with_letters, query.names)), [], more)
+        yield found, [partial(passing, naming, query.names)]
+    found = top(_any(map(_with_letters, query.parts)), [], more)
+    yield found, [partial(passing, holding, query.parts)]
 
 
 def _with_keyword(keyword: Keyword) -> Any:

@@ -8,7 +8,7 @@ import ctypes
 import json
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -44,6 +44,17 @@ class Record(NamedTuple):
     serial: int
     """Counts the texts that were ever added, so it tells a text from the one that it replaced."""
     vector: bytes
+
+
+class Batch(NamedTuple):
+    """Some `Record`s as columns, with what they are found by."""
+
+    ids: Sequence[Id]
+    texts: Sequence[str]
+    serials: Sequence[int]
+    vectors: Sequence[bytes]
+    words: Sequence[str]
+    letters: Sequence[str]
 
 
 @cache
@@ -84,7 +95,7 @@ class Snapshot:
 
     def record(self, address: Any) -> Record:
         value = self.searcher.doc(address).get_first
-        id_, text = json.loads(value("id")), value("text").decode()
+        id_, text = json.loads(value("id").decode()), value("text").decode()
         return Record(id_, text, value("serial"), value("vector") or b"")
 
     def records(self) -> Iterator[Record]:
@@ -95,12 +106,15 @@ class Snapshot:
             for row in sorted(range(len(serials)), key=serials.__getitem__):
                 yield self.record(addresses[row])
 
-    def has(self, id_: Id) -> bool:
-        key = str(id_)
+    def present(self, ids: Iterable[Id]) -> list[str]:
+        """Return the keys of those of `ids` that have a text."""
+        if not self.size:
+            return []
+        # The first count is far quicker, but takes in what was deleted.
+        count, search = self.searcher.doc_freq, self.searcher.search
         with self.reading:
-            # The first count is far quicker, but takes in what was deleted.
-            may_have = self.size and self.searcher.doc_freq("key", key)
-            return bool(may_have and self.addresses(_with_key(key)))
+            keys = [key for key in map(str, ids) if count("key", key)]
+            return [key for key in keys if search(_with_key(key), 1).count]
 
 
 class Change:
@@ -108,27 +122,35 @@ class Change:
 
     def __init__(self, writer: Any, before: Snapshot, writing: Failures) -> None:
         self._writer, self._writing, self._process = writer, writing, os.getpid()
-        self.before = before
+        self.before, self._is_cleared = before, False
 
-    def add(self, record: Record, words: str, characters: str) -> None:
-        document = tantivy.Document()
-        document.add_text("key", str(record.id))
-        document.add_text(WORDS, words)
-        document.add_text(PAIRS, characters)
-        document.add_unsigned("serial", record.serial)
-        document.add_bytes("id", json.dumps(record.id).encode())
-        document.add_bytes("text", record.text.encode())
-        if record.vector:
-            document.add_bytes("vector", record.vector)
-        self._do(self._writer.add_document, document)
+    def add(self, batch: Batch) -> None:
+        self._do(self._add, batch)
 
-    def remove(self, id_: Id) -> bool:
-        if is_there := self.before.has(id_):
-            self._do(self._writer.delete_documents_by_term, "key", str(id_))
-        return is_there
+    def _add(self, batch: Batch) -> None:
+        add, document, fields = self._writer.add_document, tantivy.Document.from_dict, schema()
+        for id_, text, serial, vector, words, letters in zip(*batch, strict=True):
+            values = {
+                "key": (key := str(id_)),
+                WORDS: words,
+                PAIRS: letters + " ",  # so that the last one opens a pair too
+                "serial": serial,
+                "id": (key if type(id_) is int else json.dumps(id_)).encode(),
+                "text": text.encode(),
+            }
+            if vector:
+                values["vector"] = vector
+            add(document(values, fields))
+
+    def remove(self, ids: Iterable[Id]) -> int:
+        keys = [] if self._is_cleared else self.before.present(ids)
+        for key in keys:
+            self._do(self._writer.delete_documents_by_term, "key", key)
+        return len(keys)
 
     def clear(self) -> None:
         self._do(self._writer.delete_all_documents)
+        self._is_cleared = True
 
     def commit(self, header: Header) -> None:
         document = tantivy.Document()

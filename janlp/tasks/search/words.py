@@ -1,14 +1,14 @@
 """What the index holds of a text: the keys of its words without the particles, and its letters."""
 
-from itertools import pairwise
-from typing import NamedTuple
+from array import array
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from janlp.arrays import Positions
-from janlp.document.document import Words
-from janlp.document.keys import FUNCTION, EntryKeys, Key, Keys, edges_of, kind_of
-from janlp.document.letters import letters
+from janlp.document.document import Words, layer
+from janlp.document.keys import FUNCTION, EntryKeys, Key, edges_of, kind_of
+from janlp.document.letters import Letters
 from janlp.document.spellings import family_key, word_key
 from janlp.engines import tags
 from janlp.engines.entries import Entry
@@ -16,45 +16,44 @@ from janlp.engines.table import END_OF_TEXT, LOCK, EntryTable
 from janlp.terms.analyzer import Analyzer
 
 
-class IndexWords(NamedTuple):
+class IndexWords:
     """The words of a few texts. Places count the characters of `text`."""
 
-    words: Words
-    keys: Keys
-    numbers: dict[str, int]
-    """Where each key is in `keys.names`."""
-    edges: Positions
-    """Where each word starts, and the last one ends."""
-    bounds: list[int]
-    """Where each text starts, and where one more would."""
+    def __init__(self, words: Words, known: "_FamilyKeys") -> None:
+        self.words, self._known = words, known
+        self.edges = edges = edges_of(words)
+        """Where each word starts, and the last one ends."""
+        self.keys = known.of(words, edges)
+        has_several = len(words.document) > 1
+        seconds = edges[1:][words.ids == END_OF_TEXT].tolist() if has_several else []
+        self.bounds: list[int] = [0, *seconds, int(edges[-1]) + 1]
+        """Where each text starts, and where one more would."""
 
     @property
     def text(self) -> str:
         """The normalized texts, with one character between them."""
         return self.words.document.segmentation.rewrite.text
 
-    def rows(self, starts: Positions) -> Positions:
-        return np.searchsorted(self.bounds[1:], starts, "right")
+    @layer
+    def letters(self) -> Letters:
+        return Letters(self.text)
 
     def have(self, wanted: list[str]) -> Positions:
         """Return the places in `keys` that have one of the `wanted` ones."""
+        numbers = self._known.numbers
         with LOCK:  # Other threads add keys.
             is_wanted = np.zeros(len(self.keys.names), np.bool_)
-            is_wanted[[self.numbers[key] for key in wanted if key in self.numbers]] = True
+            is_wanted[[numbers[key] for key in wanted if key in numbers]] = True
         return is_wanted.take(self.keys.ids).nonzero()[0]
 
     def counted(self) -> list[str]:
         """Return each text's keys, twice at most: a third use says no more of its subject."""
         rows = np.arange(len(self.bounds), dtype=np.int64) << 32
-        uses = np.sort(self.rows(self.keys.starts) << 32 | self.keys.ids)
+        uses = rows[:-1].repeat(np.diff(self.bounds)).take(self.keys.starts) | self.keys.ids
+        uses.sort()
         uses = np.concatenate([uses[:2], uses[2:][uses[2:] != uses[:-2]]])
-        keys = list(map(self.keys.names.__getitem__, (uses & 0xFFFFFFFF).tolist()))
-        return [" ".join(keys[a:b]) for a, b in pairwise(uses.searchsorted(rows).tolist())]
-
-    def letters(self) -> list[str]:
-        """Return each text's letters, and a space, so that the last one opens a pair too."""
-        text = self.text
-        return [letters(text[start : end - 1]) + " " for start, end in pairwise(self.bounds)]
+        text, starts = self._known.written(uses & 0xFFFFFFFF)
+        return [text[a:b] for a, b in pairwise(starts.take(uses.searchsorted(rows)).tolist())]
 
 
 class _FamilyKeys(EntryKeys):
@@ -63,6 +62,20 @@ class _FamilyKeys(EntryKeys):
     def __init__(self, table: EntryTable, analyzer: Analyzer) -> None:
         super().__init__(table, analyzer.built.segmenter.engine, None)
         self.table, self._term = table, analyzer.built.namer.name
+        self._characters, self._starts = bytearray(), array("q", [0])
+        """The `names` in UTF-32, each with a space after it, and where they start."""
+
+    def written(self, ids: Positions) -> tuple[str, Positions]:
+        """Return keys with a space after each, and where they start and the last one ends."""
+        with LOCK:  # The arrays cannot grow while NumPy looks at them.
+            new = [name + " " for name in self.names[len(self._starts) - 1 :]]
+            self._characters += "".join(new).encode("utf-32-le")
+            self._starts.extend(accumulate(map(len, new), initial=self._starts.pop()))
+            firsts, stops = np.frombuffer(self._starts, np.int64).take([ids, ids + 1])
+            starts = np.append(0, (sizes := stops - firsts).cumsum())
+            places = (firsts - starts[:-1]).repeat(sizes) + np.arange(starts[-1])
+            characters = np.frombuffer(self._characters, np.uint32).take(places)
+        return characters.tobytes().decode("utf-32-le"), starts
 
     def of_entry(self, entry: Entry) -> list[Key]:
         kind, surface = kind_of(entry), entry.surface
@@ -98,8 +111,4 @@ class IndexAnalyzer:
         with LOCK:
             if (keys := self._keys) is None or keys.table is not words.table:
                 keys = self._keys = _FamilyKeys(words.table, self.analyzer)
-        edges = edges_of(words)
-        seconds = edges[1:][words.ids == END_OF_TEXT].tolist() if len(texts) > 1 else []
-        return IndexWords(
-            words, keys.of(words, edges), keys.numbers, edges, [0, *seconds, int(edges[-1]) + 1]
-        )
+        return IndexWords(words, keys)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from janlp.document.document import Document
 from janlp.tasks.search.ids import Numbers
 from janlp.tasks.search.settings import Settings
-from janlp.tasks.search.store import Change, Header, Record, Snapshot
+from janlp.tasks.search.store import Batch, Change, Header, Snapshot
 from janlp.text.inputs import as_text
 
 _Clean = Callable[[str], str]
-_Fields = tuple[str, str, str]
-"""A text as it is stored, its words, and its letters."""
+_Fields = tuple[list[str], list[str], list[str]]
+"""Some texts as they are stored, their words, and their letters."""
 
 
 class Writer(NamedTuple):
@@ -32,13 +32,11 @@ class Writer(NamedTuple):
     ) -> None:
         """Commit `texts`, numbered on from `header`."""
         numbers = Numbers(ids, header)
-        for block in self._analyzed(texts, clean):
-            records = [
-                Record(numbers.next_id(), text, next(numbers.serials), b"") for text, _, _ in block
-            ]
-            for record in records:
-                self.change.remove(record.id)
-            self._write(records, block)
+        for stored, words, letters in self._analyzed(texts, clean):
+            own, serials = numbers.take(len(stored))
+            if ids is not None:  # The others are above every number so far.
+                self.change.remove(own)
+            self._write(Batch(own, stored, serials, [b""] * len(stored), words, letters))
         self.change.commit(numbers.finish())
 
     def rewrite(self, source: Snapshot, clean: _Clean = as_text) -> Header:
@@ -47,32 +45,31 @@ class Writer(NamedTuple):
         serials = count(earlier.next_serial)
         records, ahead = tee(source.records())
         self.change.clear()
-        for block in self._analyzed((record.text for record in ahead), clean):
-            same = list(islice(records, len(block)))
+        for texts, words, letters in self._analyzed((record.text for record in ahead), clean):
+            ids, olds, own, vectors = zip(*islice(records, len(texts)), strict=True)
             if clean is not as_text:  # Readers know a vector by its serial.
-                same = [
-                    Record(old.id, text, next(serials), old.vector if text == old.text else b"")
-                    for old, (text, _, _) in zip(same, block, strict=True)
-                ]
-            self._write(same, block)
+                own = tuple(islice(serials, len(texts)))
+                changes = zip(olds, texts, vectors, strict=True)
+                vectors = tuple(vector if old == new else b"" for old, new, vector in changes)
+            self._write(Batch(ids, texts, own, vectors, words, letters))
         header = self.settings.header._replace(next_id=earlier.next_id, next_serial=next(serials))
         self.change.commit(header)
         return header
 
-    def _analyzed(self, texts: Iterable[Any], clean: _Clean) -> Iterator[list[_Fields]]:
+    def _analyzed(self, texts: Iterable[Any], clean: _Clean) -> Iterator[_Fields]:
         work = partial(self._fields_of, clean)
         return self.settings.analyzer.map_documents(work, texts, n_jobs=self.n_jobs)
 
-    def _fields_of(self, clean: _Clean, document: Document) -> list[_Fields]:
+    def _fields_of(self, clean: _Clean, document: Document) -> _Fields:
         texts = list(document.texts if clean is as_text else map(clean, document.texts))
         words = self.settings.reader.read(texts)
-        return list(zip(texts, words.counted(), words.letters(), strict=True))
+        return texts, words.counted(), words.letters.between(words.bounds)
 
-    def _write(self, records: list[Record], block: list[_Fields]) -> None:
-        lacking = [row for row, record in enumerate(records) if not record.vector]
-        if self.settings.encoder is not None and lacking:
-            vectors = self.settings.encode([records[row].text for row in lacking])
-            for row, vector in zip(lacking, vectors, strict=True):
-                records[row] = records[row]._replace(vector=vector.tobytes())
-        for record, (_, words, letters) in zip(records, block, strict=True):
-            self.change.add(record, words, letters)
+    def _write(self, batch: Batch) -> None:
+        if self.settings.encoder is not None and not all(vectors := list(batch.vectors)):
+            lacking = [row for row, vector in enumerate(vectors) if not vector]
+            encoded = self.settings.encode([batch.texts[row] for row in lacking])
+            for row, vector in zip(lacking, encoded, strict=True):
+                vectors[row] = vector.tobytes()
+            batch = batch._replace(vectors=vectors)
+        self.change.add(batch)

@@ -146,7 +146,7 @@ def test_readers_go_on_beside_a_writer_and_after_it_is_killed(tmp_path):
 def change_the_rules(monkeypatch):
     monkeypatch.setattr(words, "family_key", lambda key: key + "2")
     monkeypatch.setattr("janlp.tasks.search.query._light_keys", frozenset)
-    monkeypatch.setattr(words.IndexWords, "letters", lambda read: [""] * (len(read.bounds) - 1))
+    monkeypatch.setattr(words.Letters, "between", lambda _, bounds: [""] * (len(bounds) - 1))
 
 
 def test_terms_are_made_anew_when_the_rules_change(tmp_path, monkeypatch):
