@@ -35,6 +35,7 @@ WORD_NAMES = "word words term terms 単語 語 語句 用語"
 _COMMENT = re.compile(r'\s*"?(?:[#＃]+(?:[ \u3000]|$)|```)')
 # A plain list of signs may start with [ and " too, on lines of their own.
 _OPENS_JSON = re.compile(r'[\[{]\s*"[^"\n]+"\s*[,:\]]').match
+_JSON_COMMENT = re.compile(r"\s*(?://|#|```)").match
 _HEADER_ROWS = 10
 _SAMPLE_LINES = 200
 
@@ -122,11 +123,12 @@ def _filled(numbered: Iterable[tuple[int, Row]]) -> Rows:
 
 def _json_words(lines: list[str], name: str) -> list[str] | None:
     """Return the words of a JSON list, or of the "ja" list among several. None if it is no JSON."""
-    text = "\n".join(lines).strip()
-    if not _OPENS_JSON(text) and not (suffix(name) == ".json" and text.startswith(("[", "{"))):
+    text = "\n".join("" if _JSON_COMMENT(line) else line.rstrip("\r\n") for line in lines)
+    start = text.lstrip()
+    if not _OPENS_JSON(start) and not (suffix(name) == ".json" and start.startswith(("[", "{"))):
         return None
     try:
-        value = json.loads(text)
+        value = json.loads(text.rstrip())
     except (ValueError, RecursionError) as error:
         raise FileFormatError(f"{name} cannot be read as JSON: {error}") from None
     words = value.get("ja") if isinstance(value, dict) else value

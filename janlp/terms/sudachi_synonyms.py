@@ -11,7 +11,8 @@ from janlp.files.word_lists import Rows
 ALWAYS, ONE_WAY, NEVER = range(3)
 """Whether a word stands for its group. One that is too ambiguous may only be stood for."""
 
-_WORD = 8
+_NUMBERS, _WORD = 7, 8
+_IS_NUMBER = re.compile(r"(?:\d[\d/.Ee+]*)?").fullmatch
 # Group, noun or predicate, expand, lexemes, form, abbreviation, spelling. Only the first is needed.
 _ARE_FIELDS = re.compile(r"\d+,[12]?,[012]?,[\d/]*,\d?,\d?,\d?").fullmatch
 _ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})")
@@ -29,20 +30,28 @@ class Synonym(NamedTuple):
 
 
 def is_sudachi(rows: Rows) -> bool:
-    """Tell by the first rows, which may follow a title or a header."""
-    return any(_is_synonym(cells) for _, cells in rows[:10])
+    """Tell by the first rows, which may follow a title or a header.
+
+    No list of words opens a line with so many numbers, so a damaged file is not taken for one.
+    """
+    return any(
+        any(cells[_WORD:]) and any(cells[:_NUMBERS]) and all(map(_IS_NUMBER, cells[:_NUMBERS]))
+        for _, cells in rows[:10]
+    )
 
 
 def _is_synonym(cells: list[str]) -> bool:
-    return bool(len(cells) > _WORD and cells[_WORD] and _ARE_FIELDS(",".join(cells[:7])))
+    return bool(len(cells) > _WORD and cells[_WORD] and _ARE_FIELDS(",".join(cells[:_NUMBERS])))
 
 
 def read_synonyms(rows: Rows, name: str) -> Iterator[Synonym]:
     """Yield the words of the file `name`, but for those that it keeps only as deleted."""
     has_begun = False
     for line, cells in rows:
+        # pandas writes 1.0 in a column that has empty cells, as the lines between groups are.
+        cells[:_NUMBERS] = [cell.removesuffix(".0") for cell in cells[:_NUMBERS]]
         if not _is_synonym(cells):
-            if has_begun or cells[0].isdecimal():
+            if has_begun or is_sudachi([(line, cells)]) or cells[0].isdecimal():
                 raise FileFormatError(
                     f"{name}, line {line}: a line of Sudachi's synonyms has seven numbers, "
                     "a subject and a word, as in 000001,1,0,1,0,0,0,(),曖昧,,"

@@ -49,6 +49,26 @@ def test_a_broken_line_is_named(written):
         load_synonyms(written("1,1,0,1,0,0,0,(),甲,,\n1,1,0,乙\n"))
 
 
+def test_a_row_of_numbers_and_empty_cells_is_a_plain_group(written):
+    assert load_synonyms(written("110,119,,,,,,,,\n")) == {"110": ["119"]}
+
+
+def test_the_numbers_may_be_as_pandas_writes_them(written):
+    text = "1.0,1.0,0.0,1,0.0,0.0,0.0,(),甲,,\n,,,,,,,,,,\n1.0,1.0,0.0,2,0.0,0.0,0.0,(),乙,,\n"
+    assert load_synonyms(written(text)) == {"甲": ["乙"]}
+
+
+@pytest.mark.parametrize("opening", ["1E+00,1,0", ",1,1,0", "0,000001,1,0"])
+def test_other_columns_of_numbers_are_not_taken_for_words(written, opening):
+    with pytest.raises(FileFormatError, match="line 1: a line of Sudachi's"):
+        load_synonyms(written(f"{opening},1,0,0,0,(),甲,,\n{opening},2,0,0,0,(),乙,,\n"))
+
+
+@pytest.mark.parametrize("text", ["// 見本\n{}", "# 見本\n{}", "```json\n{}\n```\n"])
+def test_a_json_list_may_have_comments_around_it(written, text):
+    assert load_stop_words(written(text.format('["あの",\n"//"]'))) == ["あの", "//"]
+
+
 def test_a_model_and_an_index_keep_the_groups_without_the_file(written, tmp_path):
     pytest.importorskip("tantivy")
     path = written(SAMPLE.read_text("utf-8"))
