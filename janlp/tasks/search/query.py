@@ -34,7 +34,9 @@ class _Word(NamedTuple):
 class Keyword:
     """A text has it if it has one of `wholes`, or all of `keys` and a pair of each of `seams`."""
 
-    def __init__(self, written: str, runs: list[list[_Word]], text: str, is_read: bool) -> None:
+    def __init__(
+        self, reader: IndexAnalyzer, written: str, runs: list[list[_Word]], text: str, is_read: bool
+    ) -> None:
         self.is_read = is_read
         """If not, it was cut at a particle, as ともや is, and a text must hold its letters."""
         self.written, words = written, list(chain(*runs))
@@ -44,10 +46,12 @@ class Keyword:
         is_one_word = [word.end - word.start for word in words] == [len(written)]
         is_verb = is_one_word and words[0].kind == CONTENT
         wholes = [] if is_verb else [word_key(written), *nouns_spelled(plain_key(written))]
-        self.wholes = [key for key in dict.fromkeys(map(index_key, wholes)) if [key] != self.keys]
+        wholes = list(map(index_key, wholes))
+        wholes += reader.synonym_keys(words[0].key) if is_one_word else []
+        self.wholes = [key for key in dict.fromkeys(wholes) if [key] != self.keys]
         self._usual = [letters(words[0].key)] if is_one_word else []
         """乗換 is 乗り換え, even where that is cut in two."""
-        self.seams = [seam for run in runs if len(run) > 1 for seam in _seams(run, text)]
+        self.seams = [seam for run in runs if len(run) > 1 for seam in _seams(reader, run, text)]
         if not is_read:
             self.seams += [{pair} for pair in pairs_of([letters(written)])]
 
@@ -60,21 +64,24 @@ class Keyword:
         return list(dict.fromkeys([*(name for name in own if name[1:]), *sorted(chain(*others))]))
 
 
-def _seams(run: list[_Word], text: str) -> list[set[str]]:
+def _seams(reader: IndexAnalyzer, run: list[_Word], text: str) -> list[set[str]]:
     """Return the pairs of letters that may stand where two words meet, in any spelling."""
-    spellings = filter(None, [_spellings(text[word.start : word.end], word.key) for word in run])
+    spellings = filter(
+        None, [_spellings(reader, text[word.start : word.end], word.key) for word in run]
+    )
     return [{a[-1:] + b[:1] for a in left for b in right} for left, right in pairwise(spellings)]
 
 
-def _spellings(written: str, key: str) -> set[str]:
+def _spellings(reader: IndexAnalyzer, written: str, key: str) -> set[str]:
     """Of a number, only the first and last letters of these are right: 千 and 1,000."""
-    others = other_spellings(written)
+    words = [written, *reader.synonyms.get(key, ())]
+    others = list(chain(words, *map(other_spellings, words)))
     if key.isascii() and key[0].isdigit() and key[-1].isdigit():
         first, last = int(key[0]), int(key[-1])
         firsts = key[0] + _KANJI_DIGITS[first] + "十百千" * (first == 1)
         lasts = key[-1] + _KANJI_DIGITS[last] + "十百千万億兆" * (last == 0)
         others += [a + b for a in firsts for b in lasts]
-    return set(map(letters, [written, *others])) if letters(written) else set()
+    return set(map(letters, others)) if letters(written) else set()
 
 
 class Query:
@@ -106,7 +113,7 @@ class Query:
         """So do all the keys of one group, together."""
         self.fragments = list(dict.fromkeys([k for k in chain(*self.groups) if k not in self.keys]))
 
-        self.keywords = _keywords(text, words, runs)
+        self.keywords = _keywords(reader, text, words, runs)
         """None, if the query is a sentence."""
 
         # What another text may have for one of its words, or for several.
@@ -121,6 +128,7 @@ class Query:
         ]
         others += [index_key(word_key(a)) for a, run in zip(written, runs, strict=True) if run[1:]]
         others += chain(*(keyword.wholes for keyword in self.keywords))
+        others += chain(*map(reader.synonym_keys, self.keys)) if reader.synonyms else []
         self.others = [key for key in dict.fromkeys(others) if key not in self.keys]
         """These make a text a hit too."""
 
@@ -144,7 +152,9 @@ class Query:
         return list(filter(None, dict.fromkeys([letters(self._text.strip()), *parts])))
 
 
-def _keywords(text: str, words: list[_Word], runs: list[list[_Word]]) -> list[Keyword]:
+def _keywords(
+    reader: IndexAnalyzer, text: str, words: list[_Word], runs: list[list[_Word]]
+) -> list[Keyword]:
     """A sentence has particles between its words, or after them."""
     starts, pieces = [word.start for word in words], []
     for piece in _PIECE.finditer(text):
@@ -156,7 +166,7 @@ def _keywords(text: str, words: list[_Word], runs: list[list[_Word]]) -> list[Ke
         inside = [run for run in runs if first <= run[0].start < stop]
         if inside or _may_be_a_name(piece[0]):
             pieces.append((piece[0], inside, text, is_read))
-    return [Keyword(*piece) for piece in pieces]
+    return [Keyword(reader, *piece) for piece in pieces]
 
 
 def pairs_of(runs: list[str]) -> list[str]:

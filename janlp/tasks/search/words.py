@@ -105,6 +105,16 @@ class IndexAnalyzer:
         self.analyzer = analyzer
         self._keys: _FamilyKeys | None = None
 
+    @layer
+    def synonyms(self) -> dict[str, list[str]]:
+        """From the key of each group of the analyzer's synonyms to its words."""
+        groups = self.analyzer.listed_synonyms.items()
+        return {index_key(word_key(head)): [head, *others] for head, others in groups}
+
+    def synonym_keys(self, key: str) -> list[str]:
+        """Return the keys that the synonyms of `key` have inside a word, or in kana."""
+        return [index_key(word_key(word)) for word in self.synonyms.get(key, ())]
+
     def read(self, texts: list[str]) -> IndexWords:
         """Return the words of a few checked texts."""
         words = self.analyzer.words(self.analyzer.document(texts))

@@ -208,12 +208,9 @@ def test_a_notebook_shows_whole_sentences():
     assert "。…" in shown and ("有料" in shown) == ("ではない" in shown)
 
 
-ENGINES = {"unidic": {}, "ipadic": {"dictionary": "ipadic"}, "sudachi": {"engine": "sudachi"}}
-
-
-@pytest.fixture(scope="module", params=ENGINES)
-def matching(request):
-    return Analyzer.for_matching(Tokenizer(**ENGINES[request.param]))
+@pytest.fixture(scope="module")
+def matching(tokenizer):
+    return Analyzer.for_matching(tokenizer)
 
 
 @pytest.mark.parametrize(
@@ -231,6 +228,8 @@ def matching(request):
         ("バス", "マイクロバス", "バス"),
         ("乗り換え", "乗り換えなし", "乗り換え"),
         ("乗り換え", "乗換", "乗換"),
+        ("乗換", "乗り換えなし", "乗り換え"),
+        ("看板", "看板がない", "看板"),
         ("チェックイン", "チェック・イン", "チェック・イン"),
         ("チェック・イン", "チェックイン", "チェックイン"),
         ("自由が丘", "自由ヶ丘", "自由ヶ丘"),
@@ -271,6 +270,10 @@ def test_every_engine_finds_the_same_word_and_marks_it(matching, query, text, ma
         ("高い", ["高っ"], []),
         ("スマホ 料金", ["スマホの料金", "スマートフォンの料金", "料金"], []),
         ("カニ料理", ["蟹料理", "料理と蟹"], []),
+        ("スマホ 引越", ["スマホと引越", "スマートフォンと引っ越し", "引越"], []),
+        ("三月", ["3月", "月に3人"], []),
+        ("3ヶ月", ["三か月", "数ヶ月で3人"], []),
+        ("1000円", ["千円", "円で1000人"], []),
         ("GPT", ["GPT", "ChatGPT"], []),
         ("0312345678", ["0312345678", "03-1234-5678"], []),
         ("C++", ["C++", "C"], []),
@@ -296,3 +299,48 @@ def test_a_stop_word_is_no_key_but_its_letters_are_found():
     texts = ["駅のそばに", "酒", "宿"]
     assert found(texts, "宿 酒", analyzer=analyzer)[0] == "宿"
     assert found(texts, "そば", analyzer=analyzer) == texts[:1]
+
+
+@pytest.mark.parametrize(
+    ("query", "in_order"),
+    [
+        ("引越し手続き", ["転居手続き", "手続き。引越し"]),
+        ("転居手続き", ["引っ越し手続き", "手続き。転居"]),
+        ("アルコール", ["地酒"]),
+        ("アルコールはどこで買えますか", ["地酒"]),
+        ("お手洗いはどこにありますか", ["といれが汚い"]),
+    ],
+)
+def test_a_synonym_counts_wherever_its_word_would(tokenizer, query, in_order):
+    synonyms = {"引越し": ["転居"], "アルコール": ["酒"], "お手洗い": ["トイレ"]}
+    analyzer = Analyzer.for_matching(tokenizer, synonyms=synonyms)
+    texts = [f"{FILLER}。{in_order[0]}", *in_order[1:]]
+    assert found([*reversed(texts), *OTHERS], query, analyzer=analyzer) == texts
+
+
+def test_a_name_is_not_found_across_two_texts_or_by_its_pairs_alone():
+    assert found(["国民健康", "保険", "国民。民健。健康。康保。保険"], "国保") == []
+    assert (
+        matches(SearchIndex.build(None, ["猫 xab", "cdx 猫"]).search("猫 ab\ncd")) == [["猫"]] * 2
+    )
+
+
+def test_a_hit_by_a_word_in_one_kana_has_a_span():
+    hits = SearchIndex.build(None, ["釣りをして、やってみたい"]).search("りをしてみた")
+    assert matches(hits) == [["み"]]
+
+
+def test_no_field_holds_what_is_masked(tmp_path):
+    cleaner = Cleaner(phones="mask", emails="mask", names="mask")
+    text = "部屋は髙橋さん、090-1234-5678、zqx@zqx.jpまで"
+    SearchIndex.build(tmp_path, [text], analyzer=Analyzer.for_matching(clean=cleaner)).add([text])
+    later = SearchIndex.build(None, [text])
+    later.rebuild(Analyzer.for_matching(clean=cleaner))
+    for index in SearchIndex(tmp_path), later:
+        snapshot = index._store.snapshot()
+        held = [record.text for record in snapshot.records()]
+        for field in "words", "pairs":
+            terms = [term for term, _ in snapshot.searcher.terms_with_prefix(field, "")]
+            assert "部屋" in terms
+            held += terms
+        assert not re.search("[0-9橋zqx]", "".join(held))
