@@ -44,7 +44,7 @@ def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
     own = {term: number for number, term in enumerate(analysis.terms.tolist())}
     terms, nouns = _likely_terms(analysis, finder), _other_nouns(analysis, finder)
     sought = sought_terms(terms, analysis.analyzer)
-    sought += [Sought(noun, False, [Target(noun, NOUNS, NOUNS)]) for noun in nouns]
+    sought += [Sought(noun, [Target(noun, NOUNS, NOUNS)], []) for noun in nouns]
     found = finder.find(sought)
     uses = finder.places(np.concatenate(found, axis=1)).T
     owners = np.arange(len(found)).repeat([runs.shape[1] for runs in found])

@@ -128,7 +128,7 @@ def _words(rule: Condition) -> Iterator[RuleWord]:
 
 
 def _check(word: RuleWord, sought: Sought, analyzer: Analyzer) -> None:
-    if not sought.targets:
+    if not sought.holds_a_word:
         raise ArgumentError(f"{word.where}: {word.text!r:.60} holds no word, once cleaned")
     # Only the dictionary tells 安価かつ便利 from とんかつ定食.
     for part in [] if word.is_quoted else word_analyzer(analyzer).spans(sought.text)[1:-1]:

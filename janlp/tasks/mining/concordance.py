@@ -65,7 +65,7 @@ def kwic(
     check_count("k", k, optional=True)
     analyzer = search_analyzer(texts, analyzer)
     [sought] = sought_terms([as_text(term)], analyzer)
-    if not sought.targets:
+    if not sought.holds_a_word:
         raise ArgumentError(f"term must hold a word, after cleaning; got {term!r}")
     texts = list(as_texts(quotable(texts, analyzer)))
     if groups is None:

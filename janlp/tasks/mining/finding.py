@@ -117,31 +117,27 @@ class Finder:
 
     def find(self, terms: Sequence[Sought]) -> list[Runs]:
         """Return the runs of each term, in order. Of those that share an end, the longest."""
-        plans = [
-            [(target, steps) for target in term.targets if 0 in (steps := self._steps(target))]
-            for term in terms
-        ]
+        every = (target.keys for term in terms for target in term.targets + term.negated)
+        steps = {keys: own for keys in set(every) if 0 in (own := self._steps(keys))}
         index = self._index(
-            {
-                target.keys[at:stop]
-                for plan in plans
-                for target, steps in plan
-                for at, stops in steps.items()
-                for stop in stops
-            }
+            {keys[a:b] for keys, own in steps.items() for a, stops in own.items() for b in stops}
         )
-        found = []
-        for term, plan in zip(terms, plans, strict=True):
-            chains = (index.chains(*each, is_spaced=" " in term.text) for each in plan)
+
+        def runs_of(targets: list[Target], text: str) -> Runs:
+            met = [target for target in targets if target.keys in steps]
+            chains = (index.chains(each, steps[each.keys], is_spaced=" " in text) for each in met)
             runs = _longest([runs for own in chains for runs in own])
-            found.append(self._without_affixes(runs) if len(term.text) == 1 else runs)
-        if negated := [at for at, term in enumerate(terms) if term.is_negated and found[at].size]:
-            rows = self.rows(np.concatenate([found[at][0] for at in negated]))
-            heads, lasts = self._negations(np.unique(rows))
-            for at in negated:
-                starts, ends = found[at]
-                own = heads.searchsorted(ends, "right") - 1
-                found[at] = np.stack([starts, np.maximum(ends, lasts[own])])[:, heads[own] > starts]
+            return self._without_affixes(runs) if any(len(t.keys) == 1 for t in met) else runs
+
+        found = [runs_of(term.targets, term.text) for term in terms]
+        unsure = [runs_of(term.negated, term.text) if term.negated else _NO_RUNS for term in terms]
+        if firsts := [runs[0] for runs in unsure if runs.size]:
+            heads, lasts = self._negations(self.rows(np.concatenate(firsts)))
+            for at, runs in enumerate(unsure):
+                if runs.size:
+                    own = heads.searchsorted(runs[1], "right") - 1
+                    negated = np.stack([runs[0], np.maximum(runs[1], lasts[own])])
+                    found[at] = _longest([found[at], negated[:, heads[own] > runs[0]]])
         return found
 
     def nouns(self) -> dict[str, int]:
@@ -178,12 +174,11 @@ class Finder:
                 places[1:, a:b] = document.written(*(runs[:, a:b] - shift))
         return places.take(order.argsort(), 1)
 
-    def _steps(self, target: Target) -> _Steps:
-        keys, known = target.keys, self._numbers
+    def _steps(self, keys: str) -> _Steps:
         steps: _Steps = {len(keys): []}
         for at in reversed(range(len(keys))):
             stops = range(at + 1, min(len(keys), at + self._longest) + 1)
-            if own := [stop for stop in stops if stop in steps and keys[at:stop] in known]:
+            if own := [stop for stop in stops if stop in steps and keys[at:stop] in self._numbers]:
                 steps[at] = own
         return steps
 
@@ -222,7 +217,8 @@ class Finder:
 
     def _without_affixes(self, runs: Runs) -> Runs:
         """The 本 of 本製品 and of 3本 is no book."""
-        return runs[:, self._affixes.take(self._affixes.searchsorted(runs[0])) != runs[0]]
+        is_affix = self._affixes.take(self._affixes.searchsorted(runs[0])) == runs[0]
+        return runs[:, ~is_affix | (runs[1] - runs[0] > 1)]
 
     @cached_property
     def _affixes(self) -> np.ndarray:
@@ -313,7 +309,7 @@ def _longest(found: list[np.ndarray]) -> Runs:
     if not found:
         return _NO_RUNS
     runs = found[0][:2] if len(found) == 1 else np.concatenate(found, axis=1)[:2]
-    if runs.shape[1] == 1:
+    if runs.shape[1] <= 1:
         return runs
     runs = runs.take(np.lexsort((-runs[1], runs[0])), 1)
     is_new = np.ones(runs.shape[1], bool)

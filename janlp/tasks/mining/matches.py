@@ -110,7 +110,7 @@ def _letters(sought: Sought, text: str, *, with_sounds: bool) -> Runs:
     spelled = {target.keys for target in sought.targets if target.keys[1:] or target.keys >= "一"}
     if not with_sounds:
         spelled = {each for each in spelled if each == sought.text or not is_hiragana(each)}
-    if sought.is_negated or not spelled:
+    if not spelled:
         return np.zeros((2, 0), np.int64)
     pattern = "|".join(map(re.escape, sorted(spelled, key=len, reverse=True)))
     spans = [found.span() for found in re.finditer(pattern, text)]

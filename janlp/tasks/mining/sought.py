@@ -1,12 +1,13 @@
 """What to look for, given a word or phrase as a person typed it.
 
 >>> [sought] = sought_terms(["おいしい_NEG"], Analyzer())
->>> sought.is_negated, [target.keys for target in sought.targets if target.whole]
-(True, ['美味しい', 'おいしい'])
+>>> sought.targets, [target.keys for target in sought.negated if target.whole]
+([], ['美味しい', 'おいしい'])
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -55,10 +56,13 @@ class Target(NamedTuple):
 
 class Sought(NamedTuple):
     text: str
-    is_negated: bool
-    """Whether it stands for its negated uses alone."""
     targets: list[Target]
-    """None, if the text holds no word."""
+    negated: list[Target]
+    """Those of which only the negated uses count."""
+
+    @property
+    def holds_a_word(self) -> bool:
+        return bool(self.targets or self.negated)
 
 
 def word_analyzer(analyzer: Analyzer) -> Analyzer:
@@ -73,23 +77,39 @@ def sought_terms(terms: Sequence[str], analyzer: Analyzer) -> list[Sought]:
         for head, others in analyzer.listed_synonyms.items()
         for word in (head, *others)
     }
-    typed = [unmarked(term.strip()) for term in terms]
-    listed = [[text, *groups.get(analyzer.word_key(text), ())] for text, _ in typed]
-    words = list(dict.fromkeys(word for own in listed for word in own))
+    listed = [_with_synonyms(term.strip(), groups, analyzer) for term in terms]
+    words = list(dict.fromkeys(word for own in listed for word, _ in own))
     alone = _parses(words, analyzer)
     as_verbs = _parses([_BEFORE_A_VERB + word for word in words], analyzer)
     targets = {
         word: list(_targets(word, parse, _without_lead(as_verb), analyzer)) if parse else []
         for word, parse, as_verb in zip(words, alone, as_verbs, strict=True)
     }
-    return [
-        Sought(text, is_negated, targets[text] and [t for word in own for t in targets[word]])
-        for (text, is_negated), own in zip(typed, listed, strict=True)
-    ]
+    found = []
+    for own in listed:
+        sought = Sought(own[0][0], [], [])
+        for word, is_negated in own if targets[sought.text] else ():
+            (sought.negated if is_negated else sought.targets).extend(targets[word])
+        found.append(sought)
+    return found
+
+
+def _with_synonyms(
+    term: str, groups: dict[str, list[str]], analyzer: Analyzer
+) -> list[tuple[str, bool]]:
+    """Return the words that count as `term`, its own first, and whether each must be negated."""
+    word, is_negated = unmarked(term)
+    if not groups:
+        return [(word, is_negated)]
+    listed = [unmarked(each) for each in (term, *groups.get(analyzer.word_key(term), ()))]
+    opposites = map(unmarked, groups.get(analyzer.word_key(word), ()) if is_negated else ())
+    return listed + [(each, True) for each, is_marked in opposites if not is_marked]
 
 
 def _parses(texts: list[str], analyzer: Analyzer) -> Iterator[list[Entry]]:
     by_word = word_analyzer(analyzer)
+    if analyzer.cleaner and analyzer.cleaner.names != "keep":  # Masked, 石川 would be any name.
+        by_word = copy(by_word).set_params(clean=copy(analyzer.cleaner).set_params(names="keep"))
     for words in map(by_word.words, by_word.documents(texts)):
         visible = words.visible
         entries = list(map(words.table.entries.__getitem__, words.ids.take(visible).tolist()))

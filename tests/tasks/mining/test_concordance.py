@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 
-from janlp import Analyzer, Tokenizer, frequencies, kwic
+from janlp import Analyzer, Cleaner, Tokenizer, frequencies, kwic
 from janlp.engines import batching
 from janlp.errors import ArgumentError, ArgumentTypeError
 
@@ -55,6 +55,27 @@ def test_synonyms_apply_and_filters_do_not():
     analyzer = Analyzer(pos="VERB", synonyms={"値段": ["価格", "販売価格"]})
     table = kwic(["値段と価格", "料金"], "価格", analyzer=analyzer)
     assert table["match"].tolist() == ["値段", "価格"]
+
+
+def test_a_synonym_may_be_a_negated_word():
+    analyzer = Analyzer.for_reading(synonyms={"安い": ["高い_NEG", "安価"], "書籍": ["本"]})
+    texts = ["高くない店", "高い店", "安い店", "安価ではない", "本製品と本"]
+    found = {
+        term: kwic(texts, term, analyzer=analyzer)["match"].tolist()
+        for term in ("安い", "安い_NEG", "書籍")
+    }
+    assert found == {
+        "安い": ["高くない", "安い", "安価"],
+        "安い_NEG": ["安価ではない"],
+        "書籍": ["本"],
+    }
+
+
+def test_a_term_that_may_be_a_name_does_not_stand_for_all_masked_names():
+    analyzer = Analyzer.for_reading(clean=Cleaner(names="mask"))
+    texts = ["山田さんと佐藤さん"]
+    assert kwic(texts, "山田", analyzer=analyzer).empty
+    assert kwic(texts, "NAME", analyzer=analyzer)["row"].tolist() == [0, 0]
 
 
 def test_every_term_of_a_table_is_found():
