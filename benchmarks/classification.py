@@ -1,6 +1,7 @@
 """`Classifier` beside scikit-learn's TF-IDF of character 1-3-grams after NFKC.
 
 speed     fitting and predicting, against `LinearSVC`. It reads no test split
+fits      a fit on 40 texts and `label_issues` on 27,000, against `LinearSVC` and its 5 folds
 scores    macro-F1 on four corpora, against `LinearSVC`
 few       16 texts a class, against `LogisticRegression`
 encoder   with an encoder against without, on 16 and 64 texts a class and on all
@@ -15,17 +16,18 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import vectors
-from corpora import argument_parser, labelled
+from corpora import SURVEY_TEXTS, argument_parser, labelled, survey
 from measure import Targets, seconds
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import cross_val_predict, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from janlp import Classifier
+from janlp import Classifier, warm_up
 
 CORPORA = ("sib200", "chabsa", "jaquad", "livedoor")
 DRAWS = 5
@@ -136,6 +138,23 @@ class Benchmark:
             else:
                 print(f"{name}: fit {times}")
 
+    def fits(self) -> None:
+        """Each target is about half the ratio of release 906d675."""
+        table = pd.DataFrame(survey(self.options.data)).melt([], SURVEY_TEXTS, value_name="text")
+        answers = table[table["text"].str.strip() != ""].sample(27_000, random_state=0)
+        texts, labels = answers["text"].tolist(), answers["variable"].to_numpy(str)
+        warm_up()
+        own = seconds(lambda: Classifier().fit(texts[:40], labels[:40]), repeat=30)
+        other = seconds(lambda: character_svm().fit(texts[:40], labels[:40]), repeat=30)
+        detail = f"{1000 * own:.0f} ms against {1000 * other:.1f} ms"
+        self.targets.at_most("fit on 40 answers, times the baseline's", own / other, 8, detail)
+        own = seconds(lambda: Classifier().label_issues(texts, labels))
+        other = seconds(lambda: cross_val_predict(character_svm(), texts, labels))
+        detail = f"{own:.1f} s against {other:.1f} s"
+        self.targets.at_most(
+            "label_issues on 27,000, times the baseline's", own / other, 1.8, detail
+        )
+
     def scores(self) -> None:
         for name in self.options.corpora:
             print(
@@ -183,7 +202,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ("speed", "scores", "few", "encoder", "issues")
+    parts = ("speed", "fits", "scores", "few", "encoder", "issues")
     parser = vectors.add_options(argument_parser(__doc__))
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)

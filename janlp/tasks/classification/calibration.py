@@ -73,7 +73,8 @@ def fit_mix(scores: Floats, answers: Answers, guesses: Floats) -> tuple[Floats, 
         return weights @ _losses(mixed, labels) + prior @ point / 2, slopes + prior
 
     bounds = [(-_MOST_STEPS, _MOST_STEPS)] * models + [(None, None)] * len(seen)
-    best = minimize(cost, np.zeros(len(spreads)), method="L-BFGS-B", jac=True, bounds=bounds).x
+    # L-BFGS-B wakes BLAS's threads at each step. On a busy machine that outlasts a small fit.
+    best = minimize(cost, np.zeros(len(spreads)), method="TNC", jac=True, bounds=bounds).x
     # A class too small to have a text held out gets the offset of the smallest that has.
     offsets = np.full(classes, best[models + sizes.argmin()])
     offsets[seen] = best[models:]

@@ -18,8 +18,8 @@ from janlp.engines.batching import thread_count
 from janlp.features.ngram_trie import GAP, NgramTrie, Symbols, learn_trie, with_gaps
 from janlp.features.weighting import idf
 from janlp.tasks.classification.characters import FIRST_KANJI, PAST_KANJI, Characters, kanji_pairs
+from janlp.tasks.classification.reading import ReadTexts
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.blocks import TermBlock
 from janlp.terms.corpus import TermNumbers
 
 # By length. A long n-gram repeats what its parts say, and a text has many more distinct ones.
@@ -89,7 +89,7 @@ class Part:
 class TextFeatures:
     """The parts are term n-grams, and then either nothing or character n-grams and kanji pairs.
 
-    The first columns are the terms in the order of `terms`.
+    The first columns are the terms in the order of `terms`, if the texts had them all.
     """
 
     def __init__(self, analyzer: Analyzer, terms: list[str], parts: Sequence[Part]) -> None:
@@ -190,12 +190,10 @@ def _shrinking(squares: Sequence[Any]) -> list[Any]:
     return [terms, others, others][: len(squares)]
 
 
-def fit_features(
-    texts: Sequence[str], analyzer: Analyzer, *, characters: bool, n_jobs: int | None
-) -> tuple[TextFeatures, sparse.csr_matrix, list[int]]:
-    """Learn the columns, and return them with the matrix of `texts` and each term's word class."""
-    terms, kinds, blocks = _read(texts, analyzer, characters, n_jobs)
-    size = sum(map(len, texts))
+def fit_features(texts: ReadTexts, n_jobs: int | None) -> tuple[TextFeatures, sparse.csr_matrix]:
+    """Learn the columns, and return them with the matrix of `texts`."""
+    analyzer, terms, _, blocks, lengths = texts
+    count, size = len(lengths), int(lengths.sum())
     min_df = 1 + (size > _SMALL_CORPUS_CHARACTERS) + (size > _LARGE_CORPUS_CHARACTERS)
     by_size = part_weights(analyzer)
 
@@ -204,14 +202,14 @@ def fit_features(
         least = min_df if is_of_pairs else [1, min_df, min_df]
         symbols = [block[part] for block in blocks]
         trie, frequencies = learn_trie(symbols, len(by_size[part]), least, _MOST_NGRAMS)
-        weights = np.sqrt(idf(frequencies, len(texts))) * np.take(by_size[part], trie.sizes() - 1)
-        return Part(trie, by_size[part], weights.astype(np.float32), len(texts)), frequencies.sum()
+        weights = np.sqrt(idf(frequencies, count)) * np.take(by_size[part], trie.sizes() - 1)
+        return Part(trie, by_size[part], weights.astype(np.float32), count), frequencies.sum()
 
     threads = min(thread_count(n_jobs), len(blocks))
     with ThreadPoolExecutor(threads, thread_name_prefix="janlp") as pool:
         run = pool.map if threads > 1 else map
         parts, values = zip(*run(learn, range(len(blocks[0]))), strict=True)
-        if characters:
+        if len(parts) > 1:
             keys, weights = parts[1].trie.keys, parts[1].weights  # a character's key is its code
             weights[(keys >= FIRST_KANJI) & (keys < PAST_KANJI)] *= _KANJI_WEIGHT
             weights[keys == ord(" ")] = 0  # every text has the padding
@@ -219,26 +217,7 @@ def fit_features(
         matrix = _stacked(run(features.matrix, blocks), sum(values), features.columns)
     for part in parts:
         part.trie.release_table()
-    return features, matrix, kinds
-
-
-def _read(
-    texts: Sequence[str], analyzer: Analyzer, characters: bool, n_jobs: int | None
-) -> tuple[list[str], list[int], list[list[Symbols]]]:
-    """Return the terms, the word class of each one's last use, and each block's symbols by part."""
-    reader = Characters(analyzer)
-
-    def read(some: Document) -> tuple[TermBlock, list[Symbols]]:
-        return analyzer.block(some, places=True), reader.symbols(some.texts) if characters else []
-
-    numbers, kinds, blocks = TermNumbers(), np.zeros(0, np.uint8), []
-    for block, others in analyzer.map_documents(read, texts, n_jobs=n_jobs):
-        assert block.places is not None
-        ids = numbers(block)
-        kinds = np.append(kinds, np.zeros(len(numbers.vocabulary) - len(kinds), np.uint8))
-        kinds[ids] = block.places.kinds
-        blocks.append([with_gaps(ids, block.bounds), *others])
-    return list(numbers.vocabulary), kinds.tolist(), blocks
+    return features, matrix
 
 
 def _stacked(blocks: Iterator[sparse.csr_matrix], values: int, columns: int) -> sparse.csr_matrix:

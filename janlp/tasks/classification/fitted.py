@@ -4,7 +4,7 @@ A file and a pickle hold the same plain data, which docs/model-format.md describ
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Self
@@ -63,27 +63,31 @@ class Fitted:
 
     def scores(self, texts: Sequence[str], n_jobs: int | None, vectors: Floats | None) -> Floats:
         """Return a row for each text and a column for each class. `vectors` are the texts' own."""
-        scores, is_known = self._word_scores(texts, n_jobs)
+        model = self.model
+        if not isinstance(model, LinearModel) or len(texts) > _FEW_TEXTS:
+            return self.block_scores(self.features.blocks(texts, n_jobs), len(texts), vectors)
+        scores, is_known = np.zeros((len(texts), len(self.classes))), np.zeros(len(texts), bool)
+        for row, (columns, values) in enumerate(map(self.features.row, texts)):
+            scores[row] = values @ model.weights.take(columns, axis=0) + model.bias
+            is_known[row] = values.any()
+        return self._completed(scores, is_known, vectors)
+
+    def block_scores(self, blocks: Iterable[Any], texts: int, vectors: Floats | None) -> Floats:
+        """Return the `scores` of so many texts, from the features of each block of them."""
+        scores, is_known = np.zeros((texts, len(self.classes))), np.zeros(texts, bool)
+        rows = slice(0, 0)
+        for matrix in blocks:
+            rows = slice(rows.stop, rows.stop + matrix.shape[0])
+            scores[rows], is_known[rows] = self.model.scores(matrix), matrix.sum(1).A1 != 0
+        return self._completed(scores, is_known, vectors)
+
+    def _completed(self, scores: Floats, is_known: np.ndarray, vectors: Floats | None) -> Floats:
+        """Add the encoder's scores to the model's. `is_known` tells which texts had a feature."""
         if self.meaning is not None and vectors is not None:
             scores += self.meaning.scores(vectors)
             is_known |= vectors.any(1)
         scores[~is_known] = self.blank
         return scores
-
-    def _word_scores(self, texts: Sequence[str], n_jobs: int | None) -> tuple[Floats, np.ndarray]:
-        """Return the model's scores, and whether it knows any feature of each text."""
-        model = self.model
-        scores, is_known = np.zeros((len(texts), len(self.classes))), np.zeros(len(texts), bool)
-        if isinstance(model, LinearModel) and len(texts) <= _FEW_TEXTS:
-            for row, (columns, values) in enumerate(map(self.features.row, texts)):
-                scores[row] = values @ model.weights.take(columns, axis=0) + model.bias
-                is_known[row] = values.any()
-        else:
-            rows = slice(0, 0)
-            for matrix in self.features.blocks(texts, n_jobs):
-                rows = slice(rows.stop, rows.stop + matrix.shape[0])
-                scores[rows], is_known[rows] = model.scores(matrix), matrix.sum(1).A1 != 0
-        return scores, is_known
 
     def probabilities(self, scores: Floats) -> Floats:
         # Laplace's rule: n texts cannot show that mistakes are rarer than about one in n.

@@ -1,10 +1,13 @@
 """The models that turn features into a score for each class, and how each is fitted."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.svm import LinearSVC
@@ -21,6 +24,8 @@ _SMOOTHING = 0.05
 _LEAST_SCALE = 0.5
 # More passes of the SVM change hardly any prediction, and over this many values they are slow.
 _TOLERANCE, _TOLERANCE_OF_MANY, _MANY_VALUES = 0.3, 1.0, 5_000_000
+# Small SVMs share a fit up to this size, since scikit-learn's checks outlast their training.
+_VALUES_A_FIT = 100_000
 
 
 class Examples(NamedTuple):
@@ -114,29 +119,67 @@ def fit_svms(
     """
     matrix, labels, row_weights = examples._replace(weights=examples.weights.astype(np.float32))
     classes, balance = int(labels.max()) + 1, examples.balanced_weights()
-    given = sparse.csr_matrix(matrix, dtype=np.float64)  # the type that liblinear takes
-    given.data **= 2
-    totals, squares = row_weights @ matrix, row_weights @ given
+    by_column = matrix.T
+    totals = by_column @ row_weights
+    squares = row_weights @ _with_values(matrix, np.square(matrix.data, dtype=np.float64))
     weights = np.zeros((len(costs), matrix.shape[1], classes), np.float32)
     biases = np.zeros((len(costs), classes))
     tolerance = _TOLERANCE if matrix.nnz < _MANY_VALUES else _TOLERANCE_OF_MANY
-    # One after another: liblinear has one random state, so threads would change the result.
-    for label in [1] if classes == 2 else range(classes):
-        is_own = labels == label
+
+    @lru_cache(1)
+    def scales_for(label: int) -> Floats:
         scales = emphasis
         if scales is None:
-            scales = _log_ratios(row_weights[is_own] @ matrix[is_own], totals) + _LEAST_SCALE
+            own = by_column @ (row_weights * (labels == label))
+            scales = _log_ratios(own, totals) + _LEAST_SCALE
         # Rows keep their mean length, so that C means the same on every corpus.
-        growth = (scales**2 @ squares or 1) / (squares.sum() or 1)
-        scales = (scales / np.sqrt(growth)).astype(np.float32)
-        np.multiply(matrix.data, scales[matrix.indices], out=given.data)
-        for i, cost in enumerate(costs):
-            svm = LinearSVC(C=cost, dual=True, tol=tolerance, random_state=seed)
-            svm.fit(given, is_own, balance)
-            weights[i, :, label], biases[i, label] = svm.coef_[0] * scales, svm.intercept_[0]
+        # A dot product would leave BLAS's threads spinning beside the fit.
+        growth = ((scales**2 * squares).sum() or 1) / (squares.sum() or 1)
+        return (scales / np.sqrt(growth)).astype(np.float32)
+
+    wanted = list(product([1] if classes == 2 else range(classes), range(len(costs))))
+    step = max(1, _VALUES_A_FIT // (matrix.nnz + sum(matrix.shape)))
+    # One after another: liblinear has one random state, so threads would change the result.
+    for start in range(0, len(wanted), step):
+        label, cost = np.transpose(wanted[start : start + step])
+        scales = np.array(list(map(scales_for, label)))
+        svm = LinearSVC(dual=True, tol=tolerance, random_state=seed)
+        row_costs = np.outer(np.take(costs, cost), balance)
+        weights[cost, :, label], biases[cost, label] = _fit_each(
+            svm, matrix, scales, labels == label[:, None], row_costs
+        )
     if classes == 2:
         weights[..., 0], biases[:, 0] = -weights[..., 1], -biases[:, 1]
     return list(map(LinearModel.centred, weights, biases))
+
+
+@config_context(skip_parameter_validation=True)  # They are our own.
+def _fit_each(
+    svm: LinearSVC, matrix: sparse.csr_matrix, scales: Floats, is_own: np.ndarray, costs: Floats
+) -> tuple[Floats, Floats]:
+    """Return an SVM's weights and bias for each row of `scales`, `is_own` and `costs`, by one fit.
+
+    Problems that share no row and no column do not affect each other, so they can lie along the
+    diagonal of one matrix. They must not share the intercept, though: each gets a column of ones.
+    """
+    count, columns = scales.shape
+    values = np.empty((count, matrix.nnz))  # of the type that liblinear takes
+    np.multiply(matrix.data, scales.take(matrix.indices, axis=1), out=values)
+    if count == 1:  # It may be large, so its indices are not copied.
+        svm.fit(_with_values(matrix, values[0]), is_own[0], costs[0])
+        return svm.coef_ * scales, svm.intercept_
+    ends, places = matrix.indptr[1:], np.arange(count, dtype=np.int32)[:, None]
+    values = np.insert(values, ends, 1, axis=1)
+    indices = np.insert(matrix.indices, ends, columns) + places * (columns + 1)
+    bounds = np.append(0, np.tile(np.diff(matrix.indptr) + 1, count).cumsum())
+    diagonal = sparse.csr_matrix((values.ravel(), indices.ravel(), bounds))
+    svm.set_params(fit_intercept=False).fit(diagonal, is_own.ravel(), costs.ravel())
+    found = svm.coef_.reshape(count, columns + 1)
+    return found[:, :-1] * scales, found[:, -1]
+
+
+def _with_values(matrix: sparse.csr_matrix, values: Floats) -> sparse.csr_matrix:
+    return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _log_ratios(own: Floats, totals: Floats) -> Floats:

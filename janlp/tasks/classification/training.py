@@ -1,7 +1,7 @@
 """Training a classifier, with its regularization, mix and probabilities set on held-out texts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -32,6 +32,7 @@ from janlp.tasks.classification.models import (
     fit_svms,
     side_by_side,
 )
+from janlp.tasks.classification.reading import ReadTexts, read_texts
 from janlp.terms.analyzer import Analyzer
 
 # The values of C to choose from: for labels that overlap, and for those that texts give away.
@@ -44,6 +45,11 @@ _ENOUGH_HELD_OUT = 1_000
 _GUESSED_FROM = 500
 # On a matrix with more values than this, the held-out model trains on half as many rows.
 _MANY_VALUES = 10_000_000
+
+
+_Fit = Callable[[Examples, Sequence[float]], Sequence[Any]]
+Trials = dict[int, "_Folds"]
+"""What held-out texts have shown, for each choice among classes."""
 
 
 class _Head(NamedTuple):
@@ -88,9 +94,36 @@ class Trainer:
 
         Every class has a text.
         """
-        features, matrix, kinds = fit_features(
-            texts, self.analyzer, characters=self.characters, n_jobs=self.n_jobs
-        )
+        read = self.read(texts)
+        kinds, (features, matrix) = read.kinds, fit_features(read, self.n_jobs)
+        del read  # Training needs the memory.
+        copies = number_copies(texts, self.analyzer)
+        fitted = self.train(features, matrix, vectors, copies, classes, targets, weights, {})
+        if fitted.several:
+            members = sparse.csr_matrix(targets.T, dtype=np.float32)
+        else:
+            members = sparse.identity(len(classes), np.float32, "csr")[targets].T.tocsr()
+        return replace(fitted, top_terms=rank_terms(features, fitted.model, kinds, matrix, members))
+
+    def read(self, texts: Sequence[str]) -> ReadTexts:
+        return read_texts(texts, self.analyzer, self.characters, self.n_jobs)
+
+    def train(
+        self,
+        features: TextFeatures,
+        matrix: sparse.csr_matrix,
+        vectors: Floats | None,
+        copies: Positions,
+        classes: list[Label],
+        targets: Targets,
+        weights: Floats,
+        trials: Trials,
+    ) -> Fitted:
+        """Learn all but the top terms.
+
+        `trials` keeps the held-out scores of a large set. Given again with a like set of the same
+        classes, it saves every fit but the last.
+        """
         if not matrix.nnz:
             cause = "" if self.characters else ", or the analyzer keeps none of their words"
             raise ArgumentError(f"there is nothing to learn from: all texts are empty{cause}")
@@ -100,40 +133,44 @@ class Trainer:
                 f"{MAX_CELLS:,} weights; check that the labels are the right column, or pass "
                 "characters=False"
             )
-        copies, weights = number_copies(texts, self.analyzer), weights / weights.max()
+        weights = weights / weights.max()
         weights /= weights.mean()
-
-        def train(labels: Positions) -> _Head:
-            return self._train(features, Examples(matrix, labels, weights), vectors, copies)
-
-        if several := targets.ndim == 2:
-            heads = [train(column.astype(np.int64)) for column in targets.T]
-            models, meanings, factors, blanks = zip(*heads, strict=True)
-            meaning = None if vectors is None else side_by_side(meanings)
-            head = _Head(side_by_side(models), meaning, np.array(factors), np.array(blanks)[:, 1])
-            members = sparse.csr_matrix(targets.T, dtype=np.float32)
-        else:
-            head = train(targets)
-            members = sparse.identity(len(classes), np.float32, "csr")[targets].T.tocsr()
-        top_terms = rank_terms(features, head.model, kinds, matrix, members)
-        return Fitted(classes, several, features, self.encoder, *head, top_terms)
-
-    def _train(
-        self, features: TextFeatures, examples: Examples, vectors: Floats | None, copies: Positions
-    ) -> _Head:
-        matrix, labels, weights = examples
-        if labels.all():  # a label that every text has
-            yes = np.array([-1.0, 1.0])
-            meaning = None if vectors is None else _constant(vectors.shape[1], 0 * yes)
-            return _Head(_constant(matrix.shape[1], yes), meaning, np.full(2, 10.0), yes)
         is_known = np.diff(matrix.indptr) > 0
         if vectors is not None:
             is_known |= vectors.any(1)
-        folds = _Folds(examples, copies, is_known, self.seed)
+        if len(targets) < _FEW_TEXTS:  # Here one text sways them, so each set has its own.
+            trials = {}
+
+        def choose(choice: int, labels: Positions) -> _Head:
+            examples = Examples(matrix, labels, weights)
+            if labels.all():
+                return _always_yes(matrix, vectors)
+            if choice not in trials:
+                trials[choice] = _Folds(examples, copies, is_known, self.seed)
+            return self._head(features, examples, vectors, is_known, trials[choice])
+
+        if several := targets.ndim == 2:
+            heads = [choose(i, column.astype(np.int64)) for i, column in enumerate(targets.T)]
+            models, meanings, factors, blanks = zip(*heads, strict=True)
+            meaning = None if vectors is None else side_by_side(meanings)
+            head = _Head(side_by_side(models), meaning, np.array(factors), np.array(blanks)[:, 1])
+        else:
+            head = choose(0, targets)
+        return Fitted(classes, several, features, self.encoder, *head, top_terms=[])
+
+    def _head(
+        self,
+        features: TextFeatures,
+        examples: Examples,
+        vectors: Floats | None,
+        is_known: np.ndarray,
+        folds: "_Folds",
+    ) -> _Head:
+        _, labels, weights = examples
         members = self._word_members(features, examples, folds)
         if vectors is not None:
             on_vectors = examples._replace(matrix=vectors)
-            members.append(folds.train(fit_on_vectors, on_vectors, [_ENCODER_COST]))
+            members.append(folds.train("meaning", fit_on_vectors, on_vectors, [_ENCODER_COST]))
         if vectors is None and not self._is_svm:
             # A model of the user's choice keeps its own predictions.
             (model, scores, guess), meaning = members[0], None
@@ -154,21 +191,21 @@ class Trainer:
     ) -> list[_Member]:
         if self._is_svm:
             svms = partial(fit_svms, seed=self.seed)
-            members = [folds.train(svms, examples, _SVM_COSTS)]
+            members = [folds.train("words", svms, examples, _SVM_COSTS)]
             if self.characters and len(examples.labels) < _FEW_TEXTS:
                 plain = partial(svms, emphasis=features.plain_characters())
-                members.append(folds.train(plain, examples, _SVM_COSTS[:1]))
+                members.append(folds.train("characters", plain, examples, _SVM_COSTS[:1]))
             return members
 
         def fit(some: Examples, _: Sequence[float]) -> list[Any]:
             return [fit_model(self.model, some, self.seed)]
 
         try:
-            return [folds.train(fit, examples, [1])]
+            return [folds.train("words", fit, examples, [1])]
         except ValueError:
             # Some models, such as nearest neighbours, refuse the smaller folds of a tiny set.
             folds.hold_out_nothing()
-            return [folds.train(fit, examples, [1])]
+            return [folds.train("words", fit, examples, [1])]
 
 
 class _Folds:
@@ -182,6 +219,7 @@ class _Folds:
         # Copies are right or wrong together, so they count as one text.
         share = 1 / np.bincount(copies)[copies]
         self._parts: list[tuple[Positions, Positions]] = []
+        self._chosen: dict[str, tuple[float, Floats]] = {}
         held = labels[:0]
         for fold in range(FOLDS):
             # A text with nothing known is not scored by the model, so it says nothing about it.
@@ -194,16 +232,23 @@ class _Folds:
         self.answers = Answers(labels[held], (weights * share)[held])
 
     def hold_out_nothing(self) -> None:
-        self._parts = []
+        self._parts, self._chosen = [], {}
         self.answers = Answers(self.answers.labels[:0], self.answers.weights[:0])
 
-    def train(
-        self,
-        fit: Callable[[Examples, Sequence[float]], Sequence[Any]],
-        examples: Examples,
-        costs: Sequence[float],
-    ) -> _Member:
-        """Fit on all examples at the first of `costs`, or at the last if that is clearly better."""
+    def train(self, name: str, fit: _Fit, examples: Examples, costs: Sequence[float]) -> _Member:
+        """Fit on all examples. The cost is chosen once for each `name`, on its first examples."""
+        matrix, labels, _ = examples
+        if name not in self._chosen:
+            self._chosen[name] = self._choose(fit, examples, costs)
+        cost, scores = self._chosen[name]
+        (model,) = fit(examples, [cost])
+        step = 1 + len(labels) // _GUESSED_FROM
+        return _Member(model, scores, first_guess(model.scores(matrix[::step]), labels[::step]))
+
+    def _choose(
+        self, fit: _Fit, examples: Examples, costs: Sequence[float]
+    ) -> tuple[float, Floats]:
+        """Return the first cost, or the last if that is clearly better, and its held-out scores."""
         matrix, labels, _ = examples
         parts = [np.zeros((len(costs), 0, labels.max() + 1))]
         for others, rows in self._parts:
@@ -213,11 +258,7 @@ class _Folds:
         best = (
             -1 if len(costs) > 1 and is_clearly_better(scores[-1], scores[0], self.answers) else 0
         )
-        (model,) = fit(examples, [costs[best]])
-        step = 1 + len(labels) // _GUESSED_FROM
-        return _Member(
-            model, scores[best], first_guess(model.scores(matrix[::step]), labels[::step])
-        )
+        return costs[best], scores[best]
 
 
 def _mixed(
@@ -246,6 +287,13 @@ def _added(models: Sequence[LinearModel], shares: Floats, offsets: Floats) -> Li
     for model, share in zip(models[1:], shares[1:].tolist(), strict=True):
         weights += model.weights * share
     return LinearModel(weights, shares @ [model.bias for model in models] + offsets)
+
+
+def _always_yes(matrix: sparse.csr_matrix, vectors: Floats | None) -> _Head:
+    """Return the head of a label that every text has."""
+    yes = np.array([-1.0, 1.0])
+    meaning = None if vectors is None else _constant(vectors.shape[1], 0 * yes)
+    return _Head(_constant(matrix.shape[1], yes), meaning, np.full(2, 10.0), yes)
 
 
 def _constant(columns: int, scores: Floats) -> LinearModel:
