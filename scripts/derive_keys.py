@@ -393,12 +393,14 @@ def parts(lexicon: Lexicon) -> list[list[str]]:
             if is_ambiguous or not lexicon.is_usual_reading(spelling, reading):
                 continue
             is_used = lexicon.uses(spelling, reading) > 0
-            if not is_used and not kanji(spelling) <= kanji("".join(usual)):
-                continue
             uses = lexicon.class_uses[spelling]
             if uses["PROPN"] > uses["NOUN"]:  # 小松 and 中国 are common nouns too
                 continue
-            own = [] if spelling in usual else splitter.parts(entry, usual)
+            own = [] if spelling in usual else list(splitter.parts(entry, usual))
+            # UniDic's 押し鮨 is mostly written with the common 寿司.
+            common = [noun for noun, _ in own if lexicon.noun_uses[noun].total() >= COMMON]
+            if not is_used and not kanji(spelling) <= kanji("".join([*usual, *common])):
+                continue
             for letters, noun in splitter.shown(spelling, [*shared, *own]).items():
                 if is_used or is_worth_a_line(lexicon, letters, noun):
                     lines[spelling].setdefault(letters, noun)

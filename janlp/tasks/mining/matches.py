@@ -11,15 +11,18 @@ import pandas as pd
 from janlp.document.document import Words
 from janlp.document.keys import CONTENT, FUNCTION, kind_of
 from janlp.document.spellings import usual_lemma
+from janlp.engines import tags
 from janlp.tasks.mining.codes import Coder, Coding
 from janlp.tasks.mining.finding import Runs, search_analyzer
 from janlp.tasks.mining.rule_sources import RuleSource
-from janlp.tasks.mining.sought import Sought, is_hiragana
+from janlp.tasks.mining.sought import Sought
 from janlp.terms.analyzer import Analyzer
 
 COLUMNS = {"code": str, "word": str, "form": str, "texts": int, "matched": bool}
 _COMMON_MISSES = 10
 _LARGE_SHARE, _LARGE_COUNT = 0.05, 3
+_PAUSES = tags.SPACE + tags.BREAK + tags.PUNCTUATION + tags.SYMBOL
+_IS_KANA = re.compile("[ぁ-ー]+").fullmatch
 
 
 def code_matches(
@@ -62,12 +65,12 @@ class Forms:
     """Counts the texts that have each form of the words of `coding`.
 
     `in_full` shows 回転寿司 where the engine has 回転 and 寿司, which takes longer. It also takes a
-    word's sound in hiragana for its letters, which is mostly chance: the すし of ですし.
+    word's sound in kana for its letters, which is mostly chance: the すし of ですし.
     """
 
     def __init__(self, coding: Coding, *, in_full: bool) -> None:
         self._coding, self._in_full = coding, in_full
-        self._joining = coding.analyzer.variant(compounds=True) if in_full else None
+        self._joining = coding.analyzer.variant(compounds=True, set_words=True) if in_full else None
         self._counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
         self._matched: Counter[str] = Counter()
 
@@ -86,9 +89,8 @@ class Forms:
             near = _letters(sought, folded, with_sounds=self._in_full)
             near = near[:, ~np.isin(finder.rows(near[0]), rows)]
             for is_matched, runs in (True, found), (False, near):
-                own = zip(
-                    finder.rows(runs[0]).tolist(), _forms(words, finder.shifts, runs), strict=True
-                )
+                forms = _forms(words, finder.shifts, runs, sought.text, is_matched=is_matched)
+                own = zip(finder.rows(runs[0]).tolist(), forms, strict=True)
                 self._counts[word, is_matched].update(form for _, form in dict.fromkeys(own))
 
     def rows(self) -> Iterator[tuple[str, str, str, int, bool]]:
@@ -109,7 +111,7 @@ def _letters(sought: Sought, text: str, *, with_sounds: bool) -> Runs:
     """Find the letters of a word. A lone kana is in every text, and a negated word has none."""
     spelled = {target.keys for target in sought.targets if target.keys[1:] or target.keys >= "一"}
     if not with_sounds:
-        spelled = {each for each in spelled if each == sought.text or not is_hiragana(each)}
+        spelled = {each for each in spelled if each == sought.text or not _IS_KANA(each)}
     if not spelled:
         return np.zeros((2, 0), np.int64)
     pattern = "|".join(map(re.escape, sorted(spelled, key=len, reverse=True)))
@@ -117,7 +119,9 @@ def _letters(sought: Sought, text: str, *, with_sounds: bool) -> Runs:
     return np.array(spans, np.int64).reshape(-1, 2).T
 
 
-def _forms(blocks: list[Words], shifts: np.ndarray, runs: Runs) -> Iterator[str]:
+def _forms(
+    blocks: list[Words], shifts: np.ndarray, runs: Runs, word: str, *, is_matched: bool
+) -> Iterator[str]:
     """Yield the whole words that each run touches, the last in its dictionary form."""
     bounds = runs[0].searchsorted(shifts).tolist()
     for words, shift, first, stop in zip(blocks, shifts, bounds, bounds[1:], strict=False):
@@ -125,7 +129,11 @@ def _forms(blocks: list[Words], shifts: np.ndarray, runs: Runs) -> Iterator[str]
         firsts = ends.searchsorted(runs[0, first:stop] - shift, "right")
         lasts = ends.searchsorted(runs[1, first:stop] - shift)
         for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True):
+            first, before = entries[ids[a]], entries[ids[a - 1]].kind if a else tags.BREAK
+            if a == b and first.surface == word and not is_matched:  # the 本 of 3本 or of 本製品
+                a, b = (a - 1, b) if before == tags.NUMERAL else (a, min(b + 1, len(ids) - 1))
+            elif kind_of(first) == FUNCTION and word not in (first.lemma, first.surface):
+                a -= before not in _PAUSES  # the 誰 of 誰かに
             last = entries[ids[b]]
-            a -= 0 < a < b and kind_of(entries[ids[a]]) == FUNCTION  # the 誰 of 誰かに
             ending = usual_lemma(last) if kind_of(last) == CONTENT else last.surface
-            yield "".join([entries[number].surface for number in ids[a:b]]).lstrip() + ending
+            yield ("".join([entries[number].surface for number in ids[a:b]]) + ending).strip()

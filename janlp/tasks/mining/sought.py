@@ -31,7 +31,7 @@ from janlp.terms.marks import unmarked
 
 # Alone, とる is taken for an auxiliary.
 _BEFORE_A_VERB = "それを"
-is_hiragana = re.compile("[ぁ-ゖー]+").fullmatch
+_IS_HIRAGANA = re.compile("[ぁ-ゖー]+").fullmatch
 _LINK_IN_A_NAME = re.compile("(?<=[一-鿿])ケ(?=[一-鿿])")
 _LONGEST_COMPOUND = 20
 # Kana that may be several words, but only these at the end of 食べるところ or 問題ない.
@@ -143,7 +143,7 @@ def _targets(
         stems = [keys.removesuffix("ない") for keys in whole + cut if keys.endswith("ない")]
         cut += [stem + negator for stem in stems for negator in _NEGATORS]
     for keys, is_whole in (dict.fromkeys(cut, False) | dict.fromkeys(whole, True)).items():
-        parts = in_kana if is_hiragana(keys) and keys not in _words_in_any_cut() else ANY_KIND
+        parts = in_kana if _IS_HIRAGANA(keys) and keys not in _words_in_any_cut() else ANY_KIND
         # With no context, the verb かえる and the auxiliary たい are read as a frog and a fish.
         alone = parts | _UNINFLECTED if keys == written else parts
         yield Target(keys, alone if is_whole else NO_KIND, parts)

@@ -15,12 +15,12 @@ WORDS = [
     ("そば", "おろしそば 越前蕎麦 おそば", "そばかす"),
     (
         "カニ",
-        "蟹 越前がに セイコガニ ズワイガニ かにを食べた 夕食はかにでした",
+        "蟹 越前がに 越前かにミュージアム セイコガニ ズワイガニ かにを食べた 夕食はかにでした",
         "確かに カニバリズム",
     ),
     ("かに", "蟹 カニ 美味しいかにが", "確かに 誰かに聞く"),
     ("土産", "土産物 おみやげ", "土木"),
-    ("寿司", "鯖寿司 回転寿司", "寿命"),
+    ("寿司", "鯖寿司 回転寿司 押し寿司", "寿命"),
     ("酒", "地酒 日本酒", "お洒落"),
     ("バス", "マイクロバス 路線バス", "バスケット"),
     ("駐車場", "無料駐車場", "駐車する場合"),
@@ -164,6 +164,18 @@ def test_code_matches_names_a_verb_by_its_dictionary_form_and_takes_no_texts():
     assert table[["form", "texts"]].values.tolist() == [["食べる", 2], ["たべる", 1]]
     empty = code_matches([], {"a": "猫"})
     assert empty.empty and list(empty) == ["code", "word", "form", "texts", "matched"]
+
+
+def test_code_matches_shows_enough_of_a_form_to_judge_it():
+    texts = ["道の駅に寄る", "バスが3本", "本製品", "越前がにを食べた", "夜は、かにを食べた"]
+    table = code_matches(texts, {"a": "駅 or 本 or カニ"})
+    assert table[["form", "matched"]].values.tolist() == [
+        ["道の駅", True],
+        ["3本", False],
+        ["本製品", False],
+        ["越前がに", True],
+        ["かに", True],
+    ]
 
 
 def test_code_matches_shows_nothing_that_is_masked():
