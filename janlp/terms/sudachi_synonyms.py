@@ -35,7 +35,7 @@ def is_sudachi(rows: Rows) -> bool:
     No list of words opens a line with so many numbers, so a damaged file is not taken for one.
     """
     return any(
-        any(cells[_WORD:]) and any(cells[:_NUMBERS]) and all(map(_IS_NUMBER, cells[:_NUMBERS]))
+        any(cells[_NUMBERS:]) and any(cells[:_NUMBERS]) and all(map(_IS_NUMBER, cells[:_NUMBERS]))
         for _, cells in rows[:10]
     )
 

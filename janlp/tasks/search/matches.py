@@ -1,8 +1,8 @@
 """Where a query meets the texts that the index has found for it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, islice
 
 import numpy as np
 
@@ -23,7 +23,8 @@ def naming(reader: IndexAnalyzer, names: list[str], texts: list[str]) -> list[bo
     sentences = list(map("\n".join, _sentences_with(reader, names, texts)))
     if not any(sentences):
         return [False] * len(texts)
-    return list(map(bool, _named(reader.read(sentences), names)))
+    read = reader.read(sentences)
+    return list(map(bool, _by_text(_whole(read, read.letters.places_of(names)), read.bounds)))
 
 
 def _sentences_with(reader: IndexAnalyzer, parts: list[str], texts: list[str]) -> list[list[str]]:
@@ -41,32 +42,34 @@ def matched_spans(texts: list[str], query: Query) -> Iterator[list[Span]]:
     read = query.reader.read(texts)
     found = read.have(query.marked)
     starts, ends = read.keys.starts[found], read.keys.ends[found]
-    spans = _by_text(list(zip(starts.tolist(), ends.tolist(), strict=True)), read.bounds)
+    by_key = set(zip(starts.tolist(), ends.tolist(), strict=True))
+    spans = _by_text(by_key, read.bounds)
     if query.keywords or not all(spans):
-        for own, named in zip(spans, _named(read, query.names), strict=True):
-            own += named
-        parts = _by_text(read.letters.places_of(query.parts), read.bounds)
-        for own, held in zip(spans, parts, strict=True):
-            # Where the query's ともや was read as とも and や, all three letters are the match.
-            starts_there = {start for start, _ in own}
-            own += [span for span in held if not starts_there or span[0] in starts_there]
+        named = set(read.letters.places_of(query.names)) - by_key
+        is_same = query.parts == query.names
+        held = named if is_same else set(read.letters.places_of(query.parts)) - by_key
+        if named or held:
+            both = _by_text(_whole(read, named), read.bounds), _by_text(held, read.bounds)
+            for own, names, parts in zip(spans, *both, strict=True):
+                own += names
+                # Where the query's ともや was read as とも and や, all three letters are the match.
+                starts_there = {start for start, _ in own}
+                own += [span for span in parts if not starts_there or span[0] in starts_there]
     spans = list(map(_merged, spans))
-    flat = np.array([span for own in spans for span in own], np.int64).reshape(-1, 2)
-    starts, ends = read.words.document.written(flat[:, 0].copy(), flat[:, 1].copy())
+    flat = np.fromiter(chain.from_iterable(chain(*spans)), np.int64)
+    starts, ends = read.words.document.written(flat[::2].copy(), flat[1::2].copy())
     written = zip(starts.tolist(), ends.tolist(), strict=True)
-    return (_merged([next(written) for _ in own]) for own in spans)
+    return (_merged(list(islice(written, len(own)))) for own in spans)
 
 
-def _named(read: IndexWords, names: list[str]) -> list[list[Span]]:
-    """Return where each text has one of `names` as whole words: 中国保険 has no 国保."""
-    if spans := read.letters.places_of(names):
-        starts, ends = np.zeros((2, read.bounds[-1]), np.bool_)
-        starts[read.keys.starts] = ends[read.edges] = ends[read.keys.ends] = True
-        spans = [span for span in spans if starts[span[0]] and ends[span[1]]]
-    return _by_text(spans, read.bounds)
+def _whole(read: IndexWords, spans: Iterable[Span]) -> list[Span]:
+    """Return the `spans` that are whole words: 中国保険 has no 国保."""
+    starts, ends = np.zeros((2, read.bounds[-1]), np.bool_)
+    starts[read.keys.starts] = ends[read.edges] = ends[read.keys.ends] = True
+    return [span for span in spans if starts[span[0]] and ends[span[1]]]
 
 
-def _by_text(spans: list[Span], bounds: list[int]) -> list[list[Span]]:
+def _by_text(spans: Iterable[Span], bounds: list[int]) -> list[list[Span]]:
     """Return the spans inside each of the texts that start at `bounds`."""
     found: list[list[Span]] = [[] for _ in bounds[1:]]
     for span in spans:
@@ -76,6 +79,8 @@ def _by_text(spans: list[Span], bounds: list[int]) -> list[list[Span]]:
 
 
 def _merged(spans: list[Span]) -> list[Span]:
+    if len(spans) < 2:
+        return spans
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start <= merged[-1][1]:

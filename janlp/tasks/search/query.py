@@ -49,7 +49,7 @@ class Keyword:
         wholes = list(map(index_key, wholes))
         wholes += reader.synonym_keys(words[0].key) if is_one_word else []
         self.wholes = [key for key in dict.fromkeys(wholes) if [key] != self.keys]
-        self._usual = [letters(words[0].key)] if is_one_word else []
+        self._usual = [words[0].key] if is_one_word else []
         """乗換 is 乗り換え, even where that is cut in two."""
         self.seams = [seam for run in runs if len(run) > 1 for seam in _seams(reader, run, text)]
         if not is_read:
@@ -58,7 +58,7 @@ class Keyword:
     @layer
     def names(self) -> list[str]:
         """The letters of each name that it goes by, which an engine may cut in any way."""
-        own = [letters(self.written), *self._usual]
+        own = list(map(letters, dict.fromkeys([self.written, *self._usual])))
         others = map(other_names, {*own, *self.wholes, "".join(self.keys)})
         # No engine cuts one letter in another way.
         return list(dict.fromkeys([*(name for name in own if name[1:]), *sorted(chain(*others))]))
@@ -102,8 +102,8 @@ class Query:
         runs = _telling_runs(words) or [[word] for word in words]
         telling = [w for run in runs for w in run if not _IS_SIGN(w.key)] or words
         written = self._runs = [text[run[0].start : run[-1].end] for run in runs]
-        around = [letters(text[run[0].start : run[-1].end + 1]) for run in runs]
-        self.pairs = pairs_of(around)
+        around = "\n".join([text[run[0].start : run[-1].end + 1] for run in runs])
+        self.pairs = pairs_of(letters(around).split("\n"))
         """Those of the runs, each with the letter after it, which tells how it is used."""
 
         groups, fragments = _fragments(text, telling)
@@ -136,8 +136,9 @@ class Query:
     def names(self) -> list[str]:
         """The letters of what makes a text a hit, if it stands there as whole words."""
         whole = [letters(self._text)] if len(self.keywords) > 1 else []  # Wi Fi
-        words = (each for key in [*self._runs, *self.keys] for each in other_names(letters(key)))
-        return list(dict.fromkeys(chain(*(each.names for each in self.keywords), whole, words)))
+        own = [keyword.names for keyword in self.keywords]
+        words = dict.fromkeys([*self._runs, *self.keys])
+        return list(dict.fromkeys(chain(*own, whole, *map(other_names, map(letters, words)))))
 
     @property
     def marked(self) -> list[str]:
@@ -147,9 +148,10 @@ class Query:
     @layer
     def parts(self) -> list[str]:
         """The letters of what makes a text a hit, wherever it stands."""
-        pieces = [*(keyword.written for keyword in self.keywords), *self._runs]
-        parts = filterfalse(_SAYS_NOTHING_INSIDE, map(letters, dict.fromkeys(pieces)))
-        return list(filter(None, dict.fromkeys([letters(self._text.strip()), *parts])))
+        whole = self._text.strip()
+        pieces = {*[keyword.written for keyword in self.keywords], *self._runs} - {whole}
+        parts = filterfalse(_SAYS_NOTHING_INSIDE, map(letters, pieces))
+        return sorted({letters(whole), *parts} - {""})
 
 
 def _keywords(

@@ -13,7 +13,7 @@ Each tier comes before the next, whatever BM25 says:
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import compress, islice
-from math import log
+from math import log, sqrt
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ _Check = Callable[[list[Hit]], list[Hit]]
 
 _PAIR_WEIGHT = 0.35
 # Commoner pairs hardly change the order, and would take most of the time.
-_COMMON_SHARE, _ALWAYS_RARE, _ALWAYS_COMMON = 0.2, 100, 20_000
+_COMMON = 10  # times the root of the number of texts
 _JUST_BELOW = 0.99
 _MOST_FALSE_HITS, _CHECKED_TOGETHER = 200, 16
 _ENCODER_SHARE = 0.25
@@ -73,8 +73,10 @@ def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit]
     searcher, more = snapshot.searcher, k + _MOST_FALSE_HITS
 
     def top(required: Any, optional: list[Any], count: int) -> list[Hit]:
-        clauses = [(_MUST, required), *[(_SHOULD, each) for each in optional]]
-        return searcher.search(_Query.boolean_query(clauses), count, False).hits
+        if optional:
+            clauses = [(_MUST, required), *[(_SHOULD, each) for each in optional]]
+            required = _Query.boolean_query(clauses)
+        return searcher.search(required, count, False).hits
 
     def passing(test: Any, wanted: list[str], hits: list[Hit], sure: Iterable[Hit] = ()) -> Any:
         passed = set(map(_place, sure))
@@ -83,7 +85,7 @@ def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit]
             passed.update(map(_place, compress(unsure, test(query.reader, wanted, texts))))
         return [hit for hit in hits if _place(hit) in passed]
 
-    common = min(max(_COMMON_SHARE * snapshot.size, _ALWAYS_RARE), _ALWAYS_COMMON)
+    common = _COMMON * sqrt(snapshot.size)
     pairs = [
         _Query.boost_query(_term(PAIRS, pair), _PAIR_WEIGHT)
         for pair in query.pairs
@@ -134,12 +136,12 @@ def _with(field: str, terms: list[str]) -> Any:
     return _all([_term(field, term) for term in terms])
 
 
-def _all(queries: Iterable[Any]) -> Any:
-    return _Query.boolean_query([(_MUST, query) for query in queries])
+def _joined(occur: Any, queries: Iterable[Any]) -> Any:
+    clauses = [(occur, query) for query in queries]
+    return clauses[0][1] if len(clauses) == 1 else _Query.boolean_query(clauses)
 
 
-def _any(queries: Iterable[Any]) -> Any:
-    return _Query.boolean_query([(_SHOULD, query) for query in queries])
+_all, _any = partial(_joined, _MUST), partial(_joined, _SHOULD)
 
 
 def _with_letters(part: str) -> Any:

@@ -95,8 +95,8 @@ class Snapshot:
 
     def record(self, address: Any) -> Record:
         value = self.searcher.doc(address).get_first
-        id_, text = json.loads(value("id").decode()), value("text").decode()
-        return Record(id_, text, value("serial"), value("vector") or b"")
+        id_ = int(written) if (written := value("id")).isdigit() else json.loads(written.decode())
+        return Record(id_, value("text").decode(), value("serial"), value("vector") or b"")
 
     def records(self) -> Iterator[Record]:
         """Yield every text, in the order in which they were added."""
