@@ -94,7 +94,7 @@ def timed(data, is_peer):
             index = Peer()
             jobs = {"rank": index.rank}
         else:
-            from janlp import SearchIndex, warm_up
+            from janlp import SearchIndex, nouns, warm_up
 
             warm_up()
             index = SearchIndex(folder)
@@ -102,7 +102,11 @@ def timed(data, is_peer):
         start = time.process_time()
         times = {"index": seconds(lambda: index.add(texts))}
         times["cpu"] = time.process_time() - start
-        return times | {name: median_ms(job, queries) for name, job in jobs.items()}
+        times |= {name: median_ms(job, queries) for name, job in jobs.items()}
+        if not is_peer:
+            keywords = [" ".join(nouns(query)[:2]) for query in queries[:1000]]
+            times["keywords"] = median_ms(index.search, keywords)
+        return times
 
 
 def speed(options, targets):
@@ -117,6 +121,7 @@ def speed(options, targets):
     detail = f"{own['rank']:.3f} ms against {peer['rank']:.3f} ms"
     targets.at_least("ranking a question, times bm25s", peer["rank"] / own["rank"], 1, detail)
     targets.at_most("search() with its table and spans, ms", own["call"], 5)
+    targets.at_most("the same for two of its nouns, ms", own["keywords"], 5)
 
 
 def timed_million(data):
