@@ -8,7 +8,7 @@
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
@@ -16,13 +16,12 @@ import numpy as np
 
 from janlp.document.document import Document, Documents, Words
 from janlp.document.english import english_reducer
-from janlp.document.expressions import Expressions, listed_expressions
 from janlp.document.grammar import grammar
-from janlp.document.joining import Joining
 from janlp.document.keys import NOMINAL, Keys, keys_of
 from janlp.engines import tags
 from janlp.engines.table import END_OF_TEXT, LINE_BREAK
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
+from janlp.tasks.mining.negated import negations_in
 from janlp.tasks.mining.sought import ANY_KIND, Sought, Target, word_analyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.blocks import TermBlock
@@ -31,12 +30,12 @@ from janlp.terms.corpus import TermNumbers
 Runs = np.ndarray
 """Two rows, for where each run starts and ends among the characters of a `Finder`'s texts."""
 
-_INFLECTING = [ord(tags.VERB), ord(tags.ADJECTIVE), ord(tags.INFLECTING_SUFFIX)]
+_INFLECTS = np.isin(range(256), list(map(ord, tags.VERB + tags.ADJECTIVE + tags.INFLECTING_SUFFIX)))
 _LONGEST_ENDING = 6
 _LARGEST_BATCH = 16
 _NO_RUNS = np.zeros((2, 0), np.int64)
 
-_Steps = dict[int, list[int]]
+_Steps = dict[int, tuple[int, ...]]
 """For each place in a target's keys, the places to which a known key leads, towards their end."""
 
 
@@ -57,9 +56,11 @@ def batches(documents: Iterator[Document]) -> Iterator[tuple[int, Documents]]:
 class _Index:
     """The stretches that have some keys."""
 
-    def __init__(self, bounds: dict[str, slice], runs: np.ndarray, kinds: np.ndarray) -> None:
+    def __init__(
+        self, bounds: dict[str, tuple[int, int]], runs: np.ndarray, kinds: np.ndarray
+    ) -> None:
         """`runs` has their starts, their ends, and where the next words start."""
-        self._bounds, self._runs, self._kinds = bounds, runs, kinds
+        self._bounds, self._runs, self._kinds = bounds, runs, 1 << kinds
 
     def chains(self, target: Target, steps: _Steps, *, is_spaced: bool) -> list[np.ndarray]:
         """Return the runs that meet `target`. Unless it `is_spaced`, "no te" is no note."""
@@ -79,8 +80,10 @@ class _Index:
         return [runs for runs in reached.get(size, ()) if runs.size]
 
     def _of(self, key: str, kinds: int) -> np.ndarray:
-        runs = self._runs[:, own := self._bounds[key]]
-        return runs if kinds == ANY_KIND else runs[:, kinds >> self._kinds[own] & 1 == 1]
+        own = slice(*self._bounds[key])
+        if kinds == ANY_KIND:
+            return self._runs[:, own]
+        return self._runs.take((self._kinds[own] & kinds).nonzero()[0] + own.start, 1)
 
 
 class Finder:
@@ -132,7 +135,8 @@ class Finder:
         found = [runs_of(term.targets, term.text) for term in terms]
         unsure = [runs_of(term.negated, term.text) if term.negated else _NO_RUNS for term in terms]
         if firsts := [runs[0] for runs in unsure if runs.size]:
-            heads, lasts = self._negations(self.rows(np.concatenate(firsts)))
+            rows = self.rows(np.concatenate(firsts))
+            heads, lasts = negations_in(self.documents, rows, self._text_starts, self._analyzer)
             for at, runs in enumerate(unsure):
                 if runs.size:
                     own = heads.searchsorted(runs[1], "right") - 1
@@ -175,11 +179,11 @@ class Finder:
         return places.take(order.argsort(), 1)
 
     def _steps(self, keys: str) -> _Steps:
-        steps: _Steps = {len(keys): []}
+        steps: _Steps = {len(keys): ()}
         for at in reversed(range(len(keys))):
             stops = range(at + 1, min(len(keys), at + self._longest) + 1)
             if own := [stop for stop in stops if stop in steps and keys[at:stop] in self._numbers]:
-                steps[at] = own
+                steps[at] = tuple(own)
         return steps
 
     def _index(self, wanted: set[str]) -> _Index:
@@ -193,13 +197,14 @@ class Finder:
             ends = ends + shift
             columns.append([ids, kinds, starts + shift, ends, self._past_spaces(ends)])
         ids, kinds, *runs = map(np.concatenate, zip(*columns, strict=True))
-        order = (ids * self.shifts[-1] + runs[0]).argsort(kind="stable")
+        longest_first = 255 - np.minimum(runs[1] - runs[0], 255)
+        order = ((ids * self.shifts[-1] + runs[0]) << 10 | longest_first << 2 | kinds).argsort()
         # 祭り has its key once more in its part 祭, and `_adjoining` needs the ends in order too.
         is_repeated = np.diff((ids << 2 | kinds).take(order), prepend=-1) == 0
         order = order[~is_repeated | (np.diff(runs[1].take(order), prepend=0) > 0)]
         bounds = ids.take(order).searchsorted([numbers, numbers + 1]).tolist()
         return _Index(
-            dict(zip(wanted, map(slice, *bounds), strict=True)),
+            dict(zip(wanted, zip(*bounds, strict=True), strict=True)),
             np.stack(runs).take(order, 1),
             kinds.take(order),
         )
@@ -226,21 +231,6 @@ class Finder:
         matches = grammar("keys").namesake_affix.finditer(letters.tobytes())
         return np.append(self._starts[[match.start() for match in matches]], self.shifts[-1])
 
-    def _negations(self, rows: np.ndarray) -> Runs:
-        """Return where each negated word of some texts ends, and where its negation does."""
-        joining = _negating(self._analyzer.compounds, self._analyzer.set_words)
-        is_chosen = np.zeros(len(self._text_starts), bool)
-        is_chosen[rows] = True
-        found, first = [np.zeros((2, 1), np.int64)], 0
-        for document in self.documents.blocks:
-            own, first = slice(first, first + len(document)), first + len(document)
-            ids = np.append(document.words().ids, np.int32(END_OF_TEXT))
-            sizes = np.diff((ids == END_OF_TEXT).nonzero()[0], prepend=-1)
-            if (ids := ids[is_chosen[own].repeat(sizes)]).size:
-                words = Words(document, *joining.on(document.table).apply(ids))
-                found.append(_negation_ends(words, self._text_starts[own][is_chosen[own]]))
-        return np.concatenate(found, axis=1)
-
     def _of_words(self, layer: Callable[[Words], np.ndarray], between: int) -> np.ndarray:
         """Return a value for every word, and `between` after each document."""
         values = map(layer, self.words)
@@ -252,7 +242,7 @@ class Finder:
 
     def _with_endings(self, ends: np.ndarray) -> np.ndarray:
         """Move on from a verb or adjective to the end of its inflection: 食べ to 食べました."""
-        inflects = self._of_words(lambda words: np.isin(words.kinds, _INFLECTING), False)
+        inflects = self._of_words(lambda words: _INFLECTS.take(words.kinds), False)
         is_ending = self._of_words(lambda words: words.are("keys", "ENDING"), False)
         following = self._starts.searchsorted(ends)
         growing = (self._starts.take(following) == ends) & inflects.take(following - 1)
@@ -261,26 +251,6 @@ class Finder:
             following = following + growing
             ends = np.where(growing, self._starts.take(following), ends)
         return ends
-
-
-@cache
-def _negating(compounds: bool, set_words: bool) -> Joining:
-    """Join words as a table does, but for blank answers: わかりません negates わかる."""
-    options = ["mending", "negation", *["compounds"] * compounds, *["set_words"] * set_words]
-    listed = listed_expressions([], options, None)
-    assert listed is not None
-    kinds = {word: kind for word, kind in listed.kinds.items() if word not in listed.whole_texts}
-    return Joining(options, Expressions(kinds, None, listed.set_words))
-
-
-def _negation_ends(words: Words, text_starts: np.ndarray) -> Runs:
-    """Return where each negated word and its negation end, if the texts have `text_starts`."""
-    lasts = dict(zip(*(each.tolist() for each in words.negated), strict=True))
-    lasts |= {verb: lasts[head] for head, _, verb in words.negations}
-    pairs = np.array(sorted(lasts.items()), np.int64).reshape(-1, 2).T
-    ends, breaks = words.table.ends(words.ids), (words.ids == END_OF_TEXT).nonzero()[0]
-    moves = text_starts - np.append(0, ends[breaks[:-1]])
-    return ends[pairs] + moves[breaks.searchsorted(pairs[0])]
 
 
 def _adjoining(left: np.ndarray, right: np.ndarray, seam: int) -> np.ndarray:
