@@ -24,8 +24,8 @@ _SMOOTHING = 0.05
 _LEAST_SCALE = 0.5
 # More passes of the SVM change hardly any prediction, and over this many values they are slow.
 _TOLERANCE, _TOLERANCE_OF_MANY, _MANY_VALUES = 0.3, 1.0, 5_000_000
-# Small SVMs share a fit up to this size, since scikit-learn's checks outlast their training.
-_VALUES_A_FIT = 100_000
+# SVMs on fewer values than this share a fit, since scikit-learn's checks outlast their training.
+_FEW_VALUES, _SVMS_A_FIT = 40_000, 16
 
 
 class Examples(NamedTuple):
@@ -138,7 +138,7 @@ def fit_svms(
         return (scales / np.sqrt(growth)).astype(np.float32)
 
     wanted = list(product([1] if classes == 2 else range(classes), range(len(costs))))
-    step = max(1, _VALUES_A_FIT // (matrix.nnz + sum(matrix.shape)))
+    step = _SVMS_A_FIT if matrix.nnz + sum(matrix.shape) < _FEW_VALUES else 1
     # One after another: liblinear has one random state, so threads would change the result.
     for start in range(0, len(wanted), step):
         label, cost = np.transpose(wanted[start : start + step])

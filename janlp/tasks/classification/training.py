@@ -37,6 +37,7 @@ from janlp.terms.analyzer import Analyzer
 
 # The values of C to choose from: for labels that overlap, and for those that texts give away.
 _SVM_COSTS = (0.7, 4.0)
+_CHOSEN_FROM = 100  # Fewer texts seldom tell the two apart.
 _ENCODER_COST = 2.0
 # With fewer texts, how a class's features are scaled is partly chance, so a plain SVM on
 # the characters joins in.
@@ -191,7 +192,8 @@ class Trainer:
     ) -> list[_Member]:
         if self._is_svm:
             svms = partial(fit_svms, seed=self.seed)
-            members = [folds.train("words", svms, examples, _SVM_COSTS)]
+            costs = _SVM_COSTS if len(examples.labels) >= _CHOSEN_FROM else _SVM_COSTS[:1]
+            members = [folds.train("words", svms, examples, costs)]
             if self.characters and len(examples.labels) < _FEW_TEXTS:
                 plain = partial(svms, emphasis=features.plain_characters())
                 members.append(folds.train("characters", plain, examples, _SVM_COSTS[:1]))

@@ -38,7 +38,7 @@ def test_svms_that_share_a_fit_are_those_fitted_alone(monkeypatch, fits, classes
     monkeypatch.setattr(models, "_TOLERANCE", 1e-6)
     together = models.fit_svms(examples, [0.7, 4], 0)
     assert len(fits) == 1
-    monkeypatch.setattr(models, "_VALUES_A_FIT", 0)
+    monkeypatch.setattr(models, "_FEW_VALUES", 0)
     for own, alone in zip(together, models.fit_svms(examples, [0.7, 4], 0), strict=True):
         assert own.weights == pytest.approx(alone.weights, abs=1e-4)
         assert own.bias == pytest.approx(alone.bias, abs=1e-4)
