@@ -55,7 +55,8 @@ def lattices_built_once(worker_id):
         patch.setenv("JANLP_BACKEND", "lattice")
         for engine, dictionary in jobs[:: -1 if int(worker_id[2:]) % 2 else 1]:
             with FileLock(folder / f"tests-{engine}-{dictionary}.lock"):
-                janlp.warm_up(janlp.Tokenizer(engine, dictionary=dictionary))
+                tokenizer = janlp.Tokenizer(engine, dictionary=dictionary)
+                tokenizer.segmenter.engine.warm_up(columns=(engine, dictionary) == jobs[0])
 
 
 @pytest.fixture

@@ -51,6 +51,11 @@ def questions(data: Path) -> list[str]:
     return labelled(data, "jaquad")[0]
 
 
+def product_reviews(data: Path) -> list[str]:
+    with gzip.open(data / "product-reviews/sentences.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line)["text"] for line in lines]
+
+
 def wikipedia(data: Path) -> list[str]:
     with gzip.open(data / "wiki.txt.gz", "rt", encoding="utf-8") as lines:
         return [line.rstrip("\n") for line in lines]

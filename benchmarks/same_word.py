@@ -9,8 +9,6 @@ its meaning (地酒, 越前がに, 道の駅). It does not if the letters are an
 Revise janlp against `dev` only.
 """
 
-import gzip
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,13 +33,8 @@ class Case(NamedTuple):
     marked: bool
 
 
-def reviews(data: Path) -> list[str]:
-    with gzip.open(data / "product-reviews/sentences.jsonl.gz", "rt", encoding="utf-8") as lines:
-        return [json.loads(line)["text"] for line in lines]
-
-
 def coded_cases(data: Path, split: str) -> Iterator[Case]:
-    texts_of = {"survey": corpora.survey_answers(data), "reviews": reviews(data)}
+    texts_of = {"survey": corpora.survey_answers(data), "reviews": corpora.product_reviews(data)}
     for line in (LABELS / f"same_word_{split}.tsv").read_text(encoding="utf-8").splitlines():
         if line.startswith("#"):
             continue

@@ -13,11 +13,11 @@ from pathlib import Path
 FIRST = 5000
 # A job, its peer, the texts that count, and the target.
 RATIOS = [
-    ("nouns", "recipe", "all", 2),
-    ("nouns", "recipe", "first", 1.5),
+    ("nouns", "recipe", "all", 2.2),
+    ("nouns", "recipe", "first", 2),
     ("wakati", "mecab_wakati", "all", 1.5),
     ("tokens", "fugashi", "all", 3),
-    ("reading", "recipe", "all", 0.7),
+    ("reading", "recipe", "all", 1),
     ("sudachi_nouns", "sudachipy", "all", 2),
 ]
 
@@ -106,7 +106,7 @@ def timed(job: str, texts: list[str]) -> dict[str, float]:
     status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
     return {
         "start": start_up,
-        "first": (clock[1] - clock[0]) / (FIRST - 1) * 1e6,
+        "first": (clock[1] - clock[0]) / len(texts[1:FIRST]) * 1e6,
         "all": (clock[2] - clock[0]) / (len(texts) - 1) * 1e6,
         "memory": int(status["RssAnon"].split()[0]) / 1e3,
     }
@@ -148,7 +148,11 @@ def compare(options, scratch: Path) -> None:
         output, _ = python(__file__, way, job, scratch / corpus, cores=cores, **environment)
         return json.loads(output)
 
-    sets = {"survey": corpora.survey_answers, "questions": corpora.questions}
+    sets = {
+        "survey": corpora.survey_answers,
+        "questions": corpora.questions,
+        "reviews": corpora.product_reviews,
+    }
     for corpus in options.corpora:
         (scratch / corpus).write_text(json.dumps(sets[corpus](options.data)))
         jobs = dict.fromkeys(job for row in RATIOS for job in row[:2])
@@ -160,7 +164,6 @@ def compare(options, scratch: Path) -> None:
         for job, peer, part, target in RATIOS:
             ours, theirs = best(job, part), best(peer, part)
             name = f"{corpus}, {job}{f', first {FIRST:,}' * (part == 'first')}: x {peer}"
-            target *= 1 if corpus == "survey" else 0.8
             targets.at_least(name, theirs / ours, target, f"{ours:.1f} against {theirs:.1f} µs")
         ours, theirs = best("nouns", "memory"), best("recipe", "memory")
         name = f"{corpus}: private memory over the recipe's, MB"
@@ -189,7 +192,7 @@ def main() -> None:
 
     parser = corpora.argument_parser(__doc__)
     parser.add_argument("--repeat", type=int, default=3, help="the best run of each job counts")
-    names = ["survey", "questions"]
+    names = ["survey", "questions", "reviews"]
     parser.add_argument("--corpora", nargs="+", choices=names, default=names)
     with tempfile.TemporaryDirectory() as scratch:
         compare(parser.parse_args(), Path(scratch))

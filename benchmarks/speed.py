@@ -79,11 +79,12 @@ def compare(options, scratch: Path) -> None:
     targets.at_most("a new process to its first tokens, seconds", start_up, 0.3)
 
     recipe, one_core = run("recipe"), run("janlp_vectorizer", 1)
-    faster("matrix, one core: x the recipe", one_core.seconds, recipe.seconds, 7)
+    faster("matrix, one core: x the recipe", one_core.seconds, recipe.seconds, 8)
     vibrato = run("vibrato", options.ipadic_sources)
     faster("matrix, one core: x vibrato", one_core.seconds, vibrato.seconds, 2)
     two_cores = run("janlp_vectorizer", -1, cores=2)
     faster("matrix, two cores: x the recipe", two_cores.seconds, recipe.seconds, 11)
+    faster("matrix, two cores: x one core", two_cores.seconds, one_core.seconds, 1.7)
     script, its_peer = run("janlp_script", cores=2), run("recipe", cores=2)
     faster("whole process: x the recipe's", script.process_seconds, its_peer.process_seconds, 3)
     extra = script.megabytes - recipe.megabytes
@@ -92,7 +93,7 @@ def compare(options, scratch: Path) -> None:
     )
 
     inside = "in scikit-learn's vectorizer"
-    faster(f"{inside}: x the recipe", run("janlp_analyzer").seconds, recipe.seconds, 3)
+    faster(f"{inside}: x the recipe", run("janlp_analyzer").seconds, recipe.seconds, 5)
     pinned = in_turns(options.repeat, JANLP_BACKEND="engine")
     faster(f"{inside}, MeCab pinned: x the recipe", *pinned, 1)
     every = run("janlp_every_option")

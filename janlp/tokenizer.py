@@ -192,7 +192,7 @@ def warm_up(tokenizer: Tokenizer | None = None) -> bool:
             f"tokenizer must be a janlp.Tokenizer or None; got {tokenizer!r:.60}"
         )
     tokenizer = tokenizer or Tokenizer()
-    is_fast = tokenizer.built.segmenter.engine.warm_up()
+    is_fast = tokenizer.built.segmenter.engine.warm_up(columns=True)
     tokenizer.tokenize("ｻｰﾊﾞｰ―😀")  # The rules for such characters load on first use.
     return is_fast
 

@@ -201,13 +201,17 @@ def test_a_large_batch_leaves_the_collector_as_it_was(monkeypatch):
     assert gc.get_threshold() == usual
 
 
+def added_entries(engine):
+    return engine.table().size - len(engine.table().stored_ids)
+
+
 def test_the_entry_table_is_bounded(tokenizer, monkeypatch):
     monkeypatch.setattr(table, "MAX_ENTRIES", 40)
     monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 100)
     numbers = [str(700_000 + number) for number in range(600)]
     terms = Analyzer(tokenizer).analyze_batch(f"猫は{number}" for number in numbers)
     assert list(terms) == [["猫", "は", number] for number in numbers]
-    assert len(tokenizer.built.segmenter.engine.table().entries) <= 41
+    assert added_entries(tokenizer.segmenter.engine) <= 41
 
 
 def test_a_job_that_keeps_its_terms_gets_a_larger_table_that_is_bounded_too(monkeypatch):
@@ -219,12 +223,12 @@ def test_a_job_that_keeps_its_terms_gets_a_larger_table_that_is_bounded_too(monk
 
     def numbers():
         for number in range(800_000, 800_600):
-            sizes.append(len(engine.table().entries))
+            sizes.append(added_entries(engine))
             yield str(number)
 
     assert len(analyze_corpus(analyzer, numbers(), n_jobs=1).terms) == 600
     assert 150 < max(sizes[100:]) <= 204
-    assert len(engine.table().entries) <= 41
+    assert added_entries(engine) <= 41
 
 
 def test_a_batch_streams_in_order_on_threads(monkeypatch):

@@ -17,14 +17,14 @@ _ENGINES = {"mecab": "mecab-python3", "sudachi": "sudachipy"}
 @command
 def info() -> None:
     """Show the engines, dictionaries and versions in use."""
-    from janlp.engines.batching import thread_count
+    from janlp.engines.batching import worker_count
     from janlp.engines.dictionaries import PACKAGES
     from janlp.files.cache import cache_folder
 
     sections = {
         f"janlp {janlp.__version__}": [
             ("Python", f"{platform.python_version()} on {platform.system()} {platform.machine()}"),
-            ("cores", str(thread_count(None))),
+            ("cores", str(worker_count(None))),
             ("backend", os.environ.get("JANLP_BACKEND") or "auto"),
             ("cache", str(cache_folder())),
         ],

@@ -143,7 +143,7 @@ def bundle(name: str, make: Function, parameters: Sequence[Decorator]) -> Decora
 
 
 jobs_option = click.option(
-    "-j", "--jobs", "n_jobs", type=int, metavar="N", help="Threads.  [default: all on a large job]"
+    "-j", "--jobs", "n_jobs", type=int, metavar="N", help="Workers.  [default: all on a large job]"
 )
 seed_option = click.option(
     "--seed",

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any
 from unicodedata import category
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from janlp.document.grammar import GRAMMARS, OTHER, Conditions, Grammar, Grammar
 from janlp.document.spellings import has_kanji_spelling, usual_lemma, verbal_nouns
 from janlp.engines import tags
 from janlp.engines.entries import Entry
-from janlp.engines.table import LOCK, EntryTable
+from janlp.engines.table import LOCK, Columns, EntryTable, with_room
 from janlp.text.characters import CLEAR_STOPS
 
 COLUMNS = {name: column for column, name in enumerate(GRAMMARS)}
@@ -147,9 +147,10 @@ def is_of(entry: Entry, name: str, word_class: str) -> bool:
 class WordClasses:
     """A row for each entry of a table, with a column for each grammar. Zero is "not asked yet"."""
 
-    def __init__(self, entries: list[Entry]) -> None:
-        self._entries = entries
-        self.rows = np.zeros((1024, WIDTH), np.uint8)
+    def __init__(self, table: EntryTable) -> None:
+        self._table: EntryTable = proxy(table)  # which must be free to go
+        self._entries, known = table.entries, table.column("classes")
+        self.rows = (known[0] if known else np.zeros(1024 * WIDTH, np.uint8)).reshape(-1, WIDTH)
         """The last row stays zero, and stands in for every id beyond it."""
 
     def letters(self, ids: Ids, name: str, rows: bytes = b"") -> bytes:
@@ -163,8 +164,8 @@ class WordClasses:
         entries, numbers = self._entries, ids.data
         asked, first = _classifiers(columns), columns[0]
         with LOCK:
-            if len(self.rows) <= len(entries):
-                self.rows = np.pad(self.rows, ((0, 2 * len(entries)), (0, 0)))
+            if len(self.rows) <= (size := self._table.size):
+                self.rows = with_room(self.rows, size=size)
             cells, at = self.rows.data.cast("B"), letters.find(0)
             while at >= 0:
                 row = numbers[at] * WIDTH
@@ -174,6 +175,14 @@ class WordClasses:
                         cells[row + column] = ord(letter_of(entry))
                 at = letters.find(0, at + 1)
             return self.rows.take(ids, 0).tobytes()
+
+    def columns(self) -> Columns:
+        def make() -> list[np.ndarray]:
+            ids = self._table.stored_ids
+            self.filled(ids, bytes(len(ids)), tuple(COLUMNS.values()))
+            return [self.rows]
+
+        return {"classes": make}
 
 
 @cache
@@ -186,4 +195,4 @@ _OF_TABLES: WeakKeyDictionary[EntryTable, WordClasses] = WeakKeyDictionary()
 
 def word_classes(table: EntryTable) -> WordClasses:
     """Return the classes of a table's entries, which every analyzer and task shares."""
-    return _OF_TABLES.get(table) or _OF_TABLES.setdefault(table, WordClasses(table.entries))
+    return _OF_TABLES.get(table) or _OF_TABLES.setdefault(table, WordClasses(table))

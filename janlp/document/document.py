@@ -200,7 +200,7 @@ class Words:
         self.table: EntryTable = document.table
 
     def entry(self, at: int) -> Entry:
-        return self.table.entries[self.ids[at]]
+        return self.table.entries[self.ids.item(at)]
 
     def classes(self, name: str) -> bytes:
         """Return each word's letter in a grammar, for its rules to match."""

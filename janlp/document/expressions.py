@@ -15,7 +15,7 @@ from janlp.document.set_words import BRACKETED_SIGNS, non_answers, set_words
 from janlp.document.spellings import EXCLAMATIONS, match_key, usual_lemma
 from janlp.engines import tags
 from janlp.engines.entries import Entry
-from janlp.engines.table import END_OF_TEXT, EntryTable, Lookup, Replacement, splice
+from janlp.engines.table import END_OF_TEXT, Columns, EntryTable, Lookup, Replacement, splice
 
 _INFLECTING = (tags.VERB, tags.ADJECTIVE)
 _NOMINAL = (tags.NOUN, tags.PROPER_NOUN, tags.NOUN_SUFFIX, tags.NUMERAL)
@@ -47,6 +47,8 @@ class Expressions:
         self.whole_texts = whole_texts
         self._english = english
         self._sorted = [*sorted(kinds), ""]
+        self.column = None if english else "seams " + " ".join(self._sorted)
+        """The name under which the cache may have each word's `seams`."""
 
     def go_on_from(self, stem: str) -> bool:
         """Tell whether a longer expression starts with `stem`."""
@@ -119,7 +121,12 @@ class ExpressionJoiner:
         self._keys = lru_cache(maxsize=16384)(lambda number: expressions.keys(entries[number]))
         self._join = lru_cache(maxsize=4096)(self._joined)
         self._opens = lru_cache(maxsize=65536)(self._may_open)
-        self._seams = Lookup(lambda number: expressions.seams(entries[number]), np.int64)
+        known = table.column(expressions.column)
+        self._seams = Lookup(lambda number: expressions.seams(entries[number]), np.int64, known)
+
+    def columns(self) -> Columns:
+        name = self._expressions.column
+        return {name: lambda: self._seams.column(self._table.stored_ids)} if name else {}
 
     def join(self, ids: Ids, letters: bytes) -> Ids:
         seams, numbers, opens = self._seams(ids), ids.data, self._opens

@@ -40,10 +40,12 @@ from janlp.document.spellings import (
     verbal_nouns,
     word_key,
 )
+from janlp.document.stored_keys import Key as Key
+from janlp.document.stored_keys import key_columns, stored_keys
 from janlp.engines import tags
 from janlp.engines.engine import Engine
 from janlp.engines.entries import Entry
-from janlp.engines.table import LOCK, EntryTable, Lookup
+from janlp.engines.table import LOCK, Columns, EntryTable, Lookup
 
 NOMINAL, CONTENT, FUNCTION, INFLECTED = range(4)
 """What kind of word has a key. Hiragana that spell a noun may as well be particles, or a form of a
@@ -58,8 +60,6 @@ _VOICED = "ガギグゲゴザジズゼゾダヂヅデドバビブベボパピプ
 _LONGEST_RUN = 4  # in words
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 3, 4  # of an unknown word in katakana
 
-Key = tuple[str, int, int, int]
-"""A key, its kind, and where it starts and ends in a word."""
 Reducer = Callable[[str], str]
 
 
@@ -76,7 +76,7 @@ class Keys(NamedTuple):
 
 def keys_of(words: Words, english: Reducer | None = None) -> Keys:
     """Return every key of `words`. With `english`, a word also has that of its base."""
-    return _known(words.table, words.document.engine, english).of(words, edges_of(words))
+    return entry_keys(words.table, words.document.engine, english).of(words, edges_of(words))
 
 
 def edges_of(words: Words) -> Positions:
@@ -128,9 +128,12 @@ def _is_common_noun(katakana: str) -> bool:
 
 
 class EntryKeys:
-    """The keys of each entry of one table, in one array."""
+    """The keys of each entry of one table, in one array. The cache may have them as `column`."""
 
-    def __init__(self, table: EntryTable, engine: Engine, english: Reducer | None) -> None:
+    def __init__(
+        self, table: EntryTable, engine: Engine, english: Reducer | None, column: str | None
+    ) -> None:
+        self._column, self._stored = column, stored_keys(column, table)
         self._table: EntryTable = proxy(table)  # which must be free to go
         self._engine, self._english = engine, english
         self.names: list[str] = []
@@ -159,8 +162,13 @@ class EntryKeys:
             self.names, found[:, 0], found[:, 1], found[:, 2] + shifts, found[:, 3] + shifts
         )
 
+    def columns(self) -> Columns:
+        return key_columns(self._column, self.of_entry, self._table)
+
     def _row(self, number: int) -> int:
-        return self._added(self.of_entry(self._table.entries[number])[:255])
+        if (keys := self._stored(number)) is None:
+            keys = self.of_entry(self._table.entries[number])
+        return self._added(keys[:255])
 
     def _added(self, keys: Sequence[Key]) -> int:
         """Store `keys` for a caller that holds the lock, and return their row."""
@@ -239,11 +247,12 @@ class EntryKeys:
 _OF_TABLES: WeakKeyDictionary[EntryTable, dict[Reducer | None, EntryKeys]] = WeakKeyDictionary()
 
 
-def _known(table: EntryTable, engine: Engine, english: Reducer | None) -> EntryKeys:
+def entry_keys(table: EntryTable, engine: Engine, english: Reducer | None = None) -> EntryKeys:
+    """Return those of a table's entries, which every task shares."""
     with LOCK:
         known = _OF_TABLES.setdefault(table, {})
         if english not in known:
-            known[english] = EntryKeys(table, engine, english)
+            known[english] = EntryKeys(table, engine, english, None if english else "keys")
         return known[english]
 
 

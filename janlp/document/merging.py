@@ -9,7 +9,7 @@ from janlp.document.spellings import is_listed, usual_lemma, verbal_nouns
 from janlp.engines import tags
 from janlp.engines.entries import Entry, unknown_entry
 from janlp.engines.tags import TagSet
-from janlp.text.words import unify_word
+from janlp.text.words import is_unified, unify_word
 
 _LONGEST_LATIN_NAME = 40
 _NOMINAL = tags.NOUN + tags.PROPER_NOUN + tags.ADJECTIVAL_NOUN
@@ -19,25 +19,23 @@ _unified_part = lru_cache(maxsize=32768)(unify_word)
 
 def merged(tag_set: TagSet, parts: Sequence[Entry], kind: str) -> Entry:
     """Return an entry that spans `parts` and inflects as the last of them does."""
-    surface = stem = ""
-    reading: str | None = ""
-    is_oov = False
-    for part in parts:
-        part_surface, _, _, part_reading, pos, part_kind, part_is_oov = part[:7]
-        surface += part_surface
+    surfaces, _, _, readings, _, kinds, are_oov, _, _ = zip(*parts)  # noqa: B905
+    last = parts[-1]
+    lemma = surface = "".join(surfaces)
+    if not is_unified(surface):
         # Part by part, so that サーバー + エラー and サーバ + エラー give one word.
-        stem += _unified_part(part_surface)
-        if part_kind != tags.SPACE:
-            reading = None if reading is None or part_reading is None else reading + part_reading
-            is_oov |= part_is_oov
-    lemma = surface if stem == surface else stem  # no second copy of most words
-    if (part_lemma := usual_lemma(parts[-1])) != part_surface:
-        lemma = stem.removesuffix(_unified_part(part_surface)) + _unified_part(part_lemma)
+        lemma = "".join(map(_unified_part, surfaces))
+    if (part_lemma := usual_lemma(last)) != last.surface:
+        lemma = lemma.removesuffix(_unified_part(last.surface)) + _unified_part(part_lemma)
+    if tags.SPACE in kinds:
+        words = [part for part in parts if part.kind != tags.SPACE]
+        readings, are_oov = [word.reading for word in words], [word.is_oov for word in words]
+    reading, pos = None if None in readings else "".join(readings), last.pos
     if kind == tags.NOUN and "サ変" in "".join(pos):  # 簡素化 takes する, as its 化 does
         pos = tag_set.verbal_noun
-    elif part_kind != kind:
+    elif last.kind != kind:
         pos = tag_set.usual_tags[kind]
-    return _new(Entry, (surface, lemma, lemma, reading, pos, kind, is_oov, None, None))
+    return _new(Entry, (surface, lemma, lemma, reading, pos, kind, any(are_oov), None, None))
 
 
 def _as(kind: str, tag_set: TagSet, parts: list[Entry]) -> list[Entry]:

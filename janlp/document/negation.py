@@ -1,6 +1,8 @@
 """Finding what a text negates, by the rules of data/grammar/negation.txt."""
 
 import re
+import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
@@ -55,7 +57,7 @@ def find_negations(
     found = text.negations()
     if found and (wholes := list(text.whole_heads(found))):
         text = text.spliced(wholes)
-        found = text.negations()
+        found = text.renewed(found, wholes)
     return text.ids, found
 
 
@@ -66,22 +68,47 @@ class _Text:
         self.ids = ids
         self._table, self._classes = table, classes
         self._numbers = ids.data
-        self._letters = letters
+        self._letters, self._outline = letters, letters.translate(_OUTLINE)
 
     def spliced(self, joined: Iterable[Replacement]) -> "_Text":
         ids = splice(self.ids, joined)
         return _Text(self._table, self._classes, ids, self._classes.letters(ids, "negation"))
 
-    def negations(self) -> list[Negation]:
-        letters, found = self._letters, []
-        outline = letters.translate(_OUTLINE)
-        for rest in _FROM_NEGATOR.finditer(outline):
+    def negations(self, start: int = 0, stop: int = sys.maxsize) -> list[Negation]:
+        letters, outline, found = self._letters, self._outline, []
+        for rest in _FROM_NEGATOR.finditer(outline, start, stop):
             first = max(0, outline.rfind(b".", 0, rest.start()))
             for chain in _RULES.chain.finditer(letters, first, rest.end()):
                 # Two negators affirm.
                 if outline.count(b"!", *chain.span()) % 2 and self._denies(chain):
                     found += self._denied(chain)
         return found
+
+    def renewed(self, found: list[Negation], joined: list[Replacement]) -> list[Negation]:
+        """Return the negations, given those `found` before some words were `joined`.
+
+        Only a sentence with such a word is read again.
+        """
+        letters, end = self._letters, _RULES.SENTENCE_END
+        waiting, renewed, shift, done = deque(found), [], 0, 0
+
+        def pass_on(stop: int) -> None:
+            while waiting and waiting[0].head - shift < stop:
+                head, absorbed, verb = waiting.popleft()
+                if head - shift >= done:
+                    moved = [at - shift for at in absorbed]
+                    renewed.append(Negation(head - shift, moved, verb - shift))
+
+        for first, stop, _ in joined:
+            if first - shift >= done:
+                pass_on(start := letters.rfind(end, 0, first - shift) + 1)
+                done = letters.find(end, first - shift) + 1 or len(letters)
+                renewed += self.negations(start, done)
+            while waiting and waiting[0].head < stop:
+                waiting.popleft()
+            shift += stop - first - 1
+        pass_on(sys.maxsize)
+        return renewed
 
     def unwrapped(self) -> Iterator[Replacement]:
         """Make a line break part of the next word, where the sentence goes on: 美味しく⏎ない."""

@@ -1,4 +1,4 @@
-"""Running a stream of texts in blocks: in order, in bounded memory, on threads where that gains."""
+"""Running a stream of texts in blocks: in order, in bounded memory, and on several cores."""
 
 import gc
 import os
@@ -20,6 +20,8 @@ Block = TypeVar("Block", bound=Sized)
 
 BLOCK_CHARACTERS = 125_000
 _SMALL_JOB_BLOCKS = 4  # A job with more repays threads.
+_BLOCKS_A_PROCESS = 8  # Each further process needs as many to repay its start.
+_PROCESSES_OF_A_STREAM = 4  # whose length is not known
 # By then the engine has worked for as long as building the lattice takes, so waiting for it pays.
 _BLOCKS_BEFORE_WAITING = 40
 _COST_OF_A_TEXT = 8  # in characters, so that a block of empty texts is bounded too
@@ -27,7 +29,7 @@ _PROGRESS_DELAY_SECONDS = 2
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
-def thread_count(n_jobs: int | None) -> int:
+def worker_count(n_jobs: int | None) -> int:
     """Resolve `n_jobs` as scikit-learn does, except that None is every core."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ArgumentError(
@@ -41,10 +43,19 @@ def thread_count(n_jobs: int | None) -> int:
 
 
 def map_blocks(
-    work: Callable[[list[str]], Result], texts: Iterable[Any], engine: Engine, n_jobs: int | None
+    work: Callable[[list[str]], Result],
+    texts: Iterable[Any],
+    engine: Engine,
+    n_jobs: int | None,
+    portable_work: Callable[[list[str]], Result] | None = None,
 ) -> Iterator[Result]:
-    """Check the arguments now, and lazily yield `work(block)` for consecutive blocks of texts."""
-    return run_blocks(work, text_blocks(texts), engine, n_jobs, length_hint(texts))
+    """Check the arguments now, and lazily yield `work(block)` for consecutive blocks of texts.
+
+    A large job runs on threads, or on processes if there is `portable_work`. That does the same as
+    `work`, but can be pickled, as can its results.
+    """
+    blocks, total = text_blocks(texts), length_hint(texts)
+    return _run(work, blocks, engine, worker_count(n_jobs), total, portable_work)
 
 
 def text_blocks(texts: Iterable[Any]) -> Iterator[list[str]]:
@@ -60,7 +71,7 @@ def run_blocks(
     total: int,
 ) -> Iterator[Result]:
     """Like `map_blocks`, for `total` texts that are in blocks already. Zero is "not known"."""
-    return _run(work, iter(blocks), engine, thread_count(n_jobs), total or None)
+    return _run(work, iter(blocks), engine, worker_count(n_jobs), total)
 
 
 def in_blocks(texts: Iterator[str], characters: int) -> Iterator[list[str]]:
@@ -78,20 +89,29 @@ def in_blocks(texts: Iterator[str], characters: int) -> Iterator[list[str]]:
 
 
 def _run(
-    work: Callable[[Block], Result],
-    blocks: Iterator[Block],
+    work: Callable[[Any], Result],
+    blocks: Iterator[Any],
     engine: Engine,
-    threads: int,
-    total: int | None,
+    workers: int,
+    total: int,
+    portable_work: Callable[[list[str]], Result] | None = None,
 ) -> Iterator[Result]:
-    first = deque(islice(blocks, _SMALL_JOB_BLOCKS + 1))
-    if len(first) <= _SMALL_JOB_BLOCKS:
+    may_spread = portable_work and workers > 1
+    first = deque(islice(blocks, 2 * _BLOCKS_A_PROCESS if may_spread else _SMALL_JOB_BLOCKS + 1))
+    if (count := len(first)) <= _SMALL_JOB_BLOCKS:
         yield from map(work, first)
         return
-    blocks = chain((first.popleft() for _ in range(len(first))), blocks)
-    blocks = _with_progress(_warming_up(blocks, engine), total)
+    shares = total * count // sum(map(len, first)) // _BLOCKS_A_PROCESS or _PROCESSES_OF_A_STREAM
+    blocks = chain((first.popleft() for _ in range(count)), blocks)
+    blocks = _with_progress(_warming_up(blocks, engine), total or None)
     with _seldom_collecting():
-        yield from map(work, blocks) if threads == 1 else _on_threads(work, blocks, threads)
+        if portable_work and count == 2 * _BLOCKS_A_PROCESS:
+            from janlp.engines.workers import may_start_workers, on_processes
+
+            if may_start_workers():
+                yield from on_processes(work, portable_work, blocks, min(workers, shares + 1) - 1)
+                return
+        yield from map(work, blocks) if workers == 1 else _on_threads(work, blocks, workers)
 
 
 def _on_threads(
@@ -100,7 +120,7 @@ def _on_threads(
     from concurrent.futures import ThreadPoolExecutor
 
     # Where every core is ours, a spare thread takes the core of one that waits for the GIL.
-    threads += threads >= thread_count(None)
+    threads += threads >= worker_count(None)
     pool = ThreadPoolExecutor(threads, thread_name_prefix="janlp")
     try:
         pending = deque(pool.submit(work, block) for block in islice(blocks, 2 * threads))

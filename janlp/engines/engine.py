@@ -10,7 +10,7 @@ from janlp.engines.dictionaries import Dictionary
 from janlp.engines.dictionaries import DictionaryInfo as DictionaryInfo
 from janlp.engines.entries import Entry
 from janlp.engines.lattice.takeover import Takeover
-from janlp.engines.table import EntryTable
+from janlp.engines.table import LOCK, EntryTable
 from janlp.engines.tags import TagSet
 from janlp.errors import ArgumentError
 
@@ -41,7 +41,7 @@ class Engine:
     def table(self) -> EntryTable:
         """Return the table that the next piece of work should use."""
         if self._table.fullness > (_ROOM_FOR_A_CORPUS if self._whole_corpus_jobs else 1):
-            self._table = EntryTable(self.tag_set)
+            self._table = EntryTable(self.tag_set, self._table.stored)
         return self._table
 
     @contextmanager
@@ -71,8 +71,11 @@ class Engine:
     def dictionary_info(self) -> DictionaryInfo:
         raise NotImplementedError
 
-    def warm_up(self) -> bool:
-        """Get to full speed now, however long that takes. Return False if it cannot be had."""
+    def warm_up(self, *, columns: bool = False) -> bool:
+        """Load the lattice now, however long that takes. Return False if it cannot be had.
+
+        With `columns`, also wait for those of the dictionary's words.
+        """
         return True
 
 
@@ -96,18 +99,33 @@ class LatticeEngine(Engine):
     def dictionary_info(self) -> DictionaryInfo:
         return self._dictionary.info()
 
+    def table(self) -> EntryTable:
+        takeover = self._takeover
+        if not takeover.is_over:
+            takeover.insist() if self._backend == "lattice" else takeover.advance(0)
+        if takeover.is_over:
+            with LOCK:
+                if (parser := takeover.parser) and parser.stored is not self._table.stored:
+                    self._table = EntryTable(self.tag_set, parser.stored)
+            vars(self)["table"] = super().table  # From now on, callers go straight there.
+        return super().table()
+
     def parse(self, text: str, table: EntryTable) -> Ids:
         takeover = self._takeover
         if not takeover.is_over:
             takeover.insist() if self._backend == "lattice" else takeover.advance(len(text))
         if takeover.parser is None:
             return self._parse(text, table)
-        vars(self)["parse"] = takeover.parser.parse  # From now on, callers go straight there.
+        if self._backend == "lattice" or not takeover.wants_columns(len(text)):
+            vars(self)["parse"] = takeover.parser.parse
         return takeover.parser.parse(text, table)
 
-    def warm_up(self) -> bool:
-        self._takeover.insist() if self._backend == "lattice" else self._takeover.finish()
-        return self._takeover.parser is not None
+    def warm_up(self, *, columns: bool = False) -> bool:
+        takeover = self._takeover
+        takeover.insist() if self._backend == "lattice" else takeover.finish()
+        if columns:
+            takeover.finish_columns()
+        return takeover.parser is not None
 
     def open_lattice(self) -> "Parser | None":
         """Load the lattice, if it can give this engine's result."""

@@ -15,6 +15,9 @@ _EMOJI_MARKS = ("\ufe0f", "\u20e3")
 _KATAKANA_WORD = re.compile("[ァ-ヺｦ-ｯｱ-ﾝ][ァ-ヾｦ-ﾟ]*")
 _NO_VALUE = ("*", "", None)
 
+# The ids of entries. Zero is never used, so that a zero in a look-up means "not worked out yet".
+LINE_BREAK, SPACE, END_OF_TEXT, FIRST_WORD = range(1, 5)
+
 RowReader = Callable[[Any], dict[str, Any]]
 
 

@@ -115,7 +115,7 @@ def free_stranded_suffixes(text: str, ids: Ids, table: EntryTable) -> Ids:
     kinds = table.kinds(ids)
     for match in _STRANDED_SUFFIX.finditer(kinds):
         at = match.start()
-        before, suffix = table.entries[ids[at - 1]], table.entries[ids[at]]
+        before, suffix = table.entries[ids.item(at - 1)], table.entries[ids.item(at)]
         follows_number = at > 1 and kinds[at - 2] == ord(tags.NUMERAL)
         seam = before.surface[-1] + suffix.surface[0]
         if not follows_number and _SEPARATOR_BEFORE_KANJI.match(seam):

@@ -17,7 +17,7 @@ from janlp.text.offsets import Rewrite
 from janlp.text.words import unify_word
 
 # No step but the engine has anything to do with a short text of these. Most short texts are such.
-_PLAIN = "\nぁ-ゖァ-ー\u4e00-\u9fff、。々「-』!?%a-z"
+_PLAIN = "\nぁ-ゖァ-ー\u4e00-\u9fff、。々「-】“”!?%)\"'*=a-z"
 # Except that the normalizer has rules for a ー after a digit or after another ー.
 _ODD_MARK = re.compile("ー(?<=[ー0-9].)").search
 IS_VISIBLE = bytes(code not in BLANK_KINDS for code in range(256))

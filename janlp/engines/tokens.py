@@ -10,7 +10,7 @@ from janlp.arrays import Ids, Positions
 from janlp.engines import tags
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter, text_starts
-from janlp.engines.table import END_OF_TEXT, EntryTable
+from janlp.engines.table import END_OF_TEXT, ById, EntryTable
 from janlp.errors import ArgumentTypeError
 from janlp.params import public
 from janlp.text.code_points import code_points, gathered
@@ -135,7 +135,7 @@ class TokenMaker:
 
     def __init__(self, segmenter: Segmenter) -> None:
         self.segmenter = segmenter
-        self._fields: tuple[EntryTable | None, list[Any]] = None, []
+        self._fields: tuple[EntryTable | None, Any] = None, None
 
     def words(self, texts: Sequence[str]) -> VisibleEntries:
         segmentation = table, ids, _ = self.segmenter.segment(texts)
@@ -148,7 +148,7 @@ class TokenMaker:
         table = self.segmenter.engine.table()
         ids, rewrite = self.segmenter.one(text, table)
         spans = _spans(table.surfaces(ids), rewrite) if rewrite and rewrite.shifts else None
-        return self._tokens(table, ids.tolist(), text, spans)
+        return self._tokens(table, ids, text, spans)
 
     def surfaces(self, text: str) -> list[str]:
         table = self.segmenter.engine.table()
@@ -169,7 +169,7 @@ class TokenMaker:
         if not ids or len(rewrite.text) != len(entry.surface):
             return Tokens([token])
         spans = _spans([table.entries[number].surface for number in ids], rewrite)
-        parts = self._tokens(table, ids, token.surface, spans)
+        parts = self._tokens(table, np.array(ids, np.int32), token.surface, spans)
         if any(one.end > other.start for one, other in pairwise(parts)):
             return Tokens([token])  # The cut would fall inside one character, such as ㍿.
         return Tokens(
@@ -180,30 +180,23 @@ class TokenMaker:
     def as_tokens(self, texts: Sequence[str], words: VisibleEntries) -> Iterator[list[Token]]:
         shift = np.repeat(text_starts(texts), np.diff(words.bounds))
         starts, ends = (words.starts - shift).tolist(), (words.ends - shift).tolist()
-        ids = words.ids.tolist()
         for text, own in zip(texts, starmap(slice, pairwise(words.bounds)), strict=True):
             yield self._tokens(
-                words.table, ids[own], text, zip(starts[own], ends[own], strict=True)
+                words.table, words.ids[own], text, zip(starts[own], ends[own], strict=True)
             )
 
     def as_surfaces(self, texts: Sequence[str], words: VisibleEntries) -> Iterator[list[str]]:
         surfaces = _as_written(texts, words)
         return (surfaces[first:stop] for first, stop in pairwise(words.bounds))
 
-    def _tokens(
-        self, table: EntryTable, ids: list[int], text: str, spans: _Spans | None
-    ) -> list[Token]:
+    def _tokens(self, table: EntryTable, ids: Ids, text: str, spans: _Spans | None) -> list[Token]:
         """Make the tokens of one text. Without `spans`, each entry starts where the last ended."""
         known, fields = self._fields
         if known is not table:
-            _, fields = self._fields = table, []
-        if len(fields) < len(table.entries):
-            fields += [None] * (len(table.entries) + 1000 - len(fields))
+            entries = table.entries
+            _, fields = self._fields = table, ById(lambda number: self._fields_of(entries[number]))
         tokens, end = Tokens(), 0
-        for number in ids:
-            if not (own := fields[number]):
-                own = fields[number] = self._fields_of(table.entries[number])
-            size, lemma, key, reading, pos, upos, is_oov = own
+        for size, lemma, key, reading, pos, upos, is_oov in fields.of(ids):
             if spans:
                 start, end = next(spans)
             else:

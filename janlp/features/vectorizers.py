@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction import text as sklearn_text
 
-from janlp.engines.batching import thread_count
+from janlp.engines.batching import worker_count
 from janlp.errors import ArgumentError
 from janlp.features.counting import Counts, count_rows
 from janlp.migrations import TERM_RULES, has_old_terms, unmarked, updated_terms
@@ -51,7 +51,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
         Beside an explicit analyzer those three raise; `token_pattern`, `strip_accents`,
         `preprocessor` and `tokenizer` always do.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core. No result depends on it.
+        The number of workers. By default a large job uses every core. No result depends on it.
 
     All other parameters are scikit-learn's.
 
@@ -188,7 +188,7 @@ class CountVectorizer(sklearn_text.CountVectorizer):
             self._respelled |= self.vocabulary_
 
     def _count_vocab(self, raw_documents: Iterable[Any], fixed_vocab: bool) -> tuple[Any, Any]:
-        thread_count(self.n_jobs)
+        worker_count(self.n_jobs)
         analyzer = self._analyzer(anew=not fixed_vocab)
         if not isinstance(analyzer, Analyzer):
             check_collection(raw_documents, "raw_documents")

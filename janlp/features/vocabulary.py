@@ -58,7 +58,7 @@ class Vocabulary:
     max_size : int, optional
         The most ids that there may be, padding and unknown among them.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core. No result depends on it.
+        The number of workers. By default a large job uses every core. No result depends on it.
 
     Examples
     --------

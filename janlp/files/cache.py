@@ -6,9 +6,12 @@ import hashlib
 import os
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+
+from janlp import __version__
 
 
 def cache_folder() -> Path:
@@ -49,6 +52,24 @@ def source_digest(sources: Iterable[Path], *facts: object) -> str:
         with suppress(OSError):  # A frozen application has no source files.
             digest.update(path.read_bytes())
     return digest.hexdigest()[:24]
+
+
+@functools.cache
+def package_stamp(*names: str) -> str:
+    """Return a name that changes with the code and tables in some of janlp's folders.
+
+    It goes by their sizes and times, as Python's own compiled files do, since reading is slower.
+    """
+    facts: list[object] = [__version__, unicodedata.unidata_version]
+    folders = [str(Path(__file__).parents[1] / name) for name in names]
+    for folder in folders:
+        with suppress(OSError), os.scandir(folder) as found:
+            for each in sorted(found, key=lambda each: each.name):
+                if each.name.endswith((".py", ".txt", ".tsv")):
+                    facts += each.path, (status := each.stat()).st_size, int(status.st_mtime)
+                elif each.name != "__pycache__":
+                    folders.append(each.path)
+    return source_digest((), facts)
 
 
 @functools.cache

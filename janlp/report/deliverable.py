@@ -149,7 +149,7 @@ def report(
     random_state : int or None
         Seeds the clustering.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
 
     Examples
     --------

@@ -21,7 +21,7 @@ from janlp.document.grammar import grammar
 from janlp.document.joining import Joining
 from janlp.document.spellings import match_key, word_key
 from janlp.engines import tags
-from janlp.engines.batching import run_blocks, text_blocks
+from janlp.engines.batching import map_blocks, run_blocks, text_blocks
 from janlp.engines.engine import DictionaryInfo
 from janlp.engines.entries import Entry
 from janlp.engines.segmenter import Segmenter
@@ -209,7 +209,7 @@ class Analyzer(Configurable[Pipeline]):
     ) -> Iterator[list[str]]:
         """Yield the terms of each text, in order, reading `texts` as it goes.
 
-        `n_jobs` is the number of threads. By default a large job uses every core.
+        `n_jobs` is the number of workers. By default a large job uses every core.
         """
         blocks = self.blocks(texts, n_jobs=n_jobs)
         return chain.from_iterable(block.lists() for block in blocks)
@@ -266,10 +266,27 @@ class Analyzer(Configurable[Pipeline]):
         return self.built.block(self.words(document), places=places)
 
     def blocks(
-        self, texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
+        self,
+        texts: Iterable[Any],
+        *,
+        n_jobs: int | None = None,
+        places: bool = False,
+        key: Callable[[str], str] | None = None,
     ) -> Iterator[TermBlock]:
-        """Yield a `block` for each few of `texts`, with `places` if asked, on `n_jobs` threads."""
-        return self.map_documents(partial(self.block, places=places), texts, n_jobs=n_jobs)
+        """Yield a `block` for each few of `texts`, with `places` if asked, on `n_jobs` workers.
+
+        A block from another process brings each term's `key`.
+        """
+        work = partial(self.block, places=places)
+        if isinstance(texts, Documents):
+            return self.map_documents(work, texts, n_jobs=n_jobs)
+        needs_python = self.compounds or self.negation or self.clean or self.ngram_range != (1, 1)
+        is_bound_here = self.filters or self.cache
+        portable = partial(_portable_block, self, places, key)
+        engine = self.built.segmenter.engine
+        return map_blocks(
+            work, texts, engine, n_jobs, portable if needs_python and not is_bound_here else None
+        )
 
     def room_for_a_corpus(self) -> AbstractContextManager[None]:
         """Let the table of entries grow further, for a job that keeps all its terms anyway."""
@@ -406,6 +423,12 @@ class Analyzer(Configurable[Pipeline]):
         return Cleaner() if name == "clean" and self.clean is True else super()._nested(name)
 
 
+def _portable_block(
+    analyzer: Analyzer, places: bool, key: Callable[[str], str] | None, texts: list[str]
+) -> TermBlock:
+    return analyzer.block(texts, places=places).portable(key)
+
+
 def _parses(segmenter: Segmenter, listed: Iterable[str]) -> list[Parse]:
     """Return each listed word, without a mark of negation, and what the engine cuts it into."""
     words = [unmarked(as_text(word))[0] for word in listed]
@@ -422,7 +445,7 @@ def _parses(segmenter: Segmenter, listed: Iterable[str]) -> list[Parse]:
 
 
 @lru_cache(maxsize=8)
-def _noun_analyzer(tokenizer: Tokenizer | None) -> Analyzer:
+def noun_analyzer(tokenizer: Tokenizer | None) -> Analyzer:
     return Analyzer(tokenizer, pos="nouns", form="surface", lowercase=False)
 
 
@@ -434,4 +457,4 @@ def nouns(text: str, *, tokenizer: Tokenizer | None = None) -> list[str]:
     >>> nouns("東京都渋谷区でＡＩ開発を行っています。")
     ['東京', '都', '渋谷', '区', 'AI', '開発']
     """
-    return _noun_analyzer(tokenizer)(text)
+    return noun_analyzer(tokenizer)(text)

@@ -1,6 +1,6 @@
 """The terms of a block of texts as arrays, and their n-grams, which stay within a sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -29,6 +29,19 @@ class TermBlock(NamedTuple):
     ids: Ids
     bounds: Positions
     places: Places | None = None
+    keys: list[str] | None = None
+    """In a `portable` block, the key of each of `names` if those were asked for, and else none."""
+
+    def portable(self, key: Callable[[str], str] | None) -> "TermBlock":
+        """Return the block with only the names that it uses, in the order of their first use."""
+        firsts = np.full(self.ids.max(initial=0) + 1, len(self.ids), np.int32)
+        uses = np.arange(len(self.ids), dtype=np.int32)
+        np.minimum.at(firsts, self.ids, uses)
+        used = self.ids[firsts.take(self.ids) == uses]
+        firsts[used] = uses[: len(used)]
+        names = list(map(self.names.__getitem__, used.tolist()))
+        keys = list(map(key, names)) if key else []
+        return self._replace(names=names, ids=firsts.take(self.ids), keys=keys)
 
     def lists(self) -> Iterator[list[str]]:
         terms = list(map(self.names.__getitem__, self.ids.tolist()))

@@ -1,6 +1,7 @@
 """Numbering terms across blocks, and a whole corpus as arrays of those numbers."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ class TermNumbers:
     def __call__(self, block: TermBlock) -> Ids:
         """Return the number of each term, or `ABSENT` where a fixed vocabulary lacks it."""
         names = block.names
+        if block.keys is not None:
+            return np.array(self.of(names), np.int32).take(block.ids)
         # N-grams and short texts: too few uses of each name to repay a look-up.
         if len(names) == len(block.ids) or len(block.ids) < 100:
             return np.array(self.of(map(names.__getitem__, block.ids.tolist())), np.int32)
@@ -56,26 +59,43 @@ class Corpus(NamedTuple):
     ids: Ids
     bounds: Positions
     places: Places | None
+    keys: Sequence[str] = ()
+    """Each term's, if those were asked for."""
 
 
 def analyze_corpus(
-    analyzer: "Analyzer", texts: Iterable[Any], *, n_jobs: int | None = None, places: bool = False
+    analyzer: "Analyzer",
+    texts: Iterable[Any],
+    *,
+    n_jobs: int | None = None,
+    places: bool = False,
+    key: Callable[[str], str] | None = None,
 ) -> Corpus:
     """Analyze all texts into arrays, making no string for each use of a term."""
     numbers = TermNumbers()
     none = np.zeros(0, np.int32)
     ids, sizes = [none], [np.zeros(1, np.int64)]
     found: list[tuple[Any, ...]] = [(none, none, none.astype(np.uint8), none.astype(bool))]
+    terms: list[str] = []
+    keys: list[str] = []
     with analyzer.room_for_a_corpus():
-        for block in analyzer.blocks(texts, n_jobs=n_jobs, places=places):
+        for block in analyzer.blocks(texts, n_jobs=n_jobs, places=places, key=key):
             ids.append(numbers(block))
+            new = list(islice(reversed(numbers.vocabulary), len(numbers.vocabulary) - len(terms)))
+            new.reverse()
+            terms += new
+            if block.keys:  # from another process, which has worked them out
+                keys += map(dict(zip(block.names, block.keys, strict=True)).__getitem__, new)
+            elif key:
+                keys += map(key, new)
             sizes.append(np.diff(block.bounds))
             if block.places is not None:
                 starts, ends, *others = block.places  # any place in one text fits 32 bits
                 found.append((starts.astype(np.int32), ends.astype(np.int32), *others))
     return Corpus(
-        list(numbers.vocabulary),
+        terms,
         np.concatenate(ids),
         np.concatenate(sizes).cumsum(),
         Places(*map(np.concatenate, zip(*found, strict=True))) if places else None,
+        keys,
     )

@@ -1,6 +1,6 @@
 """From an entry to its term: the form, the filter, stop words and synonyms."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from operator import attrgetter
 
 from janlp.document.classes import is_of
@@ -52,11 +52,11 @@ class Namer:
         stop_words: Sequence[str],
         synonyms: Mapping[str, Sequence[str]],
         filters: Sequence[TermFilter],
-        inflected: Container[tuple[str, str]],
+        inflected: Collection[tuple[str, str]],
     ) -> None:
         """`inflected` pairs each listed word's key with the lemma that it has by itself."""
         self._unify = segmenter.unify
-        self._keeps = pos_filter.keeps
+        self.keeps = pos_filter.keeps
         self._form = FORMS[form]
         self._lowercase = lowercase
         self._numbers = numbers
@@ -74,9 +74,14 @@ class Namer:
         }
         self._heads |= {match_key(word): self._head(head) for word, head in groups}
         self._listed = self._stop_keys.union(self._built_in_keys, self._heads)
+        settings = form, lowercase, numbers, segmenter.key[1], stop_words, sorted(inflected)
+        self.column = None if english or synonyms or filters else f"terms {settings}"
+        """The name under which the cache may have each word's `term`."""
 
     def name(self, entry: Entry) -> str | None:
-        term = self._name(entry)
+        if not self.keeps(entry.kind, entry.pos):
+            return None
+        term = self.term(entry)
         return self._filtered(term) if self._filters else term or None
 
     def negated_name(self, entry: Entry) -> str | None:
@@ -103,8 +108,9 @@ class Namer:
                 )
         return term or None
 
-    def _name(self, entry: Entry) -> str | None:
-        word = self._word(entry) if self._keeps(entry) else None
+    def term(self, entry: Entry) -> str | None:
+        """Like `name`, whatever the part of speech, and before the user's filters."""
+        word = self._word(entry)
         if word is None or word is NUMBER:
             return word
         if not self._listed or self._listed.isdisjoint(keys := self._keys(entry, word)):
@@ -113,7 +119,7 @@ class Namer:
         return None if self._is_stopped(entry, keys, head) else head or self.spell(word)
 
     def _negated_name(self, entry: Entry) -> str | None:
-        word = self._word(entry) if self._keeps(entry) else None
+        word = self._word(entry) if self.keeps(entry.kind, entry.pos) else None
         if word is None:
             return None
         # By its lemma alone, since the すごく of すごくない is not the adverb that a list may hold.

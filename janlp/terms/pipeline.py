@@ -1,25 +1,26 @@
 """From a document's words to its terms."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from janlp.arrays import Ids, Positions
 from janlp.document.document import Document, Words
+from janlp.document.expressions import ExpressionJoiner
 from janlp.document.joining import Joining
 from janlp.engines.segmenter import Segmenter
-from janlp.engines.table import LOCK, SPACE, EntryTable, Lookup
+from janlp.engines.table import LOCK, SPACE, ById, Columns, EntryTable, Lookup
 from janlp.terms.blocks import Places, TermBlock, with_ngrams
 from janlp.terms.marks import NEGATED
 from janlp.terms.naming import Namer
+from janlp.terms.stored_terms import entry_namer, term_columns
 
 if TYPE_CHECKING:
     from janlp.cleaning.cleaner import Cleaner
     from janlp.document.negation import Negation
 
 DROPPED = 1  # the term id of an entry that gives no term
-_NOT_YET = object()
 
 
 class _Terms:
@@ -31,24 +32,11 @@ class _Terms:
         self.names = [""] * (DROPPED + 1)
         self.of_entries = Lookup(self._of_entry)
         self._namer = namer
-        self._by_entry: list[Any] = []
+        twin_names: dict[int, str] = {}
+        name, self._twin_names = entry_namer(namer, table), twin_names
+        self._name = lambda number: twin_names.get(number) or name(number)
+        self.by_entry = ById(self._name)
         self._twins: dict[int, int | None] = {}
-        self._twin_names: dict[int, str] = {}
-
-    def listed(self, ids: list[int]) -> list[str]:
-        """Return the terms of a few entries, with less overhead than `of_entries` has."""
-        names, entries = self._by_entry, self.table.entries
-        if len(names) < len(entries):
-            names += [_NOT_YET] * (len(entries) + 1000 - len(names))
-        terms = []
-        for number in ids:
-            if name := names[number]:
-                if name is _NOT_YET:
-                    name = names[number] = self._name(number)
-                    if not name:
-                        continue
-                terms.append(name)
-        return terms
 
     def marked(self, ids: Ids, found: Sequence["Negation"], lasts: Positions | None = None) -> Ids:
         """Return ids that give the negated terms, and note in `lasts` where each phrase ends."""
@@ -78,9 +66,6 @@ class _Terms:
             self._twins[number] = SPACE if name == "" else twin
         return self._twins[number]
 
-    def _name(self, number: int) -> str | None:
-        return self._twin_names.get(number) or self._namer.name(self.table.entries[number])
-
     def _of_entry(self, number: int) -> int:
         if not (name := self._name(number)):
             return DROPPED
@@ -109,7 +94,7 @@ class Pipeline:
         self._ngram_range = ngram_range
         self._memo_key = repr(cleaner and cleaner.get_params()) if cache else None
         self._needs_blocks = cache or ngram_range != (1, 1)
-        self._terms = _Terms(namer, joining, segmenter.engine.table())
+        self._terms: _Terms | None = None
 
     def document(self, texts: Sequence[str]) -> Document:
         return Document(texts, self.segmenter, self._cleaning, self._memo_key)
@@ -119,10 +104,11 @@ class Pipeline:
         if self._needs_blocks:
             return next(self.block(self.document([text]).words(self.joining)).lists())
         table = self.segmenter.engine.table()
-        terms = self._terms if self._terms.table is table else self._terms_of(table)
+        if not ((terms := self._terms) and terms.table is table):
+            terms = self._terms_of(table)
         ids, _ = self.segmenter.one(self._clean(text, []) if self._clean else text, table)
         ids, found = terms.joined(ids)
-        return terms.listed((terms.marked(ids, found) if found else ids).tolist())
+        return list(filter(None, terms.by_entry.of(terms.marked(ids, found) if found else ids)))
 
     def block(self, words: Words, *, places: bool = False) -> TermBlock:
         """Return the terms of a document's words, with their places if asked."""
@@ -144,10 +130,16 @@ class Pipeline:
             block = with_ngrams(block, stretches.take(kept), *self._ngram_range)
         return block
 
+    def columns(self, table: EntryTable) -> Columns:
+        """Return what the cache can keep for analyzers with these options."""
+        listed = self.joining.expressions
+        seams = ExpressionJoiner(table, listed).columns() if listed else {}
+        return seams | term_columns(self.namer, table)
+
     def _terms_of(self, table: EntryTable) -> _Terms:
-        if (terms := self._terms).table is table:
+        if (terms := self._terms) and terms.table is table:
             return terms
         with LOCK:  # or each thread that meets a new table would work all its entries out
-            if self._terms.table is not table:
+            if not (self._terms and self._terms.table is table):
                 self._terms = _Terms(self.namer, self.joining, table)
             return self._terms

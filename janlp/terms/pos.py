@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from janlp.engines import tags
-from janlp.engines.entries import Entry
 from janlp.engines.tags import Tags, TagSet
 from janlp.errors import ArgumentError, ArgumentTypeError, did_you_mean
 
@@ -47,15 +47,12 @@ class PosFilter:
     def __init__(self, pos: object, exclude_pos: object, tag_set: TagSet) -> None:
         self._keep = _Patterns(_EVERY_WORD, []) if pos is None else _compile("pos", pos, tag_set)
         self._exclude = _compile("exclude_pos", () if exclude_pos is None else exclude_pos, tag_set)
-        self._verdicts: dict[tuple[str, Tags], bool] = {}
+        self.keeps = cache(self._keeps)
         if not any(self._keep):
             raise ArgumentError("pos is empty and would keep nothing; pass None to keep every word")
 
-    def keeps(self, entry: Entry) -> bool:
-        verdict = self._verdicts.get(key := (entry.kind, entry.pos))
-        if verdict is None:
-            verdict = self._verdicts[key] = self._keep.match(*key) and not self._exclude.match(*key)
-        return verdict
+    def _keeps(self, kind: str, pos: Tags) -> bool:
+        return self._keep.match(kind, pos) and not self._exclude.match(kind, pos)
 
 
 def _compile(argument: str, value: object, tag_set: TagSet) -> _Patterns:

@@ -95,10 +95,17 @@ def emails(text: str) -> list[Span]:
     """Return the spans of the mail addresses in `text`."""
     if not ("@" in text or "＠" in text or ("." in text and compiled(_OTHER_AT_SIGN).search(text))):
         return []
-    folded = compiled(_OTHER_AT_SIGN).sub(
-        lambda sign: "@".rjust(len(sign[0]), "_"), text.translate(_FOLDED)
-    )
-    return [match.span(1) for match in compiled(_EMAIL).finditer(folded)]
+    spans = []
+    start = 0
+    for line in text.split("\n"):  # Folding is slow, and most lines of a long text need none.
+        if compiled("[@＠.．%％]").search(line):
+            folded = compiled(_OTHER_AT_SIGN).sub(
+                lambda sign: "@".rjust(len(sign[0]), "_"), line.translate(_FOLDED)
+            )
+            found = compiled(_EMAIL).finditer(folded)
+            spans += [(start + each.start(1), start + each.end(1)) for each in found]
+        start += len(line) + 1
+    return spans
 
 
 def phones(text: str) -> list[Span]:

@@ -10,7 +10,8 @@ from janlp.text.patterns import compiled
 
 # No rule changes these. The hyphen and the tilde are left out, since they may stand for ー.
 _SETTLED = " -,.-}々ぁ-ゖ\u4e00-\u9fff"
-_NEEDS_NOTHING = re.compile(f"[{_SETTLED}]+").fullmatch
+is_unified = re.compile(f"[{_SETTLED}]+").fullmatch
+"""Tells that `unify_word` leaves a word, and any part of it, as it is."""
 _NEEDS_FINAL_MARKS = f"[{_SETTLED}{KATAKANA}ー・]+"
 _KATAKANA_WORD = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*").fullmatch
 
@@ -21,7 +22,7 @@ def unify_word(word: str) -> str:
     >>> unify_word("ｺﾝﾋﾟｭｰﾀｰ"), unify_word("コンピューターウイルス")
     ('コンピュータ', 'コンピュータウイルス')
     """
-    return word if _NEEDS_NOTHING(word) else _unified(word)
+    return word if is_unified(word) else _unified(word)
 
 
 @lru_cache(maxsize=4096)

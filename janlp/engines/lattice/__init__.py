@@ -9,6 +9,6 @@ What both share, in the order of its work:
 - `parser` turns the path into entry ids.
 
 Each engine adds a reader of its files, its rules for which words may stand where, and a parser.
-`facts` keeps what is known of each of a dictionary's words.
-`takeover` decides when an engine hands its work over, and has `builder` fill the cache.
+`stored_words` keeps what is known of each of a dictionary's words.
+`takeover` decides when an engine hands its work over, and has `janlp.builder` fill the cache.
 """

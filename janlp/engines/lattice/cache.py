@@ -55,6 +55,11 @@ def load(name: str) -> list[NDArray[np.uint8]] | None:
     return None
 
 
+def has(name: str) -> bool:
+    """Tell whether there is such a file, without reading it."""
+    return any(os.access(folder / name, os.R_OK) for folder in _folders())
+
+
 def store(name: str, arrays: Sequence[NDArray[Any]]) -> list[NDArray[np.uint8]]:
     """Keep `arrays` if that can be done, and return what `load` would."""
     pieces = [np.ascontiguousarray(array).reshape(-1).view(np.uint8) for array in arrays]
@@ -87,15 +92,15 @@ def writable_folder() -> Path:
 
 
 @contextmanager
-def right_to_build() -> Iterator[int | None]:
-    """Yield the descriptor of the folder's lock, or None while another process holds that.
+def right_to_build(what: str) -> Iterator[int | None]:
+    """Yield the descriptor of the folder's lock for `what`, or None while another holds that.
 
     The system frees it when its holder ends, however that ends. The file itself means nothing.
     """
     from filelock import lock_descriptor, unlock_descriptor
 
     with ExitStack() as stack:
-        descriptor = os.open(writable_folder() / "builder.lock", os.O_CREAT | os.O_RDWR, 0o600)
+        descriptor = os.open(writable_folder() / f"{what}.lock", os.O_CREAT | os.O_RDWR, 0o600)
         stack.callback(os.close, descriptor)
         if is_held := lock_descriptor(descriptor, blocking=False):
             stack.callback(unlock_descriptor, descriptor)

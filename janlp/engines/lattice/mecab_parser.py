@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from janlp.arrays import Integers
 from janlp.engines.lattice.buffers import GAP, RESPELLED, UNKNOWN_LENGTHS, kernel
-from janlp.engines.lattice.facts import stored_entries
 from janlp.engines.lattice.parser import Parser, Seen
 from janlp.engines.lattice.search_tables import load_tables
+from janlp.engines.lattice.stored_words import StoredWords
 from janlp.engines.lattice.words import ByteTrie, Source, WordTree, character_tree, spread
 from janlp.engines.mecab import features
 from janlp.engines.mecab.features import Layout, tags_of
@@ -64,9 +64,10 @@ class MecabParser(Parser):
         source = read_source(files, firsts, is_packaged)
         characters, class_nodes = read_classes(files, source.unknown)
         tables, most_packs, unknown = load_tables(source)
-        self._entry = stored_entries(
+        self._entry = lambda word, surface: layout.entry(surface, self.features(word))
+        stored = StoredWords(
             source,
-            lambda word, surface: layout.entry(surface, self.features(word)),
+            self._entry,
             lambda word, _: layout.by_name(self.features(word)),
             reader=features,
             settings=layout.names,
@@ -75,6 +76,7 @@ class MecabParser(Parser):
             kernel("mecab_steps", "search"),
             tables,
             (characters, unknown.chain[class_nodes]),
+            stored=stored,
             first_unknown=firsts[-2],
             most_packs=most_packs + UNKNOWN_LENGTHS * unknown.longest_chain,
             max_line=max_line,

@@ -29,19 +29,23 @@ from janlp.engines.lattice.buffers import (
 )
 from janlp.engines.lattice.compiling.kernels import Kernel
 from janlp.engines.lattice.search_tables import Tables
+from janlp.engines.lattice.stored_words import StoredWords
 from janlp.engines.table import LOCK, EntryTable
 
 _INT32 = np.dtype(np.int32)
+_NO_IDS = np.zeros(1, np.int32)
 
 
 class Seen:
     """The entry ids that one table has for the search's words. Zero is "not yet"."""
 
-    def __init__(self, table: EntryTable | None, first_unknown: int) -> None:
+    def __init__(self, table: EntryTable | None, first_unknown: int, stored_ids: Ids) -> None:
         self.table = table
-        self.arrays = sparse_zeros((first_unknown,), np.int32), sparse_zeros((SLOTS, 2), np.int64)
-        """By word; and by slot, with the packed characters, and the word and its id in one."""
-        self.by_word = self.arrays[0].data
+        by_word = sparse_zeros((first_unknown,), np.int32)
+        self.arrays = by_word, sparse_zeros((SLOTS, 2), np.int64), stored_ids
+        """By word; by slot, with the packed characters, and the word and its id in one; and the
+        ids that are the same in every table, by word."""
+        self.by_word = by_word.data
         """The first array again, in the form whose single items Python reaches fastest."""
         self.by_word[LINE_BREAK], self.by_word[SPACE] = entry_table.LINE_BREAK, entry_table.SPACE
         self.by_spelling: dict[tuple[int, str], int] = {}
@@ -67,6 +71,7 @@ class Parser:
         tables: Tables,
         rules: tuple[Any, ...],
         *,
+        stored: StoredWords | None,
         first_unknown: int,
         most_packs: int,
         max_line: int,
@@ -74,11 +79,11 @@ class Parser:
     ) -> None:
         if not 1 <= max_line <= LONGEST_LINE:
             raise ValueError(f"max_line must be from 1 to {LONGEST_LINE}; got {max_line}")
-        self.first_unknown = first_unknown
+        self.stored, self.first_unknown = stored, first_unknown
         self._max_line = max_line
         self._new_scratch = partial(make_scratch, max_line, len(tables.roots), most_packs)
         self._search, self._tables, self._rules, self._prepare = search, tables, rules, prepare
-        self._seen = Seen(None, first_unknown)
+        self._seen = Seen(None, first_unknown, _NO_IDS)
         self._run("", self._seen)  # Compiles or loads the code now, and not in several threads.
 
     def words(self, text: str) -> tuple[Ids, Ids]:
@@ -91,7 +96,8 @@ class Parser:
         """See `Engine.parse`."""
         seen = self._seen
         if seen.table is not table:
-            seen = self._seen = Seen(table, self.first_unknown)
+            ids = table.stored.ids if table.stored else _NO_IDS
+            seen = self._seen = Seen(table, self.first_unknown, ids)
         work, found = self._run(text, seen)
         if found <= COUNT_MASK:
             return np.ndarray(found, _INT32, work)

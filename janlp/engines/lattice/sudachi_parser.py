@@ -10,9 +10,9 @@ from janlp.arrays import Ids
 from janlp.engines.engine import MAX_LINE
 from janlp.engines.entries import Entry
 from janlp.engines.lattice.buffers import ENDS, GAP, RESPELLED, kernel, part_of
-from janlp.engines.lattice.facts import stored_entries
 from janlp.engines.lattice.parser import Parser, Seen
 from janlp.engines.lattice.search_tables import load_tables
+from janlp.engines.lattice.stored_words import StoredWords
 from janlp.engines.lattice.sudachi_files import Dictionaries, read_character_settings
 from janlp.engines.sudachi import morphemes
 from janlp.engines.sudachi.morphemes import SudachiEntries
@@ -39,10 +39,10 @@ class SudachiParser(Parser):
         self._tags = {word: pos for word, pos in settings.tags.items() if pos != UNIDIC.numeral}
         source = dictionaries.source(settings.unknown, is_packaged)
         tables, most_packs, unknown = load_tables(source)
+        stored = None
         if sudachi.keeps_words_whole:
             recent = lru_cache(maxsize=16384)(self._asked)
-            # A word that is `RESPELLED` lies past the records, which hold for one spelling only.
-            self._entry = stored_entries(
+            stored = StoredWords(
                 source,
                 self._asked,
                 lambda word, surface: recent(word, surface).features,
@@ -61,6 +61,7 @@ class SudachiParser(Parser):
                 first_unknown,
                 settings.joined_katakana,
             ),
+            stored=stored,
             first_unknown=first_unknown,
             most_packs=most_packs + lengths * unknown.longest_chain,
             max_line=MAX_LINE,
@@ -68,7 +69,7 @@ class SudachiParser(Parser):
 
     def _listed(self, word: int, surface: str, table: EntryTable, seen: Seen) -> int:
         if self._sudachi.keeps_words_whole:
-            return table.append(self._entry(word, surface))
+            return table.append(self._asked(word, surface))
         word_ids = self._dictionaries.word_ids(word & ~RESPELLED)
         return _one_id(self._sudachi.in_parts(word_ids, surface, table), surface, table, seen)
 

@@ -2,6 +2,7 @@
 
 It is only ever a speed-up. A process of its own builds it, so no call waits for that, and whatever
 goes wrong leaves the engine at work. One process at a time builds in a cache folder.
+The columns of the dictionary's words take longer and gain less, so they come afterwards.
 """
 
 import atexit
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # A process that reads less than this has no use for the lattice, and starts no builder.
 CHARACTERS_BEFORE_BUILDING = 10_000
+CHARACTERS_BEFORE_COLUMNS = 200_000
 _SECONDS_BETWEEN_LOOKS = 0.25
 _has_warned = False
 
@@ -67,6 +69,30 @@ class Takeover:
                     time.sleep(_SECONDS_BETWEEN_LOOKS)
             self.insist()
 
+    def wants_columns(self, characters: int) -> bool:
+        """Note some work for the parser, and tell whether to note more. It never waits."""
+        if not (self.parser and self.parser.stored) or self.parser.stored.has_columns:
+            return False
+        self._characters += characters
+        if self._characters < CHARACTERS_BEFORE_COLUMNS:
+            return True
+        with suppress(OSError):
+            self._start("columns", urgent=False)
+        return False
+
+    def finish_columns(self) -> None:
+        """Wait until the cache has the columns, or cannot have them."""
+        if not (stored := self.parser and self.parser.stored):
+            return
+        with suppress(OSError):
+            while not stored.has_columns:
+                builder = self._start("columns", urgent=True)
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
+                is_over = builder and builder.wait() != cache.ANOTHER_BUILDS
+                stored.look_again()
+                if is_over:
+                    return
+
     def insist(self) -> None:
         """Load the parser, building it in this process if need be. Errors are the caller's."""
         with LOCK:
@@ -84,7 +110,7 @@ class Takeover:
 
     def _look(self, *, urgent: bool) -> bool:
         """Load the parser, or see to it that it is being built. Return `is_over`."""
-        with LOCK:  # so that no fork inherits the right to build
+        with LOCK:
             builder = self._builders.get(os.getpid())
             if builder and builder.poll() is None:
                 return False
@@ -99,13 +125,18 @@ class Takeover:
             if builder:
                 raise _NoBuilderError("it cannot be kept in the cache")
             try:
-                with cache.right_to_build() as right:
-                    is_free = right is not None
-                if is_free:  # The builder takes the right itself: Windows lets none be handed on.
-                    self._builders[os.getpid()] = _start_builder(self._job, urgent)
+                if builder := self._start("lattice", urgent=urgent):
+                    self._builders[os.getpid()] = builder
             except OSError as error:
                 raise _NoBuilderError(error) from error
             return False
+
+    def _start(self, what: str, *, urgent: bool) -> "Popen[bytes] | None":
+        """Start a builder, unless another has the right to build that."""
+        with LOCK, cache.right_to_build(what) as right:  # so that no fork inherits the right
+            is_free = right is not None
+        # The builder takes the right itself: Windows lets none be handed on.
+        return _start_builder([what, *self._job], urgent) if is_free else None
 
     @contextmanager
     def _or_give_up(self) -> Iterator[None]:
@@ -138,7 +169,7 @@ def _start_builder(job: Sequence[str], urgent: bool) -> "Popen[bytes]":
     paths = [str(Path(path).absolute()) for path in sys.path]
     settings = {"PYTHONPATH": os.pathsep.join(paths), "JANLP_CACHE_DIR": str(chosen_folder())}
     builder = subprocess.Popen(
-        [_interpreter(), "-P", "-m", f"{__package__}.builder", str(int(urgent)), *job],
+        [_interpreter(), "-P", "-m", "janlp.builder", str(int(urgent)), *job],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

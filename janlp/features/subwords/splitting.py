@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from janlp.arrays import Ids, Positions
-from janlp.engines.batching import thread_count
+from janlp.engines.batching import worker_count
 from janlp.engines.segmenter import Segmentation, text_starts
 from janlp.engines.table import EntryTable, Lookup
 from janlp.text.inputs import as_texts
@@ -133,7 +133,7 @@ class TextSplitter:
         self._backend = backend
 
     def blocks(self, texts: Iterable[Any], n_jobs: int | None) -> Iterator[Pieces]:
-        thread_count(n_jobs)
+        worker_count(n_jobs)
         checked = as_texts(texts)
         return map(self.block, iter(lambda: list(islice(checked, _TEXTS_IN_A_BLOCK)), []))
 

@@ -40,7 +40,7 @@ class TextEmbedder(DefaultAnalyzerMixin, TextTransformerMixin, BaseEstimator):
     analyzer : Analyzer, optional
         By default that of `vectors`.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
     random_state : int or None
         The seed for training.
 
@@ -124,7 +124,7 @@ class TextEmbedder(DefaultAnalyzerMixin, TextTransformerMixin, BaseEstimator):
         return WordVectors._of(self.vectors._tables, own_analyzer(self.analyzer))
 
     def _means(self, vectors: WordVectors, texts: Iterable[str]) -> np.ndarray:
-        terms, ids, bounds, _ = analyze_corpus(vectors.analyzer, texts, n_jobs=self.n_jobs)
+        terms, ids, bounds, *_ = analyze_corpus(vectors.analyzer, texts, n_jobs=self.n_jobs)
         table, weights = vectors._lookup.table(terms)
         if self.weighting == "mean":
             weights = np.sign(weights)

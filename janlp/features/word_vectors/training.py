@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from janlp.arrays import Ids, Positions
-from janlp.engines.batching import thread_count
+from janlp.engines.batching import worker_count
 from janlp.errors import import_extra
 from janlp.features.counting import TermTally
 from janlp.features.word_vectors.tables import (
@@ -116,7 +116,7 @@ def _untrained(
         "alpha": LEARNING_RATES[settings.method],
         "negative": _NEGATIVES_IF_SMALL if is_small else _NEGATIVES_IF_LARGE,
         "ns_exponent": _NOISE_EXPONENT,
-        "workers": 1 if is_small and settings.n_jobs is None else thread_count(settings.n_jobs),
+        "workers": 1 if is_small and settings.n_jobs is None else worker_count(settings.n_jobs),
         "seed": int(random.integers(1 << 31)),
         # Choosing, ordering and thinning the words is already done.
         "min_count": 1,

@@ -23,7 +23,7 @@ from sklearn.utils import check_random_state
 
 from janlp.arrays import Floats
 from janlp.cleaning.masks import quotable, quoter
-from janlp.engines.batching import thread_count
+from janlp.engines.batching import worker_count
 from janlp.errors import ArgumentError, ArgumentTypeError, check_choice
 from janlp.features.arguments import check_count, own_analyzer
 from janlp.features.encoder import EncoderMixin, own_encoder
@@ -82,7 +82,7 @@ class Classifier(DefaultAnalyzerMixin, EncoderMixin, ClassifierMixin, BaseEstima
         Adds the texts' meaning to their words, which helps most where labels are few. How much
         each of the two counts is learned on held-out texts.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
     random_state : int, optional
         The same seed and data give the same model.
 
@@ -383,7 +383,7 @@ class Classifier(DefaultAnalyzerMixin, EncoderMixin, ClassifierMixin, BaseEstima
             )
         analyzer = own_analyzer(self.analyzer, Analyzer.for_classifying)
         check_choice("characters", self.characters, (True, False))
-        thread_count(self.n_jobs)
+        worker_count(self.n_jobs)
         encoder = own_encoder(self.encoder)
         return Trainer(self.model, analyzer, self.characters, encoder, self.n_jobs, self._seed())
 

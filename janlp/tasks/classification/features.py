@@ -14,7 +14,7 @@ from scipy import sparse
 
 from janlp.arrays import Floats, Ids, Positions
 from janlp.document.document import Document
-from janlp.engines.batching import thread_count
+from janlp.engines.batching import worker_count
 from janlp.features.ngram_trie import GAP, NgramTrie, Symbols, learn_trie, with_gaps
 from janlp.features.weighting import idf
 from janlp.tasks.classification.characters import FIRST_KANJI, PAST_KANJI, Characters, kanji_pairs
@@ -205,7 +205,7 @@ def fit_features(texts: ReadTexts, n_jobs: int | None) -> tuple[TextFeatures, sp
         weights = np.sqrt(idf(frequencies, count)) * np.take(by_size[part], trie.sizes() - 1)
         return Part(trie, by_size[part], weights.astype(np.float32), count), frequencies.sum()
 
-    threads = min(thread_count(n_jobs), len(blocks))
+    threads = min(worker_count(n_jobs), len(blocks))
     with ThreadPoolExecutor(threads, thread_name_prefix="janlp") as pool:
         run = pool.map if threads > 1 else map
         parts, values = zip(*run(learn, range(len(blocks[0]))), strict=True)

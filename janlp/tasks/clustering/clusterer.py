@@ -58,7 +58,7 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
     random_state : int or None
         The same texts and seed give the same clusters.
     n_jobs : int, optional
-        The number of threads that analyze. By default a large job uses every core.
+        The number of workers that analyze. By default a large job uses every core.
 
     Attributes
     ----------

@@ -46,13 +46,13 @@ class Analysis:
         self.analyzer = analyzer
         self.key: Callable[[str], str] = str.lower if analyzer.form == "surface" else word_key
         source = texts if isinstance(texts, Documents) else self.texts
-        corpus = analyze_corpus(analyzer, source, n_jobs=n_jobs, places=True)
+        corpus = analyze_corpus(analyzer, source, n_jobs=n_jobs, places=True, key=self.key)
         if isinstance(texts, Documents):  # Other tasks need their sentences too.
             self.sentences = sentences_of(texts.blocks)
         corpus = _without_placeholders(corpus, analyzer)
         assert corpus.places is not None
-        self.terms, self.numbers, self.ids = _renumbered(corpus.terms, corpus.ids, self.key)
-        """The terms, each one's number by its key, and the number of the term at each use."""
+        self.terms, self._keys, self.ids = _renumbered(corpus)
+        """The terms, their keys, and the number of the term at each use."""
         self.bounds = corpus.bounds
         """Text i has the uses `bounds[i]:bounds[i + 1]`."""
         self.starts, self.ends, self.kinds, _ = corpus.places
@@ -62,6 +62,11 @@ class Analysis:
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.texts)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each term's number, by its key."""
+        return dict(zip(self._keys.tolist(), range(len(self._keys)), strict=True))
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -137,7 +142,7 @@ def _without_placeholders(corpus: Corpus, analyzer: Analyzer) -> Corpus:
     words = analyzer.cleaner.replacements().values() if analyzer.cleaner else ()
     if not (placeholders := {analyzer.spell(word) for word in words if word}):
         return corpus
-    terms, ids, bounds, places = corpus
+    terms, ids, bounds, places, keys = corpus
     assert places is not None
     parts = map(words_of, terms)
     is_subject = np.fromiter(map(placeholders.isdisjoint, parts), bool)
@@ -147,19 +152,19 @@ def _without_placeholders(corpus: Corpus, analyzer: Analyzer) -> Corpus:
         (is_subject.cumsum() - 1)[ids[kept]],
         kept.searchsorted(bounds),
         Places(*(column[kept] for column in places)),
+        list(compress(keys, is_subject)),
     )
 
 
-def _renumbered(
-    terms: list[str], ids: np.ndarray, key: Callable[[str], str]
-) -> tuple[np.ndarray, dict[str, int], np.ndarray]:
-    """`terms` are in the order of their first use."""
+def _renumbered(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The terms are in the order of their first use."""
+    terms, ids = corpus.terms, corpus.ids
     keys: dict[str, int] = {}
-    merged = np.array([keys.setdefault(key(term), len(keys)) for term in terms], np.int64)
+    merged = np.array([keys.setdefault(key, len(keys)) for key in corpus.keys], np.int64)
     counts = np.bincount(ids, minlength=len(terms))
     by_count = np.argsort(-counts, kind="stable")
     commonest = by_count[np.unique(merged[by_count], return_index=True)[1]]
     order = np.argsort(-np.bincount(merged, counts), kind="stable")
     numbers = order.argsort().astype(np.int32)
-    by_key = dict(zip(keys, numbers.tolist(), strict=True))
-    return np.array(terms, object)[commonest[order]], by_key, numbers[merged][ids]
+    names, own_keys = (np.array(each, object)[commonest[order]] for each in (terms, corpus.keys))
+    return names, own_keys, numbers[merged][ids]

@@ -46,7 +46,7 @@ def kwic(
         Its tokenizer, cleaning and synonyms apply, but it drops no word. If it has a `Cleaner`,
         the contexts and offsets are those of the cleaned texts.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
 
     Returns
     -------

@@ -48,7 +48,7 @@ def suggest_user_words(
     analyzer : Analyzer, optional
         Its tokenizer, cleaning and stop words apply, so known user words are not suggested.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
 
     Returns
     -------
@@ -123,7 +123,7 @@ def suggest_synonyms(
     analyzer : Analyzer, optional
         Words that it drops, or has among its synonyms, are not suggested.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
 
     Returns
     -------

@@ -41,7 +41,7 @@ def frequencies(
     analyzer : Analyzer, optional
         By default `Analyzer.for_reading()`: content words and compounds, with negation.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
 
     Returns
     -------

@@ -45,7 +45,7 @@ class TopicModel(DefaultAnalyzerMixin, TextTransformerMixin, BaseEstimator):
     random_state : int or None
         The same texts and seed give the same topics.
     n_jobs : int, optional
-        The number of threads that analyze. By default a large job uses every core.
+        The number of workers that analyze. By default a large job uses every core.
 
     Attributes
     ----------

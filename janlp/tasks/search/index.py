@@ -47,7 +47,7 @@ class SearchIndex:
     encoder : Encoder, str or fitted transformer, optional
         Go by meaning too. A folder remembers its `Encoder`, and refuses another.
     n_jobs : int, optional
-        The number of threads that analyze. By default a large job uses every core.
+        The number of workers that analyze. By default a large job uses every core.
 
     Examples
     --------

@@ -19,7 +19,7 @@ from janlp.terms.analyzer import Analyzer
 class IndexWords:
     """The words of a few texts. Places count the characters of `text`."""
 
-    def __init__(self, words: Words, known: "_FamilyKeys") -> None:
+    def __init__(self, words: Words, known: "FamilyKeys") -> None:
         self.words, self._known = words, known
         self.edges = edges = edges_of(words)
         """Where each word starts, and the last one ends."""
@@ -56,12 +56,14 @@ class IndexWords:
         return [text[a:b] for a, b in pairwise(starts.take(uses.searchsorted(rows)).tolist())]
 
 
-class _FamilyKeys(EntryKeys):
+class FamilyKeys(EntryKeys):
     """A word's own key is that of its term, so the analyzer's synonyms and stop words apply."""
 
     def __init__(self, table: EntryTable, analyzer: Analyzer) -> None:
-        super().__init__(table, analyzer.built.segmenter.engine, None)
-        self.table, self._term = table, analyzer.built.namer.name
+        namer, chosen = analyzer.built.namer, (analyzer.pos, analyzer.exclude_pos)
+        column = namer.column and f"family keys of {chosen} {namer.column}"
+        super().__init__(table, analyzer.built.segmenter.engine, None, column)
+        self.table, self._term = table, namer.name
         self._characters, self._starts = bytearray(), array("q", [0])
         """The `names` in UTF-32, each with a space after it, and where they start."""
 
@@ -103,7 +105,7 @@ class IndexAnalyzer:
 
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
-        self._keys: _FamilyKeys | None = None
+        self._keys: FamilyKeys | None = None
 
     @layer
     def synonyms(self) -> dict[str, list[str]]:
@@ -120,5 +122,5 @@ class IndexAnalyzer:
         words = self.analyzer.words(self.analyzer.document(texts))
         with LOCK:
             if (keys := self._keys) is None or keys.table is not words.table:
-                keys = self._keys = _FamilyKeys(words.table, self.analyzer)
+                keys = self._keys = FamilyKeys(words.table, self.analyzer)
         return IndexWords(words, keys)

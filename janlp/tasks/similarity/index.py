@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from janlp.cleaning.masks import hidden_values, quotable, quoter
-from janlp.engines.batching import thread_count
+from janlp.engines.batching import worker_count
 from janlp.errors import ArgumentError, LimitError
 from janlp.features.arguments import check_count, own_analyzer
 from janlp.features.encoder import EncoderMixin, encode, own_encoder
@@ -55,7 +55,7 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
     encoder : Encoder or fitted transformer, optional
         Compare meanings too: it gives 70% of a score, and in a search 25%.
     n_jobs : int, optional
-        The number of threads that analyze. By default a large job uses every core.
+        The number of workers that analyze. By default a large job uses every core.
 
     Attributes
     ----------
@@ -99,7 +99,7 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
             raise ArgumentError("texts is empty; an index needs at least one text")
         encoder = own_encoder(self.encoder)
         analyzer = own_analyzer(given_analyzer(self), Analyzer.for_matching)
-        thread_count(self.n_jobs)
+        worker_count(self.n_jobs)
         # Ours wait for `_indexed`, since `duplicates` needs none. A vectorizer's errors show now.
         vectors = None if self.vectorizer is None else _word_vectors(model, checked, fit=True)
         meanings = _meanings(encoder, checked, analyzer)

@@ -139,9 +139,9 @@ def test_runs_of_known_numerals_fill_the_table():
     engine = Pair("C", "small").lattice
     table = engine.table()
     engine.parse("1,2,3 3,2,1 2,3,1", table)
-    count, size = len(table.entries), table.fullness
+    count, size = table.size, table.fullness
     engine.parse("2,1,3", table)
-    assert len(table.entries) == count
+    assert table.size == count
     assert table.fullness > size
 
 

@@ -44,7 +44,7 @@ def work_until_over():
 @pytest.fixture(scope="module")
 def filled():
     """The session's own cache, with IPADIC's lattice in it."""
-    code = START + "assert warm_up(tokenizer)"
+    code = START + "assert tokenizer.segmenter.engine.warm_up()"
     subprocess.run(
         [sys.executable, "-c", code], env=os.environ | {"JANLP_BACKEND": "auto"}, check=True
     )
@@ -118,7 +118,7 @@ def test_workers_start_one_builder_wait_for_none_and_it_ends_with_its_folder(
     """
     outputs = [run(code, **endless) for _ in range(3)]
     assert outputs == [("1", ""), ("0", ""), ("0", "")]
-    with (tmp_path / "cache" / "lattice" / "builder.lock").open() as lock:
+    with (tmp_path / "cache" / "lattice" / "lattice.lock").open() as lock:
         shutil.rmtree(tmp_path / "cache")
         fcntl.flock(lock, fcntl.LOCK_EX)  # returns when the builder has ended
     assert started.read_text() == "x"
@@ -127,19 +127,20 @@ def test_workers_start_one_builder_wait_for_none_and_it_ends_with_its_folder(
 def test_a_lock_dies_with_its_process_and_its_file_stops_nobody(run, tmp_path):
     code = """
         from janlp.engines.lattice.cache import right_to_build
-        with right_to_build() as first, right_to_build() as second:
+        with right_to_build("lattice") as first, right_to_build("lattice") as second:
             print(first is not None, second is not None, flush=True)
             os._exit(0)
     """
     assert run(code) == run(code) == ("True False", "")
-    assert (tmp_path / "cache" / "lattice" / "builder.lock").exists()
+    assert (tmp_path / "cache" / "lattice" / "lattice.lock").exists()
 
 
 def test_a_builder_that_comes_second_is_started_again_later(run, fake_numba):
     code = """
         from janlp.engines.lattice import cache, takeover as module
-        with cache.right_to_build():
-            second = takeover._builders[os.getpid()] = module._start_builder(takeover._job, True)
+        with cache.right_to_build("lattice"):
+            second = module._start_builder(["lattice", *takeover._job], True)
+            takeover._builders[os.getpid()] = second
             second.wait()
             print(takeover._look(urgent=True), takeover._builders)
         warm_up(tokenizer)

@@ -62,7 +62,7 @@ def _identify(
     shown: Any, codes: Any, words: Any, ends: Any, seen: Any, ids: Any, places: Any
 ) -> int:
     """Fill in the ids that `seen` has, and list the places of the rest. Return as `search` does."""
-    by_word, by_spelling = seen
+    by_word, by_spelling, stored = seen
     # By characters and not by words, whose uneven lengths the processor would mispredict.
     at = 0
     for position in range(len(codes)):
@@ -73,7 +73,9 @@ def _identify(
     left = has_series = 0
     for at in range(len(words)):
         word = np.int64(words[at])
-        number = by_word[word] if word < len(by_word) else 0
+        number = stored[word] if word < len(stored) else 0
+        if number == 0 and word < len(by_word):
+            number = by_word[word]
         if number == 0:
             number = _by_spelling(codes[ends[at - 1] if at else 0 : ends[at]], word, by_spelling)
         if number == 0:

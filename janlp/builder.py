@@ -1,11 +1,12 @@
-"""The program that fills the cache with one dictionary's lattice, and ends. `takeover` starts it.
+"""The program that fills the cache for one dictionary, and ends. `lattice.takeover` starts it.
 
-    python -m janlp.engines.lattice.builder URGENT ENGINE NAME FILE [USER_DICTIONARY ...]
+    python -m janlp.builder URGENT lattice|columns ENGINE NAME FILE [USER_DICTIONARY ...]
 
 Unless URGENT is 1, it gives way to other programs.
-It ends at once if another is at work in the cache folder. If it fails, it prints why.
+It ends at once if another is at the same work in the cache folder. If it fails, it prints why.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -16,20 +17,29 @@ from pathlib import Path
 from janlp.engines.lattice import cache
 
 
-def main(urgent: str, *job: str) -> None:
-    with cache.right_to_build() as right:
+def main(urgent: str, what: str, *job: str) -> None:
+    with cache.right_to_build(what) as right:
         if right is None:
             sys.exit(cache.ANOTHER_BUILDS)
         if sys.platform != "win32":
             os.nice(0 if int(urgent) else 10)
             threading.Thread(target=_end_with_the_folder, args=[os.dup(right)], daemon=True).start()
-        _build(*job)
+        with suppress(OSError):  # Where memory runs out, Linux is to end this and no application.
+            Path("/proc/self/oom_score_adj").write_text("1000")
+        _build_lattice(*job) if what == "lattice" else _build_columns(*job[:3])
 
 
-def _build(engine: str, name: str, file: str, *user_dictionaries: str) -> None:
-    with suppress(OSError):  # Where memory runs out, Linux is to end this and not the application.
-        Path("/proc/self/oom_score_adj").write_text("1000")
+def _build_columns(engine: str, name: str, file: str) -> None:
+    from janlp.columns import store_columns
+    from janlp.tokenizer import Tokenizer
 
+    gc.disable()  # It makes a million entries, and no garbage.
+    os.environ["JANLP_BACKEND"] = "lattice"
+    path = Path(file).parent if engine == "mecab" else file
+    store_columns(Tokenizer(engine, dictionary=name or path))
+
+
+def _build_lattice(engine: str, name: str, file: str, *user_dictionaries: str) -> None:
     from janlp.engines.dictionaries import Dictionary
     from janlp.engines.mecab.engine import MecabEngine
     from janlp.engines.sudachi.engine import SudachiEngine
