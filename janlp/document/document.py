@@ -10,7 +10,7 @@
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -63,7 +63,6 @@ class Document:
         self.texts = texts
         self.engine = segmenter.engine
         self._segmenter, self._cleaning, self._memo_key = segmenter, cleaning, memo_key
-        self._joined: dict[Joining, tuple[Ids, Sequence[Negation]]] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -72,17 +71,15 @@ class Document:
         """Return the engine's words, or what `joining` makes of them. No text is cut again."""
         if joining is None:
             return Words(self, self._ids, ())
-        if joining not in self._joined:
-            self._joined[joining] = joining.on(self.table).apply(self._ids)
-        return Words(self, *self._joined[joining])
+        return Words(self, *joining.on(self.table).apply(self._ids))
 
     @layer
     def sentences(self) -> Positions:
         """A row for each sentence: its text's position, its start and its end."""
-        spans = self._sentence_spans
-        flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64)
-        rows = np.arange(len(spans)).repeat(np.fromiter(map(len, spans), np.int64))
-        return np.column_stack([rows, *self._uncleaned(rows, flat[::2], flat[1::2])])
+        if not self._cleanings:
+            return self._cleaned_sentences
+        rows, starts, ends = self._cleaned_sentences.T.copy()
+        return np.column_stack([rows, *self._uncleaned(rows, starts, ends)])
 
     @layer
     def table(self) -> EntryTable:
@@ -134,18 +131,19 @@ class Document:
         return cleaned
 
     @layer
-    def _sentence_spans(self) -> list[list[tuple[int, int]]]:
-        return list(map(sentence_spans, self._cleaned))
+    def _cleaned_sentences(self) -> Positions:
+        spans = list(map(sentence_spans, self._cleaned))
+        flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64)
+        rows = np.arange(len(spans)).repeat(np.fromiter(map(len, spans), np.int64))
+        return np.column_stack([rows, flat[::2], flat[1::2]])
 
     @layer
     def _ids(self) -> Ids:
         return self._remembered(lambda document: document.segmentation.ids, "words")
 
     def _openings(self) -> Positions:
-        shifts = accumulate([len(text) + 1 for text in self._cleaned], initial=0)
-        pairs = zip(self._sentence_spans, shifts, strict=False)
-        starts = np.array([shift + start for own, shift in pairs for start, _ in own], np.int64)
-        return self.segmentation.rewrite.text_positions(starts)
+        rows, starts, _ = self._cleaned_sentences.T
+        return self.segmentation.rewrite.text_positions(text_starts(self._cleaned)[rows] + starts)
 
     def _opens_sentence(self) -> Ids:
         """Return 1 for each word that opens a sentence, and 0 for the others of a text."""

@@ -102,7 +102,7 @@ class Choices:
 
     def data(self) -> dict[str, Any]:
         """Return all that the script needs, once every section has made its choices."""
-        self._add_families()
+        with_totals = self._add_families()
         passages, timeline = self._passages, self._findings.timeline
         # A total needs no uses of its own, since the script joins those of its parts.
         own = [n for n, record in enumerate(self._records) if "parts" not in record]
@@ -137,7 +137,7 @@ class Choices:
                 )
             ],
             "complete": passages.all_fit,
-            "kanji": old_forms("".join(self._findings.families) + "".join(self._analysis.terms)),
+            "kanji": old_forms("".join(with_totals) + "".join(self._analysis.terms)),
         }
 
     def _uses_of(self, term: int) -> np.ndarray:
@@ -149,12 +149,14 @@ class Choices:
         spelled = dict.fromkeys([bare, *spellings_of(bare, self._synonyms), *written])
         return [each for each in spelled if each != label]
 
-    def _add_families(self) -> None:
+    def _add_families(self) -> list[str]:
+        """Add the totals of the terms so far, and of nouns inside terms. Return whose they are."""
         others = None if self._passages.all_fit else SEARCHABLE_IN_A_SAMPLE
         shown = {self._analysis.terms[term]: number for term, number in self._terms.items()}
-        nouns = [word for word in self._findings.families if word not in self._term_numbers]
+        families = self._findings.families(self._terms, others)
+        nouns = [word for word in families if word not in self._term_numbers]
         for word in [*shown, *nouns[:others]]:
-            if not (family := self._findings.families.get(word)):
+            if not (family := families.get(word)):
                 continue
             named = [each for each in family.terms if each in self._terms][:_PARTS]
             rest = [self._uses_of(each) for each in family.terms if each not in named]
@@ -172,6 +174,7 @@ class Choices:
             else:
                 self._records[total]["spellings"] = self._spellings(word, family.rest[:0])
                 self.offer(total)
+        return list(families)
 
     def _offered_passages(self) -> Iterator[np.ndarray]:
         for number, scope in self._offered:

@@ -17,14 +17,13 @@ from janlp.files.formats import check_suffix
 from janlp.params import public
 from janlp.plot.groups import groups_of
 from janlp.plot.style import one_line, wording
-from janlp.report.findings import Findings
+from janlp.report.findings import Findings, fitted_clusterer
 from janlp.report.markup import tag
 from janlp.report.page import page
 from janlp.report.stored import findings_anew, workbook_bytes
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.tasks.mining.codes import apply_codes
-from janlp.tasks.mining.finding import Finder
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import read_rules
@@ -188,6 +187,8 @@ def report(
     if grouped is not None:
         grouped = grouped._replace(names=told_apart(grouped.names, hide))
     timeline = None if dates is None else Timeline(dates, ~blank_flags(analysis), freq, phrases)
+    # It needs much memory for a while, so it comes before the steps that keep theirs.
+    clusterer = fitted_clusterer(analysis, n_clusters, random_state)
     coded = (
         None if codes is None else apply_codes(documents, codes, analyzer=analyzer, n_jobs=n_jobs)
     )
@@ -202,7 +203,7 @@ def report(
         opinions = opinions.assign(target=told_apart(opinions["target"], hide))
     findings = Findings(
         analysis,
-        Finder(documents, analyzer, n_jobs),
+        documents,
         grouped,
         timeline=timeline,
         codes=coded,
@@ -210,8 +211,8 @@ def report(
         opinions=opinions,
         title=one_line(hide(title) if title else phrases["title"]),
         words=phrases,
-        n_clusters=n_clusters,
-        random_state=random_state,
+        clusterer=clusterer,
+        n_jobs=n_jobs,
     )
     return Report(findings, language)
 

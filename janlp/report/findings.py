@@ -9,12 +9,13 @@ from itertools import pairwise, starmap, zip_longest
 import numpy as np
 import pandas as pd
 
+from janlp.document.document import Documents
 from janlp.errors import ArgumentError
 from janlp.features.ranking import best
 from janlp.plot.groups import Groups
 from janlp.plot.style import one_line, term_label
 from janlp.report.group_names import in_rating_order, shortened
-from janlp.report.related import families
+from janlp.report.related import Family, families
 from janlp.report.timeline import Timeline
 from janlp.tasks.clustering.clusterer import Clusterer
 from janlp.tasks.mining.analysis import Analysis
@@ -46,7 +47,7 @@ class Findings:
     def __init__(
         self,
         analysis: Analysis,
-        finder: Finder,
+        documents: Documents,
         groups: Groups | None,
         *,
         timeline: Timeline | None,
@@ -55,8 +56,8 @@ class Findings:
         opinions: pd.DataFrame,
         title: str,
         words: dict[str, str],
-        n_clusters: int | str,
-        random_state: int | None,
+        clusterer: Clusterer | None,
+        n_jobs: int | None = None,
     ) -> None:
         self.analysis, self.title, self.words = analysis, title, words
         self.groups = groups and in_rating_order(groups)
@@ -67,12 +68,15 @@ class Findings:
         kinds = opinions["polarity"].map({"negative": "complaints", "positive": "praise"})
         kinds = kinds.astype(object).mask(opinions["request"], "requests")
         self.opinions = opinions.assign(kind=kinds).dropna(subset="kind")
-        self.families = families(analysis, finder)
+        self._documents, self._n_jobs = documents, n_jobs
         self.pairs = cooccurrence(analysis)
         self._excerpts: dict[int, Excerpts] = {}
-        self.clusterer = None
-        if n_clusters != "auto" or np.count_nonzero(np.diff(analysis.bounds)) >= FEWEST_TO_CLUSTER:
-            self.clusterer = Clusterer(n_clusters, random_state=random_state).fit(analysis)
+        self.clusterer = clusterer
+
+    def families(self, terms: Iterable[int], most_nouns: int | None) -> dict[str, Family]:
+        """As `related.families`. A page on many texts needs them for few of the terms."""
+        finder = Finder(self._documents, self.analysis.analyzer, self._n_jobs)
+        return families(self.analysis, finder, terms, most_nouns)
 
     @property
     def figures(self) -> dict[str, int]:
@@ -196,6 +200,15 @@ class Findings:
         if self.timeline and self.timeline.periods.names:
             facets["periods"] = self.timeline.periods
         return facets
+
+
+def fitted_clusterer(
+    analysis: Analysis, n_clusters: int | str, random_state: int | None
+) -> Clusterer | None:
+    """Return None if too few texts have a term, unless a number of clusters was asked for."""
+    if n_clusters == "auto" and np.count_nonzero(np.diff(analysis.bounds)) < FEWEST_TO_CLUSTER:
+        return None
+    return Clusterer(n_clusters, random_state=random_state).fit(analysis)
 
 
 def _numbered(groups: Groups, kept: Iterable[int]) -> pd.Categorical:

@@ -1,8 +1,9 @@
 """What a reader who looks up a word means: every use that `kwic` finds, and its other spellings."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise, tee
 from typing import NamedTuple
 
 import numpy as np
@@ -28,21 +29,27 @@ class Family(NamedTuple):
     rest: np.ndarray
 
 
-def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
-    """Return the family of each term that is found more often than the table counts it.
+def families(
+    analysis: Analysis, finder: Finder, numbers: Iterable[int], most_nouns: int | None
+) -> dict[str, Family]:
+    """Return the family of each of the terms `numbers` that is found more often than it is counted.
 
-    The nouns that are only ever part of a term have one too.
+    The nouns that are only ever part of a term have one too, or the first `most_nouns` of them.
 
     >>> from janlp.document.document import Documents
     >>> from janlp.tasks.mining.analysis import analyze
     >>> analysis = analyze(["京都", "東京都", "京都駅", "京都駅がない"])
     >>> documents = Documents(analysis.analyzer.documents(analysis))
-    >>> found = families(analysis, Finder(documents, analysis.analyzer))
+    >>> found = families(analysis, Finder(documents, analysis.analyzer), [0], None)
     >>> [analysis.terms[found[word].terms].tolist() for word in ("京都", "駅")]
     [['京都', '京都駅', '京都駅_NEG'], ['京都駅', '京都駅_NEG']]
     """
-    own = {term: number for number, term in enumerate(analysis.terms.tolist())}
-    terms, nouns = _likely_terms(analysis, finder), _other_nouns(analysis, finder)
+    keys = list(analysis.numbers if analysis.key is word_key else map(word_key, analysis.terms))
+    noun_uses = finder.nouns()
+    own = {analysis.terms[n]: n for n in _likely_terms(analysis, keys, noun_uses, numbers)}
+    terms, nouns = list(own), list(_other_nouns(analysis, keys, noun_uses, most_nouns))
+    if not (terms or nouns):
+        return {}
     sought = sought_terms(terms, analysis.analyzer)
     sought += [Sought(noun, [Target(noun, NOUNS, NOUNS)], []) for noun in nouns]
     found = finder.find(sought)
@@ -76,29 +83,50 @@ def families(analysis: Analysis, finder: Finder) -> dict[str, Family]:
     return result
 
 
-def _likely_terms(analysis: Analysis, finder: Finder) -> list[str]:
-    uses, keys = finder.nouns(), list(map(word_key, analysis.terms))
-    pieces = {
-        key[start:end]
-        for key in keys
-        for start, end in combinations(range(min(len(key), _LONGEST_COMPOUND) + 1), 2)
-        if end - start < len(key)
-    }
-    rows = zip(analysis.terms.tolist(), keys, analysis.term_counts.tolist(), strict=True)
+def _likely_terms(
+    analysis: Analysis, keys: list[str], uses: dict[str, int], numbers: Iterable[int]
+) -> list[int]:
+    """Return those of the terms `numbers` that may be found more often than they are counted."""
+    counts, chosen = analysis.term_counts.tolist(), sorted(numbers)
+    pieces = _pieces({keys[n] for n in chosen if n >= _ALWAYS_TOTALLED} - uses.keys(), keys)
     return [
-        term
-        for number, (term, key, count) in enumerate(rows)
-        if number < _ALWAYS_TOTALLED or (uses[key] > count if key in uses else key in pieces)
+        n
+        for n in chosen
+        if n < _ALWAYS_TOTALLED or uses.get(keys[n], 0) > counts[n] or keys[n] in pieces
     ]
 
 
-def _other_nouns(analysis: Analysis, finder: Finder) -> list[str]:
-    """Return the keys of the nouns that no term is, and that the analyzer would not drop."""
-    known = set(map(word_key, analysis.terms))
-    keys = (key for key in finder.nouns() if len(key) > 1 or kanji(key))
-    nouns = [key for key in keys if key not in known and word_key(key) == key]
-    kept = analysis.analyzer.analyze_batch(nouns, n_jobs=1)
-    return [noun for noun, terms in zip(nouns, kept, strict=True) if terms]
+def _pieces(wanted: set[str], keys: list[str]) -> set[str]:
+    """Return those of `wanted` that are part of a longer one of `keys`."""
+    sizes = defaultdict(set)
+    for piece in filter(None, wanted):
+        sizes[piece[0]].add(len(piece))
+    return wanted.intersection(
+        head[start : start + size]
+        for key in (keys if sizes else ())
+        for head in [key[:_LONGEST_COMPOUND]]
+        for start, first in enumerate(head)
+        if first in sizes
+        for size in sizes[first]
+        if size < len(key)
+    )
+
+
+def _other_nouns(
+    analysis: Analysis, keys: list[str], uses: dict[str, int], most: int | None
+) -> Iterator[str]:
+    """Yield the keys of the nouns that no term is, and that the analyzer would not drop."""
+    if most == 0:
+        return
+    known, count = set(keys), 0
+    others = (key for key in uses if key not in known and (len(key) > 1 or kanji(key)))
+    nouns, copies = tee(key for key in others if word_key(key) == key)
+    for noun, terms in zip(nouns, analysis.analyzer.analyze_batch(copies, n_jobs=1), strict=True):
+        if terms:
+            yield noun
+            count += len(noun) > 1  # One kanji may prove to be only ever an affix.
+            if count == most:
+                return
 
 
 def _holders(analysis: Analysis, uses: np.ndarray, owners: np.ndarray) -> np.ndarray:

@@ -8,10 +8,9 @@ from janlp.document.document import Documents
 from janlp.errors import LimitError
 from janlp.plot.groups import Groups
 from janlp.plot.style import wording
-from janlp.report.findings import Findings
+from janlp.report.findings import Findings, fitted_clusterer
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import analyze
-from janlp.tasks.mining.finding import Finder
 
 
 def workbook_bytes(findings: Findings) -> bytes | None:
@@ -36,9 +35,11 @@ def findings_anew(pickled: Any, language: str) -> Findings:
         timeline = Timeline(dated["days"], old["filled"], dated["_freq"], words)
     analyzer = analysis["analyzer"]
     documents = Documents(analyzer.documents(analysis["texts"]))
+    anew = analyze(documents, analyzer)
+    asked = (clusterer.n_clusters, clusterer.random_state) if clusterer else ("auto", 0)
     return Findings(
-        analyze(documents, analyzer),
-        Finder(documents, analyzer),
+        anew,
+        documents,
         old["groups"] and Groups(*old["groups"]),
         timeline=timeline,
         codes=old["codes"],
@@ -46,6 +47,5 @@ def findings_anew(pickled: Any, language: str) -> Findings:
         opinions=old["opinions"],
         title=old["title"],
         words=words,
-        n_clusters=clusterer.n_clusters if clusterer else "auto",
-        random_state=clusterer.random_state if clusterer else 0,
+        clusterer=fitted_clusterer(anew, *asked),
     )

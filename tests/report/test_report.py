@@ -9,8 +9,10 @@ import pandas as pd
 import pytest
 
 import janlp
+from janlp.engines import batching
 from janlp.errors import ArgumentError
 from janlp.plot.style import wording
+from janlp.report import choices, quotes, related
 
 
 def data(page):
@@ -43,6 +45,20 @@ def test_the_figures_are_those_of_the_texts():
     assert "A 1 B 1 Texts with no group" in overview
     assert "猫 2 走る 2 犬 2 鳥 1 飛ぶ 1" in words(section(page, "terms"))
     assert "A 1 (50% of texts) 猫 100% 0% 走る 100% 0%" in words(section(page, "groups"))
+
+
+def test_a_page_of_a_sample_has_kwics_totals_for_its_terms_and_first_nouns(monkeypatch):
+    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 40)
+    monkeypatch.setattr(quotes, "PAGE_BYTES", 300)
+    monkeypatch.setattr(choices, "SEARCHABLE_IN_A_SAMPLE", 2)
+    monkeypatch.setattr(related, "_ALWAYS_TOTALLED", 1)
+    texts = ["本製品だ", "駅だ", "京都駅の酒", "地酒がない", "温泉旅館", "製品と駅"] * 5
+    found = data(janlp.report(texts))["choices"]
+    totals = {own["label"]: found[own["total"]]["counts"][1] for own in found if "total" in own}
+    assert totals == {term: len(janlp.kwic(texts, term)) for term in ("駅", "酒", "製品")}
+    nouns = [own for own in found if "ofTerms" in own and "spellings" in own]
+    assert [own["label"] for own in nouns] == ["京都", "地酒"]
+    assert [own["counts"][1] for own in nouns] == [len(janlp.kwic(texts, "京都")), 5]
 
 
 def test_every_term_has_all_its_uses_in_the_texts_that_it_names(page, reviews):

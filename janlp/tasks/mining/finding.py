@@ -7,7 +7,7 @@
 [[1, 0, 6]]
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
@@ -17,14 +17,13 @@ import numpy as np
 from janlp.document.document import Document, Documents, Words
 from janlp.document.english import english_reducer
 from janlp.document.grammar import grammar
-from janlp.document.keys import NOMINAL, Keys, keys_of
+from janlp.document.keys import NOMINAL, Keys, edges_of, keys_of
 from janlp.engines import tags
 from janlp.engines.table import END_OF_TEXT, LINE_BREAK
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.tasks.mining.negated import negations_in
 from janlp.tasks.mining.sought import ANY_KIND, Sought, Target, word_analyzer
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.blocks import TermBlock
 from janlp.terms.corpus import TermNumbers
 
 Runs = np.ndarray
@@ -32,7 +31,7 @@ Runs = np.ndarray
 
 _INFLECTS = np.isin(range(256), list(map(ord, tags.VERB + tags.ADJECTIVE + tags.INFLECTING_SUFFIX)))
 _LONGEST_ENDING = 6
-_LARGEST_BATCH = 16
+_LARGEST_BATCH = 8
 _NO_RUNS = np.zeros((2, 0), np.int64)
 
 _Steps = dict[int, tuple[int, ...]]
@@ -61,6 +60,7 @@ class _Index:
     ) -> None:
         """`runs` has their starts, their ends, and where the next words start."""
         self._bounds, self._runs, self._kinds = bounds, runs, 1 << kinds
+        self._of_kinds: dict[tuple[str, int], np.ndarray] = {}
 
     def chains(self, target: Target, steps: _Steps, *, is_spaced: bool) -> list[np.ndarray]:
         """Return the runs that meet `target`. Unless it `is_spaced`, "no te" is no note."""
@@ -83,7 +83,10 @@ class _Index:
         own = slice(*self._bounds[key])
         if kinds == ANY_KIND:
             return self._runs[:, own]
-        return self._runs.take((self._kinds[own] & kinds).nonzero()[0] + own.start, 1)
+        if (runs := self._of_kinds.get((key, kinds))) is None:  # Many words have a の in them.
+            runs = self._runs[:, own].compress(self._kinds[own] & kinds, 1)
+            self._of_kinds[key, kinds] = runs
+        return runs
 
 
 class Finder:
@@ -91,32 +94,31 @@ class Finder:
 
     def __init__(self, documents: Documents, analyzer: Analyzer, n_jobs: int | None = None) -> None:
         self.documents, self._analyzer = documents, analyzer
-        by_word, numbers = word_analyzer(analyzer), TermNumbers()
+        by_word = word_analyzer(analyzer)
         english = english_reducer(analyzer.english) if analyzer.english else None
 
-        def read(document: Document) -> tuple[Words, Keys]:
-            return (words := by_word.words(document)), keys_of(words, english)
+        def read(document: Document) -> tuple[Words, Keys, np.ndarray]:
+            names, ids, kinds, *spans = keys_of(words := by_word.words(document), english)
+            # In few bytes, since there are more keys than words.
+            keys = Keys(names, ids.copy(), kinds.astype(np.int8), *np.array(spans, np.int32))
+            edges = edges_of(words)
+            return words, keys, np.append(edges[:-1][words.ids == END_OF_TEXT], edges[-1]) + 1
 
-        self.words: list[Words] = []
-        self._keys: list[Keys] = []
         with analyzer.room_for_a_corpus():
-            for words, keys in by_word.map_documents(read, documents, n_jobs=n_jobs):
-                self.words.append(words)
-                # Blocks may have different tables, each with its own numbers.
-                ids = numbers(TermBlock(keys.names, keys.ids, _NO_RUNS))
-                self._keys.append(keys._replace(ids=ids))
-        self._numbers = numbers.vocabulary
+            blocks = list(by_word.map_documents(read, documents, n_jobs=n_jobs))
+        self.words = [words for words, _, _ in blocks]
+        self._keys = [keys for _, keys, _ in blocks]
+        self._numbers = _number_alike(self._keys)
         self._longest = max(map(len, self._numbers), default=0)
-        edges = [np.append(0, words.table.ends(words.ids)) for words in self.words]
-        self.shifts = np.cumsum([0, *(each[-1] + 1 for each in edges)])
+        self.shifts = np.cumsum([0, *(stops[-1] for _, _, stops in blocks)])
         """Where each document starts. One character parts them, as it parts their texts."""
-        shifted = zip(edges, self.shifts, strict=False)
-        self._starts = np.concatenate([own + shift for own, shift in shifted])
-        self._ids = self._of_words(lambda words: words.ids, END_OF_TEXT)
-        self._is_shown = self._of_words(lambda words: words.is_visible, False)
-        self._is_shown |= self._ids == END_OF_TEXT
-        self.word_starts = self._starts[self._is_shown]
+        text_stops = self._counted_through(stops for _, _, stops in blocks)
+        self._text_starts = np.append(0, text_stops[:-1])
+
+    @cached_property
+    def word_starts(self) -> np.ndarray:
         """Of all but white space. What parts two texts counts as a word."""
+        return self._counted_through(edges_of(words)[_is_shown(words)] for words in self.words)
 
     def find(self, terms: Sequence[Sought]) -> list[Runs]:
         """Return the runs of each term, in order. Of those that share an end, the longest."""
@@ -145,20 +147,28 @@ class Finder:
         return found
 
     def nouns(self) -> dict[str, int]:
-        """Return each key that a noun or a part of one has, with the number of its uses."""
-        ids = np.concatenate([keys.ids[keys.kinds == NOMINAL] for keys in self._keys])
-        counts = zip(self._numbers, np.bincount(ids).tolist(), strict=False)
-        return {key: count for key, count in counts if count}
+        """Return each key that a noun or a part of one has, with its count, by first use."""
+        names, counts = list(self._numbers), np.zeros(len(self._numbers), np.int64)
+        is_new = np.ones(len(names), bool)
+        order: list[int] = []
+        for keys in self._keys:
+            counts += np.bincount(keys.ids[keys.kinds == NOMINAL], minlength=len(names))
+            new = keys.ids[is_new.take(keys.ids)]
+            order += dict.fromkeys(new.tolist())
+            is_new[new] = False
+        return {
+            names[n]: uses for n, uses in zip(order, counts[order].tolist(), strict=True) if uses
+        }
 
     def starts_of(self, part: str) -> np.ndarray:
         """Return where each "text", "sentence" or "paragraph", which is a line, starts."""
         if part == "sentence":
-            blocks = zip(self.documents.blocks, self.shifts, strict=False)
-            own = [document.sentence_openings + shift for document, shift in blocks]
-            return np.union1d(self._text_starts, np.concatenate(own))
+            openings = (document.sentence_openings for document in self.documents.blocks)
+            return np.union1d(self._text_starts, self._counted_through(openings))
         if part == "text":
             return self._text_starts
-        return np.union1d(self._text_starts, self._starts[self._ids == LINE_BREAK])
+        breaks = (edges_of(words)[:-1][words.ids == LINE_BREAK] for words in self.words)
+        return np.union1d(self._text_starts, self._counted_through(breaks))
 
     def rows(self, starts: np.ndarray) -> np.ndarray:
         """Return the position of the text that holds each place."""
@@ -166,17 +176,15 @@ class Finder:
 
     def places(self, runs: Runs) -> np.ndarray:
         """Return each run's row, and its start and end in that text, with its inflection."""
-        order = runs[0].argsort(kind="stable")
-        runs = np.stack([runs[0], self._with_endings(runs[1])]).take(order, 1)
-        places = np.empty((3, len(order)), np.int64)
-        places[0] = self.rows(runs[0])
-        bounds = pairwise(runs[0].searchsorted(self.shifts).tolist())
-        for document, shift, (a, b) in zip(
-            self.documents.blocks, self.shifts, bounds, strict=False
-        ):
+        order, places = runs[0].argsort(kind="stable"), np.empty((3, runs.shape[1]), np.int64)
+        bounds = pairwise(runs[0].take(order).searchsorted(self.shifts).tolist())
+        for words, shift, (a, b) in zip(self.words, self.shifts, bounds, strict=False):
             if a < b:
-                places[1:, a:b] = document.written(*(runs[:, a:b] - shift))
-        return places.take(order.argsort(), 1)
+                starts, ends = runs.take(own := order[a:b], 1)
+                places[0, own] = self.rows(starts)
+                ends = _with_endings(words, ends - shift)
+                places[1:, own] = words.document.written(starts - shift, ends)
+        return places
 
     def _steps(self, keys: str) -> _Steps:
         steps: _Steps = {len(keys): ()}
@@ -187,38 +195,30 @@ class Finder:
         return steps
 
     def _index(self, wanted: set[str]) -> _Index:
-        numbers = np.array([self._numbers[key] for key in wanted], np.int64)
-        is_wanted = np.zeros(len(self._numbers), bool)
-        is_wanted[numbers] = True
-        columns = []
-        for keys, shift in zip(self._keys, self.shifts, strict=False):
+        ranks = np.zeros(len(self._numbers), np.min_scalar_type(len(wanted)))
+        ranks[[self._numbers[key] for key in wanted]] = np.arange(1, len(wanted) + 1)
+        is_wanted, sizes = ranks > 0, np.zeros(len(wanted) + 1, np.int64)
+        blocks = []
+        for words, keys in zip(self.words, self._keys, strict=True):
             chosen = is_wanted.take(keys.ids).nonzero()[0]
             ids, kinds, starts, ends = (column.take(chosen) for column in keys[1:])
-            ends = ends + shift
-            columns.append([ids, kinds, starts + shift, ends, self._past_spaces(ends)])
-        ids, kinds, *runs = map(np.concatenate, zip(*columns, strict=True))
-        longest_first = 255 - np.minimum(runs[1] - runs[0], 255)
-        order = ((ids * self.shifts[-1] + runs[0]) << 10 | longest_first << 2 | kinds).argsort()
-        # 祭り has its key once more in its part 祭, and `_adjoining` needs the ends in order too.
-        is_repeated = np.diff((ids << 2 | kinds).take(order), prepend=-1) == 0
-        order = order[~is_repeated | (np.diff(runs[1].take(order), prepend=0) > 0)]
-        bounds = ids.take(order).searchsorted([numbers, numbers + 1]).tolist()
-        return _Index(
-            dict(zip(wanted, zip(*bounds, strict=True), strict=True)),
-            np.stack(runs).take(order, 1),
-            kinds.take(order),
-        )
-
-    def _past_spaces(self, places: np.ndarray) -> np.ndarray:
-        """Move each place at which white space starts on to the next word."""
-        blanks, onward = self._spaces
-        at = blanks.searchsorted(places)
-        return np.where(blanks.take(at) == places, onward.take(at), places)
-
-    @cached_property
-    def _spaces(self) -> tuple[np.ndarray, np.ndarray]:
-        blanks = np.append(self._starts[~self._is_shown], self.word_starts[-1])
-        return blanks, self.word_starts.take(self.word_starts.searchsorted(blanks))
+            ids = ranks.take(ids)
+            order = _by_key(ids.astype(np.int64), kinds, starts, ends)
+            ids, kinds, starts, ends = (column.take(order) for column in (ids, kinds, starts, ends))
+            sizes += np.bincount(ids, minlength=len(sizes))
+            blocks.append(
+                (ids, kinds, np.array([starts, ends, _past_spaces(words, ends)], np.int32))
+            )
+        stops = sizes.cumsum()
+        runs = np.empty((3, stops[-1]), np.int32 if self.shifts[-1] < 2**31 else np.int64)
+        all_kinds, free = np.empty(stops[-1], np.int8), stops - sizes
+        # Each block's stretches of a key go after those of the blocks before it.
+        for (ids, kinds, own), shift in zip(blocks, self.shifts, strict=False):
+            counts = np.bincount(ids, minlength=len(sizes))
+            slots = (free - counts.cumsum() + counts).take(ids) + np.arange(len(ids))
+            runs[:, slots], all_kinds[slots] = own.astype(np.int64) + shift, kinds
+            free += counts
+        return _Index(dict(zip(wanted, pairwise(stops.tolist()), strict=True)), runs, all_kinds)
 
     def _without_affixes(self, runs: Runs) -> Runs:
         """The 本 of 本製品 and of 3本 is no book."""
@@ -227,30 +227,69 @@ class Finder:
 
     @cached_property
     def _affixes(self) -> np.ndarray:
-        letters = self._of_words(lambda words: np.frombuffer(words.classes("keys"), np.uint8), 0)
-        matches = grammar("keys").namesake_affix.finditer(letters.tobytes())
-        return np.append(self._starts[[match.start() for match in matches]], self.shifts[-1])
+        find = grammar("keys").namesake_affix.finditer
+        starts = (
+            edges_of(words)[[match.start() for match in find(words.classes("keys"))]]
+            for words in self.words
+        )
+        return np.append(self._counted_through(starts), self.shifts[-1])
 
-    def _of_words(self, layer: Callable[[Words], np.ndarray], between: int) -> np.ndarray:
-        """Return a value for every word, and `between` after each document."""
-        values = map(layer, self.words)
-        return np.concatenate([np.append(own, own.dtype.type(between)) for own in values])
+    def _counted_through(self, places: Iterable[np.ndarray]) -> np.ndarray:
+        """Join places in each document."""
+        shifted = zip(places, self.shifts, strict=False)
+        return np.concatenate([own + shift for own, shift in shifted])
 
-    @cached_property
-    def _text_starts(self) -> np.ndarray:
-        return np.append(0, self._starts[self._ids == END_OF_TEXT][:-1] + 1)
 
-    def _with_endings(self, ends: np.ndarray) -> np.ndarray:
-        """Move on from a verb or adjective to the end of its inflection: 食べ to 食べました."""
-        inflects = self._of_words(lambda words: _INFLECTS.take(words.kinds), False)
-        is_ending = self._of_words(lambda words: words.are("keys", "ENDING"), False)
-        following = self._starts.searchsorted(ends)
-        growing = (self._starts.take(following) == ends) & inflects.take(following - 1)
-        for _ in range(_LONGEST_ENDING):
-            growing &= is_ending.take(following)
-            following = following + growing
-            ends = np.where(growing, self._starts.take(following), ends)
-        return ends
+def _number_alike(blocks: list[Keys]) -> dict[str, int]:
+    """Renumber the keys in use, in place. Blocks may have different tables, each with its own."""
+    numbers = TermNumbers()
+    for names in {id(keys.names): keys.names for keys in blocks}.values():
+        sharing = [keys.ids for keys in blocks if keys.names is names]
+        is_used, renumbered = np.zeros(len(names), bool), np.empty(len(names), np.int32)
+        for ids in sharing:
+            is_used[ids] = True
+        used = is_used.nonzero()[0]
+        renumbered[used] = numbers.of(map(names.__getitem__, used.tolist()))
+        for ids in sharing:
+            ids[:] = renumbered.take(ids)
+    return numbers.vocabulary
+
+
+def _by_key(ids: np.ndarray, kinds: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Return the order of a document's stretches by their key and then their start."""
+    longest_first = 255 - np.minimum(ends - starts, 255)
+    order = ((ids * ends.max(initial=0) + starts) << 10 | longest_first << 2 | kinds).argsort()
+    # 祭り has its key once more in its part 祭, and `_adjoining` needs the ends in order too.
+    words, ends = (ids << 2 | kinds).take(order), ends.take(order)
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = (words[1:] != words[:-1]) | (ends[1:] > ends[:-1])
+    return order[is_new]
+
+
+def _is_shown(words: Words) -> np.ndarray:
+    """Flag the `edges_of` words at which no white space starts."""
+    return np.append(words.is_visible | (words.ids == END_OF_TEXT), True)
+
+
+def _past_spaces(words: Words, places: np.ndarray) -> np.ndarray:
+    """Move each place at which white space starts on to the next word."""
+    edges, is_shown = edges_of(words), _is_shown(words)
+    blanks, shown = edges[~is_shown], edges[is_shown]
+    steps = np.zeros(edges[-1] + 1, np.int32)
+    steps[blanks] = shown.take(shown.searchsorted(blanks)) - blanks
+    return places + steps.take(places)
+
+
+def _with_endings(words: Words, ends: np.ndarray) -> np.ndarray:
+    """Move on from a verb or adjective to the end of its inflection: 食べ to 食べました."""
+    edges, is_ending = edges_of(words), np.append(words.are("keys", "ENDING"), False)
+    following = edges.searchsorted(ends)
+    growing = (edges.take(following) == ends) & _INFLECTS.take(words.kinds.take(following - 1))
+    for _ in range(_LONGEST_ENDING):
+        growing &= is_ending.take(following)
+        following = following + growing
+        ends = np.where(growing, edges.take(following), ends)
+    return ends
 
 
 def _adjoining(left: np.ndarray, right: np.ndarray, seam: int) -> np.ndarray:
@@ -278,7 +317,7 @@ def _longest(found: list[np.ndarray]) -> Runs:
     """Return the runs in order, without those that lie inside another."""
     if not found:
         return _NO_RUNS
-    runs = found[0][:2] if len(found) == 1 else np.concatenate(found, axis=1)[:2]
+    runs = np.concatenate([each[:2] for each in found], axis=1, dtype=np.int64)
     if runs.shape[1] <= 1:
         return runs
     runs = runs.take(np.lexsort((-runs[1], runs[0])), 1)

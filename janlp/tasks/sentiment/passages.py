@@ -47,6 +47,8 @@ class Passage(NamedTuple):
 
     def as_written(self, start: int, end: int) -> Span:
         """Return where a span of `text` is in the text as written."""
+        if not self.shifts:
+            return start, end
         return Rewrite(self.text, self.shifts).listed_source_spans([(start, end)])[0]
 
 
@@ -76,18 +78,19 @@ class PassageMaker:
         for row, (first, stop) in enumerate(pairwise(block.bounds.tolist())):
             # The rules also read letters, which must not depend on their width or composition.
             text, shifts = normalizer.rewrite(texts[row]) if normalizer else Rewrite(texts[row])
-            onward = Rewrite(text, [(c, d, a, b) for a, b, c, d in shifts])
-            own = slice(first, stop)
+            own, negated = slice(first, stop), negations.get(row, [])
             if shifts:
+                onward = Rewrite(text, [(c, d, a, b) for a, b, c, d in shifts])
                 moved = onward.source_spans(*(p[own] for p in block.places[:2]))
                 starts[own], ends[own] = (places.tolist() for places in moved)
+                negated = onward.listed_source_spans(negated)
             for misread in _GOOD.finditer(text):
                 span = misread.span(misread.lastindex or 0)
                 at = bisect_left(starts, span[0], first, stop)
                 if at < stop and (starts[at], ends[at]) == span:
                     words[at] = good
             joined = self._joined(text, words[own], starts[own], ends[own], opens[own])
-            yield Passage(text, *joined, onward.listed_source_spans(negations.get(row, [])), shifts)
+            yield Passage(text, *joined, negated, shifts)
 
     def _negations(self, document: Document) -> dict[int, list[Span]]:
         words = self._negating.words(document)
