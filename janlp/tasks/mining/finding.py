@@ -31,7 +31,7 @@ Runs = np.ndarray
 
 _INFLECTS = np.isin(range(256), list(map(ord, tags.VERB + tags.ADJECTIVE + tags.INFLECTING_SUFFIX)))
 _LONGEST_ENDING = 6
-_LARGEST_BATCH = 8
+_LARGEST_BATCH = 16
 _NO_RUNS = np.zeros((2, 0), np.int64)
 
 _Steps = dict[int, tuple[int, ...]]
