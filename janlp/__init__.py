@@ -53,6 +53,13 @@ if TYPE_CHECKING:
     from janlp.tasks.mining.topics import TopicModel as TopicModel
     from janlp.tasks.mining.trends import trend_changes as trend_changes
     from janlp.tasks.mining.trends import trends as trends
+    from janlp.tasks.parsing.documents import Document as Document
+    from janlp.tasks.parsing.documents import Entity as Entity
+    from janlp.tasks.parsing.documents import Phrase as Phrase
+    from janlp.tasks.parsing.documents import parse as parse
+    from janlp.tasks.parsing.documents import parse_batch as parse_batch
+    from janlp.tasks.parsing.tables import entities as entities
+    from janlp.tasks.parsing.tables import word_pairs as word_pairs
     from janlp.tasks.search.index import SearchIndex as SearchIndex
     from janlp.tasks.sentiment.tables import opinions as opinions
     from janlp.tasks.sentiment.tables import sentiment as sentiment
@@ -110,6 +117,8 @@ _EXPORTS = {
     "readings": ["furigana", "reading", "romaji"],
     "tasks.search.index": ["SearchIndex"],
     "features.chunks": ["Chunk", "chunk"],
+    "tasks.parsing.documents": ["Document", "Entity", "Phrase", "parse", "parse_batch"],
+    "tasks.parsing.tables": ["entities", "word_pairs"],
     "tasks.sentiment.tables": ["sentiment", "opinions"],
 }
 # What those return or raise. Nobody needs to import these, but a pickle holds their names.

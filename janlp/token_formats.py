@@ -204,13 +204,13 @@ def _table(tokens: list[Token]) -> str:
 
 
 def _aligned(cells: Iterable[str]) -> list[str]:
-    shown = [cell if cell.isprintable() else _escaped(cell) for cell in cells]
+    shown = [cell if cell.isprintable() else escaped(cell) for cell in cells]
     widths = list(map(display_width, shown))
     widest = min(max(widths), _WIDEST_COLUMN)
     return [cell + " " * (widest - width) for cell, width in zip(shown, widths, strict=True)]
 
 
-def _escaped(cell: str) -> str:
+def escaped(cell: str) -> str:
     """Keep control characters from acting on a terminal."""
     return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], cell)
 

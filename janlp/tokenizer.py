@@ -79,7 +79,7 @@ class Tokenizer(Configurable[TokenMaker]):
         user_words = self._load("user_words", _load_user_words)
         dictionary = self._load("dictionary", anchored)
         engine = open_engine(self.engine, self.mode, dictionary, user_words, normalizer)
-        return TokenMaker(Segmenter(engine, normalizer))
+        return TokenMaker(Segmenter(engine, normalizer, user_words.words if user_words else ()))
 
     def _portable_params(self) -> dict[str, Any]:
         params = self.get_params(deep=False)
@@ -143,7 +143,7 @@ class Tokenizer(Configurable[TokenMaker]):
 
     @property
     def segmenter(self) -> Segmenter:
-        """What a `Document` is cut with."""
+        """What a `DocumentBlock` is cut with."""
         return self.built.segmenter
 
     @property

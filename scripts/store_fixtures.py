@@ -253,6 +253,9 @@ if hasattr(janlp, "SearchIndex"):  # All that 0.1.0 lacked.
         "opinions": lambda: janlp.opinions(TEXTS),
     }
 
+if hasattr(janlp, "parse"):
+    PICKLES |= {"Document": lambda: janlp.parse("東京の宿は狭い。朝食は美味しい。")}
+
 
 def load(path: Path) -> Any:
     """Open one of `FILES` or `SKOPS`."""
@@ -312,6 +315,7 @@ _USES: dict[str, Callable[[Any], Any]] = {
             if name in dir(token)
         },
     ],
+    "Document": lambda own: [own.text, own.sentences, own.tokens, own.phrases, own.entities],
     "Vocabulary": lambda words: [words.encode_batch([*PROBES, "見れる"]), words.counts],
     "SubwordTokenizer": lambda model: [each.ids for each in model.encode_batch(PROBES)],
     "WordVectors": lambda model: [model[word] for word in ("感じた", "見れた", "見た", "信じて")],

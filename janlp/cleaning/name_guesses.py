@@ -11,7 +11,7 @@ from re import Pattern
 
 import numpy as np
 
-from janlp.document.document import Document
+from janlp.document.document import DocumentBlock
 from janlp.document.grammar import OTHER, grammar
 from janlp.text.finders import Span
 from janlp.text.inputs import as_text
@@ -28,7 +28,7 @@ class _CutText:
     """A text, with the class, the start and the end of each of its words."""
 
     def __init__(self, text: str) -> None:
-        document = Document([as_text(text)], _tokenizer().segmenter)
+        document = DocumentBlock([as_text(text)], _tokenizer().segmenter)
         table, ids, rewrite = document.segmentation
         self.text, self.classes = text, bytearray(document.words().classes("names"))
         self.ends = table.ends(ids).tolist()

@@ -40,6 +40,11 @@ class Masking:
     def __bool__(self) -> bool:
         return bool(self._masks)
 
+    @property
+    def placeholders(self) -> list[str]:
+        """The words that stand in the texts for what is masked."""
+        return list(filter(None, self._masks.hidden.values()))
+
     def ask(self, kinds: list[str]) -> None:
         """Hide the `kinds` of --mask."""
         self.asked = kinds

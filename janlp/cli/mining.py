@@ -23,7 +23,7 @@ _COUNTS = click.option(
 )
 
 
-def writes_frame(function: Function) -> Function:
+def writes_frame(function: Function, analysis: Decorator = analyzer_options) -> Function:
     """Add the usual options, and write the frame that `function` returns."""
 
     @wraps(function)
@@ -37,7 +37,7 @@ def writes_frame(function: Function) -> Function:
         output.table(rounded(found))
 
     decorated: Function = written
-    for decorate in analyzer_options, jobs_option, output_options, input_options:
+    for decorate in analysis, jobs_option, output_options, input_options:
         decorated = decorate(decorated)
     return decorated
 
@@ -167,6 +167,15 @@ def cooccurrence(
     """Find the pairs of terms that are used together."""
     options |= {"max_terms": max_terms or None, "analyzer": settings.reader_analyzer()}
     return janlp.cooccurrence(source.texts(), **options)
+
+
+@command
+@writes_frame
+@top_option("pairs", 0)
+@_min_count("pairs that fewer texts have")
+def word_pairs(source: Input, settings: Settings, **options: Any) -> "pd.DataFrame":
+    """Count what is said of each word: 部屋, が, 狭い."""
+    return janlp.word_pairs(source.texts(), analyzer=settings.reader_analyzer(), **options)
 
 
 @command

@@ -87,11 +87,14 @@ def index(
 
 
 def _refuse_other_settings(made: "SearchIndex", settings: Settings) -> None:
-    from janlp.terms.config import analyzer_to_config
+    from janlp.terms.config import analyzer_to_config, are_alike
 
+    if not settings:
+        return
     stored = made.analyzer
-    if settings and analyzer_to_config(settings.analyzer(lambda: stored)) != analyzer_to_config(
-        stored
+    own, given = map(analyzer_to_config, [stored, settings.analyzer(lambda: stored)])
+    if own["dictionary"] != given["dictionary"] or not are_alike(
+        own["parameters"], given["parameters"]
     ):
         raise click.ClickException(
             "--add reads texts as the index was told to; leave out the options of analysis and "

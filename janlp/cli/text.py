@@ -31,7 +31,7 @@ from janlp.files.formats import suffix
 Work = Callable[..., Iterable[Any]]
 
 _PAGES = (".html", ".htm", ".xhtml")
-_WITH_LISTS = ("jsonl", "parquet")
+WITH_LISTS = ("jsonl", "parquet")
 
 
 @command
@@ -168,7 +168,7 @@ def tokenize(
     if format == "table" and output.format != "text":
         fields = run(token_formats.token_rows)
         output.table(source.table().add_rows(janlp.Token._fields, fields, column=source.column))
-    elif format == "jsonl" and output.format in (None, *_WITH_LISTS):
+    elif format == "jsonl" and output.format in (None, *WITH_LISTS):
         table = source.table()
         if table.format == "text" and output.format != "parquet":
             pieces = map(run(token_formats.json_pieces), source.bursts(table))
@@ -183,9 +183,11 @@ def tokenize(
         def documents(texts: Iterator[str]) -> Iterator[str]:
             return map(token_formats.numbered_conllu, blocks(texts), numbers)
 
-        _write(source, output, "tokens", documents, as_lines=partial(filter, None))
+        write_results(source, output, "tokens", documents, as_lines=partial(filter, None))
     else:
-        _write(source, output, "tokens", run(token_formats.written, format=format or "wakati"))
+        write_results(
+            source, output, "tokens", run(token_formats.written, format=format or "wakati")
+        )
 
 
 @command
@@ -205,10 +207,10 @@ def terms(
     from janlp.token_formats import join_terms
 
     lists = _runner(janlp.Analyzer.analyze_batch, settings.analyzer(), n_jobs, scheduler)
-    if output.format in _WITH_LISTS:
-        _write(source, output, "terms", lists)
+    if output.format in WITH_LISTS:
+        write_results(source, output, "terms", lists)
     else:
-        _write(source, output, "terms", lambda texts: map(join_terms, lists(texts)))
+        write_results(source, output, "terms", lambda texts: map(join_terms, lists(texts)))
 
 
 def _runner(work: Work, step: Any, n_jobs: int | None, scheduler: str | None) -> Compute:
@@ -223,10 +225,10 @@ def _rewrite(source: Input, output: Output, name: str, change: Callable[[str], s
     def changed(texts: Iterator[str]) -> Iterator[str]:
         return map(change, progress(texts))
 
-    _write(source, output, name, changed, as_lines=iter if source.whole else _unbroken)
+    write_results(source, output, name, changed, as_lines=iter if source.whole else _unbroken)
 
 
-def _write(
+def write_results(
     source: Input, output: Output, name: str, compute: Compute, *, as_lines: Compute = iter
 ) -> None:
     """Write each text's result on a line, or else in a column beside the input's."""

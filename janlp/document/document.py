@@ -1,7 +1,7 @@
 """What is known of a block of texts, as arrays. Each layer is made when it is first asked for.
 
 >>> from janlp import Tokenizer
->>> document = Document(["猫だ。犬ではない。", "鳥"], Tokenizer().segmenter)
+>>> document = DocumentBlock(["猫だ。犬ではない。", "鳥"], Tokenizer().segmenter)
 >>> document.sentences.tolist()
 [[0, 0, 3], [0, 3, 9], [1, 0, 1]]
 >>> words = document.words(Joining(["negation"]))
@@ -46,7 +46,7 @@ class layer(Generic[_Value]):
         return value
 
 
-class Document:
+class DocumentBlock:
     """A few checked `texts`. Every offset is into one of them as it was written.
 
     With `memo_key`, which has to tell one way of cleaning from another, the process remembers
@@ -62,7 +62,7 @@ class Document:
     ) -> None:
         self.texts = texts
         self.engine = segmenter.engine
-        self._segmenter, self._cleaning, self._memo_key = segmenter, cleaning, memo_key
+        self.segmenter, self._cleaning, self._memo_key = segmenter, cleaning, memo_key
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -87,13 +87,13 @@ class Document:
 
     @layer
     def segmentation(self) -> Segmentation:
-        return self._segmenter.segment(self._cleaned, self.table)
+        return self.segmenter.segment(self._cleaned, self.table)
 
     @layer
     def sentence_openings(self) -> Positions:
         """Where each sentence starts, in the characters that `EntryTable.ends` counts."""
         if self._memo_key is not None:
-            opens = self._remembered(Document._opens_sentence, "sentences") == 1
+            opens = self._remembered(DocumentBlock._opens_sentence, "sentences") == 1
             return np.append(0, self.table.ends(self._ids)[:-1])[opens]
         return self._openings()
 
@@ -152,7 +152,7 @@ class Document:
         opens[self.table.ends(ids).searchsorted(self._openings(), "right")] = 1
         return np.where(ids == END_OF_TEXT, ids, opens[:-1])
 
-    def _remembered(self, make: Callable[["Document"], Ids], name: str) -> Ids:
+    def _remembered(self, make: Callable[["DocumentBlock"], Ids], name: str) -> Ids:
         """Return a number for each word, from the memo as far as that has the texts."""
         if self._memo_key is None:
             return make(self)
@@ -160,18 +160,18 @@ class Document:
         def of_new(texts: Sequence[str]) -> Ids:
             if len(texts) == len(self.texts):
                 return make(self)
-            others = Document(texts, self._segmenter, self._cleaning)
+            others = DocumentBlock(texts, self.segmenter, self._cleaning)
             vars(others)["table"] = self.table
             return make(others)
 
-        key = name, self._segmenter.key, self._memo_key
+        key = name, self.segmenter.key, self._memo_key
         return MEMO.entries(self.texts, key, self.table, of_new)
 
 
 class Documents:
     """Texts in blocks that are kept, so that any number of tasks cut them once. It yields texts."""
 
-    def __init__(self, blocks: Iterable[Document]) -> None:
+    def __init__(self, blocks: Iterable[DocumentBlock]) -> None:
         self.blocks = list(blocks)
 
     def __iter__(self) -> Iterator[str]:
@@ -181,8 +181,8 @@ class Documents:
         return sum(map(len, self.blocks))
 
 
-def sentences_of(blocks: Iterable[Document]) -> Positions:
-    """Return `Document.sentences` for consecutive blocks, with the texts numbered through."""
+def sentences_of(blocks: Iterable[DocumentBlock]) -> Positions:
+    """Return `DocumentBlock.sentences` for consecutive blocks, with the texts numbered through."""
     found, first = [np.zeros((0, 3), np.int64)], 0
     for block in blocks:
         found.append(block.sentences + np.array([first, 0, 0]))
@@ -193,7 +193,7 @@ def sentences_of(blocks: Iterable[Document]) -> Positions:
 class Words:
     """A document's words as entry ids, white space included, with `END_OF_TEXT` between texts."""
 
-    def __init__(self, document: Document, ids: Ids, negations: Sequence["Negation"]) -> None:
+    def __init__(self, document: DocumentBlock, ids: Ids, negations: Sequence["Negation"]) -> None:
         self.document, self.ids, self.negations = document, ids, negations
         self.table: EntryTable = document.table
 
@@ -240,7 +240,7 @@ class Words:
 
     @layer
     def sentence_numbers(self) -> Positions:
-        """The position in `Document.sentences` of the sentence that each word ends in, or after."""
+        """The position among `sentences` of the one that each word ends in, or after."""
         return self.document.sentence_openings[1:].searchsorted(self.table.ends(self.ids))
 
     def are(self, name: str, word_class: str) -> np.ndarray:

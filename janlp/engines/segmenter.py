@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from janlp.engines.table import BLANK_KINDS, END_OF_TEXT, EntryTable
 from janlp.text.normalizer import Normalizer
 from janlp.text.offsets import Rewrite
 from janlp.text.words import unify_word
+
+if TYPE_CHECKING:
+    from janlp.engines.user_words.rows import UserWord
 
 # No step but the engine has anything to do with a short text of these. Most short texts are such.
 _PLAIN = "\nぁ-ゖァ-ー\u4e00-\u9fff、。々「-】“”!?%)\"'*=a-z"
@@ -47,9 +50,13 @@ class Segmentation(NamedTuple):
 
 
 class Segmenter:
-    def __init__(self, engine: Engine, normalizer: Normalizer | None) -> None:
+    def __init__(
+        self, engine: Engine, normalizer: Normalizer | None, user_words: Sequence["UserWord"] = ()
+    ) -> None:
         self.engine = engine
         self.normalizer = normalizer
+        self.user_words = user_words
+        """As they were listed, with their labels. The engine has them compiled."""
         self.key = engine, repr(normalizer)
         """Equal for segmenters that give equal results."""
         self._rewrite = normalizer.rewrite if normalizer else Rewrite

@@ -81,8 +81,9 @@ class EntryTable:
 
     def __init__(self, tag_set: TagSet, stored: "StoredWords | None" = None) -> None:
         self.tag_set, self.stored = tag_set, stored
-        self.entries: ById[Entry] = ById(stored.entry if stored else {}.__getitem__)
-        self._surfaces: ById[str] = ById(stored.surface if stored else {}.__getitem__)
+        absent: Callable[[int], Any] = dict[int, Any]().__getitem__
+        self.entries: ById[Entry] = ById(stored.entry if stored else absent)
+        self._surfaces: ById[str] = ById(stored.surface if stored else absent)
         self.surfaces = self._surfaces.of
         self.ids: dict[Hashable, int] = {" ": SPACE, "\n": LINE_BREAK}
         """By any key that identifies an entry; a bare surface stands for `guess(surface)`."""

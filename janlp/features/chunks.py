@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from janlp.document.document import Document
+from janlp.document.document import DocumentBlock
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.features.arguments import check_count
 from janlp.params import public
@@ -41,7 +41,7 @@ def chunk(
     """Cut a text into pieces of at most `max_chars`. Only white space between them is lost.
 
     It cuts between paragraphs. A paragraph that is too long is cut between sentences, a sentence
-    between clauses, and a clause between words.
+    between clauses, a clause between phrases (文節), and a phrase between words.
 
     Parameters
     ----------
@@ -50,9 +50,9 @@ def chunk(
     max_chars : int
     overlap : int
         Up to how many characters a chunk repeats from the end of the one before. It repeats whole
-        sentences or, if none is that short, clauses or words.
+        sentences or, if none is that short, clauses, phrases or words.
     tokenizer : Tokenizer, optional
-        It tells where words end. The default is `Tokenizer()`.
+        It tells where phrases and words end. The default is `Tokenizer()`.
 
     Examples
     --------
@@ -112,8 +112,11 @@ def _trimmed(text: str, start: int, end: int) -> Span:
 
 
 def _cutters(tokenizer: Tokenizer | None) -> list[Cutter]:
+    def document(text: str) -> DocumentBlock:
+        return DocumentBlock([text], (tokenizer or _default_tokenizer()).segmenter)
+
     def spans(text: str) -> list[Span]:
-        found = Document([text], (tokenizer or _default_tokenizer()).segmenter).segmentation
+        found = document(text).segmentation
         starts, ends = found.spans(visible := found.visible(), visible)
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
@@ -121,9 +124,13 @@ def _cutters(tokenizer: Tokenizer | None) -> list[Cutter]:
         return [start for start, _ in spans(text)]
 
     def words(text: str) -> list[int]:
-        inside = _inside(word.span() for word in compiled(_LATIN_WORD).finditer(text))
-        # No chunk opens with 。 or 」.
-        return [at for at in tokens(text) if at not in inside and text[at] not in "、。」』）"]
+        return _readable(text, tokens(text))
+
+    def phrases(text: str) -> list[int]:
+        from janlp.document.parsing.syntax import Syntax
+
+        syntax = Syntax(document(text))
+        return _readable(text, syntax.spans(firsts := syntax.phrases.firsts, firsts)[1].tolist())
 
     def clauses(text: str) -> list[int]:
         if not (cuts := _after(_CLAUSE_END)(text)):
@@ -133,7 +140,14 @@ def _cutters(tokenizer: Tokenizer | None) -> list[Cutter]:
         inside |= _inside(span for span in spans(text) if text[span[1] - 1].isalnum())
         return [at for at in cuts if at not in inside]
 
-    return [_after(_PARAGRAPH_END), _sentences, clauses, words, tokens, _letters, _code_points]
+    paragraphs = _after(_PARAGRAPH_END)
+    return [paragraphs, _sentences, clauses, phrases, words, tokens, _letters, _code_points]
+
+
+def _readable(text: str, cuts: list[int]) -> list[int]:
+    inside = _inside(word.span() for word in compiled(_LATIN_WORD).finditer(text))
+    # No chunk opens with 。 or 」.
+    return [at for at in cuts if at not in inside and text[at] not in "、。」』）"]
 
 
 def _inside(spans: Iterable[Span]) -> set[int]:

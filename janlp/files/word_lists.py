@@ -54,6 +54,8 @@ class ListKind:
     """The names that show a header whatever stands beside them."""
     detail: str = ""
     """A pattern for the cell after a word, such as its count. If empty, every cell is a word."""
+    weak_detail: str = ""
+    """A pattern for such a cell that may also be a column's name, or the end of a word."""
     has_fixed_roles: bool = False
     """Whether each column has a role of its own, so that the names of two show a header."""
     may_be_json: bool = False
@@ -176,6 +178,14 @@ def _separator(lines: list[str], kind: ListKind) -> str:
                 not kind.detail or kind.is_detail(cells[1]) or len(_known(cells, kind)) > 1
             ):
                 return mark
+        parted = [line.split(mark) for line in lines if mark in line.strip()]
+        if (
+            kind.weak_detail
+            and all(re.fullmatch(kind.weak_detail, cells[1].strip('" ')) for cells in parted)
+            # SPECIAL EVENT is one word.
+            and any(mark != " " or not cells[0].isascii() for cells in parted)
+        ):
+            return mark
     return ","
 
 

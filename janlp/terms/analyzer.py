@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 from janlp.cleaning.cleaner import Cleaner
-from janlp.document.document import Document, Documents, Words
+from janlp.document.document import DocumentBlock, Documents, Words
 from janlp.document.english import english_reducer
 from janlp.document.expressions import Parse, listed_expressions
 from janlp.document.grammar import grammar
@@ -239,30 +239,30 @@ class Analyzer(Configurable[Pipeline]):
 
     # What follows is how janlp's own features and tasks use an analyzer.
 
-    def document(self, texts: Sequence[str]) -> Document:
+    def document(self, texts: Sequence[str]) -> DocumentBlock:
         """Return the document of a few checked `texts`, with this tokenizer and cleaning."""
         return self.built.document(texts)
 
-    def documents(self, texts: Iterable[Any]) -> Iterator[Document]:
+    def documents(self, texts: Iterable[Any]) -> Iterator[DocumentBlock]:
         """Yield a document for each few of `texts`, or those that `texts` are in already."""
         if isinstance(texts, Documents):
             return iter(texts.blocks)
         return map(self.built.document, text_blocks(texts))
 
     def map_documents(
-        self, work: Callable[[Document], _Result], texts: Iterable[Any], *, n_jobs: int | None
+        self, work: Callable[[DocumentBlock], _Result], texts: Iterable[Any], *, n_jobs: int | None
     ) -> Iterator[_Result]:
         """Yield `work(document)` for the `documents` of `texts`, in order, on `n_jobs` threads."""
         engine, total = self.built.segmenter.engine, length_hint(texts)
         return run_blocks(work, self.documents(texts), engine, n_jobs, total)
 
-    def words(self, document: Document) -> Words:
+    def words(self, document: DocumentBlock) -> Words:
         """Return the words of `document` as these options join them."""
         return document.words(self.built.joining)
 
-    def block(self, texts: Sequence[str] | Document, *, places: bool = False) -> TermBlock:
+    def block(self, texts: Sequence[str] | DocumentBlock, *, places: bool = False) -> TermBlock:
         """Return the terms of a document or a few checked `texts`, with their `places` if asked."""
-        document = texts if isinstance(texts, Document) else self.document(texts)
+        document = texts if isinstance(texts, DocumentBlock) else self.document(texts)
         return self.built.block(self.words(document), places=places)
 
     def blocks(

@@ -56,6 +56,23 @@ def analyzer_from_config(
     return analyzer
 
 
+def are_alike(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Tell whether two configs' parameters differ at most in the labels of their user words.
+
+    Those change no term, and earlier releases did not store them.
+    """
+    return _unlabelled(one) == _unlabelled(other)
+
+
+def _unlabelled(parameters: Mapping[str, Any]) -> Mapping[str, Any]:
+    from janlp.engines.user_words import load_user_words
+
+    if not (tokenizer := parameters.get("tokenizer")) or not tokenizer.get("user_words"):
+        return parameters
+    digest = load_user_words(tokenizer["user_words"]).digest
+    return {**parameters, "tokenizer": {**tokenizer, "user_words": digest}}
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Configurable):
         if type(value) not in (Analyzer, *_NESTED.values()):

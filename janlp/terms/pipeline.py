@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from janlp.arrays import Ids, Positions
-from janlp.document.document import Document, Words
+from janlp.document.document import DocumentBlock, Words
 from janlp.document.expressions import ExpressionJoiner
 from janlp.document.joining import Joining
 from janlp.engines.segmenter import Segmenter
@@ -96,8 +96,8 @@ class Pipeline:
         self._needs_blocks = cache or ngram_range != (1, 1)
         self._terms: _Terms | None = None
 
-    def document(self, texts: Sequence[str]) -> Document:
-        return Document(texts, self.segmenter, self._cleaning, self._memo_key)
+    def document(self, texts: Sequence[str]) -> DocumentBlock:
+        return DocumentBlock(texts, self.segmenter, self._cleaning, self._memo_key)
 
     def terms(self, text: str) -> list[str]:
         """Return the terms of one checked text."""

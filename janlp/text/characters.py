@@ -6,6 +6,7 @@ HIRAGANA = "ぁ-ゖゝゞ"
 KATAKANA = "ァ-ヺヽヾ"
 KANJI = "々〆〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 LINE_BREAKS = "\n\x0b\x0c\r\x85\u2028\u2029"
+APOSTROPHES = "'’‘ʼ´`"
 FULL_STOPS = "。｡"
 EXCLAMATIONS = "!?！？‼⁇⁈⁉"
 CLEAR_STOPS = FULL_STOPS + EXCLAMATIONS

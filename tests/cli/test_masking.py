@@ -32,6 +32,9 @@ RUNS = {
     "read": [READ, f"{READ} --as romaji", f"{READ} --as furigana", f"{READ} -o out.html"],
     "tokenize": [READ, f"{READ} -f jsonl", f"{READ} -f conllu", "in.txt -f table"],
     "terms": [READ, "in.txt --synonyms groups.csv"],
+    "parse": [READ, f"{READ} -f jsonl", "in.txt -f jsonl", f"{READ} -o out.csv"],
+    "entities": [READ],
+    "word-pairs": [f"{READ} --synonyms groups.csv"],
     "vectorize": [f"{READ} -o out.npz --synonyms groups.csv"],
     "train": [f"{READ} -l 宛先 --top-terms 99 -o out.janlp --synonyms groups.csv"],
     "evaluate": [

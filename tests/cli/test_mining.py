@@ -14,6 +14,8 @@ REVIEWS = "reviews.csv -c 本文"
         ("frequencies", janlp.frequencies),
         ("frequencies -k 7 --min-count 9", lambda t: janlp.frequencies(t, k=7, min_count=9)),
         ("keywords", janlp.keywords),
+        ("word-pairs", janlp.word_pairs),
+        ("word-pairs -k 3 --min-count 2", lambda t: janlp.word_pairs(t, k=3, min_count=2)),
         ("kwic 美味しい --width 3", lambda t: janlp.kwic(t, "美味しい", width=3)),
         ("cooccurrence", janlp.cooccurrence),
         (
@@ -99,6 +101,8 @@ def test_a_report_that_fails_writes_nothing(fails):
         "group-terms -g 評価",
         "kwic 店",
         "cooccurrence",
+        "word-pairs",
+        "entities",
         "suggest-user-words",
         "suggest-synonyms",
         "vectors train",

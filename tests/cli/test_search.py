@@ -79,3 +79,12 @@ def test_a_damaged_index_is_one_line_of_error(run, fails):
     file = next(Path("faq.index").glob("*.store"))
     file.write_bytes(b"\xff" * 20 + file.read_bytes()[20:])
     assert "faq.index is damaged" in fails("search faq.index 猫")
+
+
+def test_labels_that_an_index_lacks_are_no_other_settings(run):
+    Path("plain.csv").write_text("青空ラボ,固有名詞", encoding="utf-8")
+    Path("labelled.csv").write_text("青空ラボ,組織名", encoding="utf-8")
+    Path("texts.txt").write_text("青空ラボの枕", encoding="utf-8")
+    run("index texts.txt -o made --user-words plain.csv")
+    run("index texts.txt -o made --add --user-words labelled.csv")
+    assert run("search made 青空ラボ").rows

@@ -10,7 +10,7 @@ import pytest
 from janlp import Analyzer, Tokenizer
 from janlp.data import FOLDER
 from janlp.document.classes import classifier
-from janlp.document.document import Document
+from janlp.document.document import DocumentBlock
 from janlp.document.grammar import GRAMMARS, Grammar, GrammarError, grammar
 from janlp.document.merging import JOINS
 
@@ -28,7 +28,7 @@ def matches(rules, name, text):
     if rules.reads_characters(name):
         subject, edges = text, range(len(text) + 1)
     else:
-        words = Document([text], Tokenizer().segmenter).words()
+        words = DocumentBlock([text], Tokenizer().segmenter).words()
         subject = "".join(map(classifier(rules), map(words.entry, range(len(words.ids)))))
         subject, edges = subject.encode("latin-1"), np.append(0, words.table.ends(words.ids))
     found = filter(None, (pattern.match(subject, at) for at in range(len(subject))))

@@ -30,7 +30,19 @@ def test_it_cuts_at_the_widest_gap(text, size, expected):
     assert texts(text, size, tokenizer=tokenizer) == expected
 
 
-def test_overlap_repeats_whole_sentences_or_else_words():
+def test_a_long_clause_is_cut_between_phrases(tokenizer):
+    text = "新しい部屋を予約しました"
+    assert texts(text, 10, tokenizer=tokenizer) == ["新しい部屋を", "予約しました"]
+
+
+def test_only_a_long_clause_is_parsed(monkeypatch):
+    monkeypatch.delattr("janlp.document.parsing.syntax.Syntax")
+    assert texts("雨が降り、風も吹いた。猫だ。", 7) == ["雨が降り、", "風も吹いた。", "猫だ。"]
+    with pytest.raises(ImportError):
+        texts("雨が降り風も吹いた。", 7)
+
+
+def test_overlap_repeats_whole_sentences_or_else_phrases():
     assert texts("猫だ。犬だ。鳥だ。魚だ。", 7, 4) == [
         "猫だ。犬だ。",
         "犬だ。鳥だ。",
@@ -38,7 +50,7 @@ def test_overlap_repeats_whole_sentences_or_else_words():
     ]
     assert texts("公園で子供が遊ぶ。雨が降る。", 10, 4) == [
         "公園で子供が遊ぶ。",
-        "が遊ぶ。雨が降る。",
+        "遊ぶ。雨が降る。",
     ]
 
 

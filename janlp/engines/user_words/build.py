@@ -17,6 +17,7 @@ from janlp.engines.user_words.rows import MAX_CHARACTERS, UserWord
 from janlp.errors import DictionaryError, LimitError
 from janlp.files.atomic import atomic_write
 from janlp.files.cache import cache_file
+from janlp.text.characters import APOSTROPHES
 from janlp.text.long_vowels import with_optional_marks
 
 if TYPE_CHECKING:
@@ -26,8 +27,7 @@ if TYPE_CHECKING:
 _BUILDER_VERSION = 7
 # Long, since a running process may open its file again for a large job.
 _UNUSED_SECONDS_KEPT = 90 * 24 * 3600
-_APOSTROPHES = "'’‘ʼ´`"
-_APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
+_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
 
 _Rewrite = Callable[[str], str]
 
@@ -100,7 +100,7 @@ def _spellings(words: UserWords, rewrites: Sequence[_Rewrite]) -> dict[str, User
 def _with_each_apostrophe(word: str) -> list[str]:
     """Phones and word processors type Ken's as Ken’s."""
     parts = _APOSTROPHE.split(word)
-    return [mark.join(parts) for mark in _APOSTROPHES] if len(parts) > 1 else [word]
+    return [mark.join(parts) for mark in APOSTROPHES] if len(parts) > 1 else [word]
 
 
 def _is_plain(word: str) -> bool:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from janlp.engines.mecab import layout as mecab_files
+from janlp.engines.user_words.labels import label_named
 from janlp.engines.user_words.rows import UserWord, check_count, checked_word, column_named
-from janlp.engines.user_words.word_classes import PROPER_NOUN
 from janlp.engines.user_words.word_files import read_words
 from janlp.errors import ArgumentError, ArgumentTypeError, DictionaryError
 from janlp.text.inputs import is_missing
@@ -33,12 +33,15 @@ class UserWords:
         """Plain lists, dicts and strings that `load_user_words` reads back, and never a path."""
         if self.compiled:
             return {_COMPILED: base64.b64encode(self.compiled).decode()}
-        return [row.word if row[1:] == (PROPER_NOUN, "", "") else list(row) for row in self.words]
+        return [
+            row.word if row == UserWord(row.word) else list(row if row.label else row[:-1])
+            for row in self.words
+        ]
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the content."""
-        content = self.compiled or "\n".join(map("\t".join, self.words)).encode()
+        """A hash of what an engine gets, which is all but the labels."""
+        content = self.compiled or "\n".join(["\t".join(row[:-1]) for row in self.words]).encode()
         return hashlib.sha256(content).hexdigest()
 
 
@@ -70,6 +73,10 @@ def load_user_words(value: object) -> UserWords:
         known = [name for name in value.columns if column_named(str(name))]
         frame: Any = value
         value = (frame[known] if known else frame).to_dict("records")
+        for name in known:
+            if column_named(str(name)) == "label":  # It may hold labels of another kind.
+                for record in value:
+                    record[name] = label_named(record[name])
     items: Any = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
     words = []
     for index, item in enumerate(items):
@@ -90,7 +97,8 @@ def _cells(item: object) -> list[str]:
         named = {column_named(str(key)): cell for key, cell in item.items()}
         if "word" not in named or None in named:
             raise ArgumentError(
-                f"the keys are 'word' and optionally 'pos', 'reading' and 'lemma'; got {list(item)}"
+                "the keys are 'word' and optionally 'pos', 'reading', 'lemma' and 'label'; "
+                f"got {list(item)}"
             )
         item = [named.get(name) for name in UserWord._fields]
     cells = item if isinstance(item, list | tuple) else [item]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from janlp.engines.user_words.labels import LABELS, label_in, label_named
 from janlp.engines.user_words.word_classes import (
     ADJECTIVE,
     PROPER_NOUN,
@@ -30,9 +31,11 @@ COLUMNS = ListKind(
         "よみがな ふりがな フリガナ",
         "lemma": "lemma base base_form baseform normalized_form normalizedform 原形 原型 基本形 "
         "辞書形 語彙素 代表表記",
+        "label": "label entity entity_label entity_type ラベル 固有表現",
     },
     marks=",;|，、\u3000 ",
     detail=r"\w*(?:名詞|動詞|形容詞|形状詞|副詞)(?:\W.*)?|人名|地名|PROPN|NOUN|VERB",
+    weak_detail="|".join(name for name in LABELS if name.isascii() or name.endswith("名")),
 )
 _FORBIDDEN = re.compile(f"[\0-\x1f\x7f{LINE_BREAKS}\ud800-\udfff]")
 _KANA = re.compile(f"[{HIRAGANA}{KATAKANA}ー・ ]+")
@@ -45,6 +48,12 @@ class UserWord(NamedTuple):
     pos: str = PROPER_NOUN
     reading: str = ""
     lemma: str = ""
+    label: str = ""
+    """Empty where `pos` says as much, so that a row is stored as earlier releases stored it."""
+
+    @property
+    def entity_label(self) -> str:
+        return self.label or label_in(self.pos)
 
 
 def column_named(name: str) -> str | None:
@@ -60,18 +69,21 @@ def as_katakana(text: str) -> str:
 
 
 def checked_word(cells: Iterable[str]) -> UserWord:
-    """Return the `UserWord` for a word, POS, reading and lemma, or raise `ArgumentError`."""
+    """Return the `UserWord` for a word, POS, reading, lemma and label, or raise `ArgumentError`."""
     word, *details = [cell.strip() for cell in cells] or [""]
     _check_text("word", word)
     if not word:
         raise ArgumentError("the word is empty")
     if not any(details):
         return UserWord(word)
-    if any(details[3:]):
+    pos, reading, lemma, label = (
+        "" if cell == "*" else cell for cell in [*details, "", "", ""][:4]
+    )
+    if any(details[4:]) or (label and not label_named(label)):
         raise ArgumentError(
-            "a row has at most four fields. Put a field that holds a comma in double quotes"
+            "a row has at most four fields, and then a label such as PERSON, ORG, PLACE, PRODUCT "
+            "or EVENT. Put a field that holds a comma in double quotes"
         )
-    pos, reading, lemma = ("" if cell == "*" else cell for cell in [*details, "", ""][:3])
     _check_text("reading", reading)
     _check_text("lemma", lemma)
     if reading and not as_katakana(reading):
@@ -85,7 +97,9 @@ def checked_word(cells: Iterable[str]) -> UserWord:
         return UserWord(stems[0], VERBAL_NOUN, *stems[1:])
     if word_class == VERB and not (len(word) > 1 and word.endswith(VERB_ENDINGS)):
         raise ArgumentError(f"list the verb {word!r} in its dictionary form, as ググる is")
-    return UserWord(word, word_class, as_katakana(reading), lemma)
+    label = label_named(label) or (label_in(pos) if "固有名詞" in word_class else "")
+    label = "" if label == label_in(word_class) else label
+    return UserWord(word, word_class, as_katakana(reading), lemma, label)
 
 
 def check_count(count: int, source: str) -> None:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from janlp.engines.user_words.labels import label_named
 from janlp.errors import ArgumentError, did_you_mean
 
 
@@ -86,11 +87,13 @@ def class_named(name: str) -> str:
     """Return the key in `CLASSES` for a UniDic, IPADIC, UPOS or Janome name."""
     if found := _listed_class(name):
         return found
+    if label := label_named(name):
+        return _names()[{"PERSON": ("人名",), "PLACE": ("地名",)}.get(label, ("PROPN",))]
     hint = did_you_mean(name, (",".join(known) for known in _names()))
     hint = hint or " In a file, put a word that holds a comma in double quotes."
     raise ArgumentError(
         f"{name[:60]!r} is not a part of speech that a user word can have, "
-        f"such as 固有名詞, 普通名詞, 人名, 動詞, 形容詞 or PROPN.{hint}"
+        f"such as 固有名詞, 普通名詞, 人名, 商品名, 動詞, 形容詞, PROPN or ORG.{hint}"
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from janlp.engines.user_words.labels import label_in, label_named
 from janlp.engines.user_words.rows import COLUMNS, UserWord, as_katakana, check_count, checked_word
 from janlp.engines.user_words.word_classes import nearest_class
 from janlp.errors import ArgumentError, FileFormatError
@@ -43,8 +44,10 @@ def _by_header(cells: list[str], roles: list[str | None]) -> list[str]:
         )
     pairs = list(zip(roles, cells, strict=False))
     named = dict(reversed(pairs))
+    named["label"] = label_named(named.get("label"))  # It may hold labels of another kind.
     if "level" in named:
-        named["pos"] = nearest_class(",".join(cell for role, cell in pairs if role == "level"))
+        pos = ",".join(cell for role, cell in pairs if role == "level")
+        named["pos"], named["label"] = nearest_class(pos), named["label"] or label_in(pos)
     return [named.get(field, "") for field in UserWord._fields]
 
 
@@ -58,8 +61,14 @@ def _by_place(cells: list[str]) -> list[str]:
     # kuromoji has the word, its parts, their readings and a POS.
     is_split = fourth and (fold(second) == fold(word) or (" " in second and as_katakana(third)))
     if is_split and not fifth:
-        return [word, nearest_class(fourth), as_katakana("".join(third.split()))]
-    return [word, nearest_class(second), *cells[2:]] if second.startswith("カスタム") else cells
+        return _with_any_pos(word, fourth, as_katakana("".join(third.split())), "")
+    if second.startswith("カスタム"):
+        return [*_with_any_pos(word, second, third, fourth, fifth), *cells[5:]]
+    return cells
+
+
+def _with_any_pos(word: str, pos: str, reading: str, lemma: str, label: str = "") -> list[str]:
+    return [word, nearest_class(pos), reading, lemma, label or label_in(pos)]
 
 
 def _from_source(cells: list[str]) -> list[str]:
@@ -72,4 +81,4 @@ def _from_source(cells: list[str]) -> list[str]:
         word, pos, reading, lemma = cells[0], cells[4:8], cells[10], cells[14]
     else:
         word, pos, reading, lemma = cells[0], cells[4:8], cells[11], cells[10]
-    return [word, nearest_class(",".join(pos)), reading, lemma]
+    return _with_any_pos(word, ",".join(pos), reading, lemma)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from janlp.arrays import Floats, Ids, Positions
-from janlp.document.document import Document
+from janlp.document.document import DocumentBlock
 from janlp.engines.batching import worker_count
 from janlp.features.ngram_trie import GAP, NgramTrie, Symbols, learn_trie, with_gaps
 from janlp.features.weighting import idf
@@ -105,7 +105,7 @@ class TextFeatures:
         """Yield the features of consecutive blocks of texts."""
         numbers, lock = TermNumbers(self._numbers), Lock()
 
-        def transform(some: Document) -> sparse.csr_matrix:
+        def transform(some: DocumentBlock) -> sparse.csr_matrix:
             block = self.analyzer.block(some)
             with lock:
                 ids = numbers(block)

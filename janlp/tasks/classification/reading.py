@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from janlp.arrays import Ids, Positions
-from janlp.document.document import Document
+from janlp.document.document import DocumentBlock
 from janlp.features.ngram_trie import Symbols, with_gaps
 from janlp.tasks.classification.characters import Characters
 from janlp.terms.analyzer import Analyzer
@@ -40,7 +40,7 @@ def read_texts(
 ) -> ReadTexts:
     reader = Characters(analyzer)
 
-    def read(some: Document) -> tuple[TermBlock, list[Symbols]]:
+    def read(some: DocumentBlock) -> tuple[TermBlock, list[Symbols]]:
         return analyzer.block(some, places=True), reader.symbols(some.texts) if characters else []
 
     numbers, kinds, blocks = TermNumbers(), np.zeros(0, np.uint8), []

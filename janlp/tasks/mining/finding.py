@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from janlp.document.document import Document, Documents, Words
+from janlp.document.document import DocumentBlock, Documents, Words
 from janlp.document.english import english_reducer
 from janlp.document.grammar import grammar
 from janlp.document.keys import NOMINAL, Keys, edges_of, keys_of
@@ -44,7 +44,7 @@ def search_analyzer(texts: Iterable[Any], analyzer: Analyzer | None) -> Analyzer
     return analyzer_or_default(given if analyzer is None else analyzer)
 
 
-def batches(documents: Iterator[Document]) -> Iterator[tuple[int, Documents]]:
+def batches(documents: Iterator[DocumentBlock]) -> Iterator[tuple[int, Documents]]:
     """Yield batches, each after its first row. They start small, since a search may end soon."""
     first, count = 0, 1
     while batch := Documents(islice(documents, count)):
@@ -97,7 +97,7 @@ class Finder:
         by_word = word_analyzer(analyzer)
         english = english_reducer(analyzer.english) if analyzer.english else None
 
-        def read(document: Document) -> tuple[Words, Keys, np.ndarray]:
+        def read(document: DocumentBlock) -> tuple[Words, Keys, np.ndarray]:
             names, ids, kinds, *spans = keys_of(words := by_word.words(document), english)
             # In few bytes, since there are more keys than words.
             keys = Keys(names, ids.copy(), kinds.astype(np.int8), *np.array(spans, np.int32))

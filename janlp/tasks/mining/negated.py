@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from janlp.arrays import Ids
-from janlp.document.document import Document, Documents, Words
+from janlp.document.document import DocumentBlock, Documents, Words
 from janlp.document.expressions import Expressions, listed_expressions
 from janlp.document.grammar import grammar
 from janlp.document.joining import Joining
@@ -43,7 +43,7 @@ def _negating(compounds: bool, set_words: bool) -> Joining:
     return Joining(options, Expressions(kinds, None, listed.set_words))
 
 
-def _texts_that_may_deny(document: Document, is_chosen: np.ndarray) -> tuple[Ids, np.ndarray]:
+def _texts_that_may_deny(document: DocumentBlock, is_chosen: np.ndarray) -> tuple[Ids, np.ndarray]:
     """Return the words of the chosen texts that have a negator, and the positions of those."""
     ids = np.append(document.words().ids, np.int32(END_OF_TEXT))
     sizes = np.diff((ids == END_OF_TEXT).nonzero()[0], prepend=-1)

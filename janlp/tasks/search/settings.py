@@ -15,7 +15,7 @@ from janlp.tasks.search.rules import rules_digest
 from janlp.tasks.search.store import Header
 from janlp.tasks.search.words import IndexAnalyzer
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.config import analyzer_from_config, analyzer_to_config
+from janlp.terms.config import analyzer_from_config, analyzer_to_config, are_alike
 
 
 class Settings(NamedTuple):
@@ -41,9 +41,8 @@ class Settings(NamedTuple):
             stored = analyzer_from_config(header.analyzer, any_dictionary=True)
         except JanlpError:
             return False
-        return (
-            choices(new_settings(stored, None, is_saved=True).header)[0] == choices(self.header)[0]
-        )
+        header = new_settings(stored, None, is_saved=True).header
+        return are_alike(choices(header)[0], choices(self.header)[0])
 
     def encode(self, texts: list[str], *, query: bool = False) -> np.ndarray:
         from janlp.features.encoder import encode

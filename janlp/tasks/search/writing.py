@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count, islice, tee
 from typing import Any, NamedTuple
 
-from janlp.document.document import Document
+from janlp.document.document import DocumentBlock
 from janlp.tasks.search.ids import Numbers
 from janlp.tasks.search.settings import Settings
 from janlp.tasks.search.store import Batch, Change, Header, Snapshot
@@ -60,7 +60,7 @@ class Writer(NamedTuple):
         work = partial(self._fields_of, clean)
         return self.settings.analyzer.map_documents(work, texts, n_jobs=self.n_jobs)
 
-    def _fields_of(self, clean: _Clean, document: Document) -> _Fields:
+    def _fields_of(self, clean: _Clean, document: DocumentBlock) -> _Fields:
         texts = list(document.texts if clean is as_text else map(clean, document.texts))
         words = self.settings.reader.read(texts)
         return texts, words.counted(), words.letters.between(words.bounds)

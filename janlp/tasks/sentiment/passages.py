@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from janlp.document.document import Document
+from janlp.document.document import DocumentBlock
 from janlp.engines import tags
 from janlp.tasks.sentiment.lexicon import Lexeme, Lexicon, with_role
 from janlp.terms.analyzer import Analyzer
@@ -62,7 +62,7 @@ class PassageMaker:
         self._negating = analyzer.variant(negation=True)
         self.lexicon = _built_in_lexicon(self.analyzer)
 
-    def passages(self, document: Document) -> Iterator[Passage]:
+    def passages(self, document: DocumentBlock) -> Iterator[Passage]:
         """Yield a passage for each text of `document`."""
         texts, block = document.texts, self.analyzer.block(document, places=True)
         assert block.places is not None
@@ -92,7 +92,7 @@ class PassageMaker:
             joined = self._joined(text, words[own], starts[own], ends[own], opens[own])
             yield Passage(text, *joined, negated, shifts)
 
-    def _negations(self, document: Document) -> dict[int, list[Span]]:
+    def _negations(self, document: DocumentBlock) -> dict[int, list[Span]]:
         words = self._negating.words(document)
         starts, ends = words.spans(*words.negated)
         spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
@@ -158,7 +158,7 @@ class PassageMaker:
         return (with_role(found, terms[last].role) if found else terms[first]), last
 
 
-def _opens_sentence(document: Document, block: TermBlock) -> list[bool]:
+def _opens_sentence(document: DocumentBlock, block: TermBlock) -> list[bool]:
     """Flag the first term of each sentence."""
     assert block.places is not None
     rows, starts, _ = document.sentences.T

@@ -97,7 +97,7 @@ def test_a_plain_list_keeps_every_word(load):
         ),
         (
             "青空丸,4786,4786,50,青空丸,ユーザー定義,製品,*,*,*,*,アオゾラマル,青空号,*,A,*,*,*",
-            ["青空丸", "名詞,固有名詞,一般", "アオゾラマル", "青空号"],
+            ["青空丸", "名詞,固有名詞,一般", "アオゾラマル", "青空号", "PRODUCT"],
         ),
         (
             "替え歌詞,5146,5146,50,替え歌詞,名詞,普通名詞,一般,*,*,*,カエカシ,*,*,A,*,*,*",
@@ -105,7 +105,7 @@ def test_a_plain_list_keeps_every_word(load):
         ),
         (
             "青空丸,,,10,製品,船,*,*,*,*,青空号,アオゾラマル,アオゾラマル",
-            ["青空丸", "名詞,固有名詞,一般", "アオゾラマル", "青空号"],
+            ["青空丸", "名詞,固有名詞,一般", "アオゾラマル", "青空号", "PRODUCT"],
         ),
         (
             "IndexForm,LeftId,RightId,Cost,POS1,POS2,POS3,POS4,ReadingForm\n"
@@ -210,12 +210,61 @@ def test_bad_values(value, error, message):
         load_user_words(value)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"青空商事{mark}組織名\n青空丸{mark}PRODUCT\n青空\n" for mark in ",\t;、 \u3000"),
+        "青空商事,org\n青空丸,ＰＲＯＤＵＣＴ\n青空",
+        "青空商事,名詞-固有名詞-組織\n青空丸,カスタム商品名\n青空,固有名詞",
+        "単語,品詞,商品名\n青空商事,会社名,\n青空丸,商品名,青空丸\n青空,,",
+        "label,word\nORG,青空商事\n商品名,青空丸\npositive,青空",
+        "青空商事,,,,ORG\n青空丸,*,*,*,PRODUCT\n青空",
+        "青空商事,,,10,名詞,固有名詞,組織,*,*,*,*,*,*\n青空丸,青空丸,,カスタム商品名\n青空",
+    ],
+)
+def test_labels_in_a_file(load, text):
+    plain = ["名詞,固有名詞,一般", "", ""]
+    assert load(text) == [["青空商事", *plain, "ORG"], ["青空丸", *plain, "PRODUCT"], "青空"]
+
+
+def test_a_word_may_end_in_a_labels_name(load):
+    for words in ["SPECIAL EVENT", "猫"], ["渋谷 PLACE", "Foo Pro"]:
+        assert load("\n".join(words), name="words.txt") == words
+
+
+@pytest.mark.parametrize(
+    ("row", "pos", "label"),
+    [
+        (("青空", "PERSON"), "名詞,固有名詞,人名,一般", "PERSON"),
+        (("青空", "姓"), "名詞,固有名詞,人名,姓", "PERSON"),
+        (("青空", "国"), "名詞,固有名詞,地名,国", "PLACE"),
+        (("青空", "イベント名"), "名詞,固有名詞,一般", "EVENT"),
+        (("青空", "名詞,接尾,人名"), "名詞,普通名詞,助数詞可能", ""),
+        (("青空", "固有名詞"), "名詞,固有名詞,一般", ""),
+        ({"word": "青空", "label": "PERSON"}, "名詞,固有名詞,一般", "PERSON"),
+        ({"word": "青空", "pos": "名詞", "label": "product"}, "名詞,普通名詞,一般", "PRODUCT"),
+    ],
+)
+def test_a_label_survives_saving(row, pos, label):
+    words = load_user_words([row])
+    assert (words.words[0].pos, words.words[0].entity_label) == (pos, label)
+    assert load_user_words(json.loads(json.dumps(words.portable))) == words
+
+
+def test_a_frames_column_of_other_labels_is_ignored():
+    frame = pd.DataFrame({"word": ["猫", "犬", "鳥"], "label": [1, None, "ORG"]})
+    assert [row.label for row in load_user_words(frame).words] == ["", "", "ORG"]
+    with pytest.raises(ArgumentError, match="a label such as PERSON"):
+        load_user_words([{"word": "猫", "label": "PRODCT"}])
+
+
 def test_the_digest_follows_the_content():
     assert load_user_words(["猫"]).digest == load_user_words([("猫", "PROPN")]).digest
+    assert load_user_words(["猫"]).digest == load_user_words([("猫", "組織名")]).digest
     assert load_user_words(["猫"]).digest != load_user_words([("猫", "NOUN")]).digest
 
 
-PIECES = [*'猫るい,,;"\t\n\r #*1ア', "名詞", "動詞", "ADJ", "する", "word", "pos", "sep="]
+PIECES = [*'猫るい,,;"\t\n\r #*1ア', "名詞", "動詞", "ADJ", "ORG", "する", "word", "pos", "sep="]
 
 
 @given(pieces=st.lists(st.sampled_from(PIECES), max_size=14))

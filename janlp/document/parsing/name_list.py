@@ -1,0 +1,53 @@
+"""The nouns of Sudachi's dictionary as hashes, so that a run of any engine's words finds them."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from janlp.arrays import Positions
+from janlp.document.scorer import MODELS, Facts
+
+BASE = 0x01000193
+BITS = 21
+PATH = MODELS / "name_list.npy"
+
+
+def spelled(text: str) -> int:
+    """Return a hash of `text` that follows from those of its parts, however it is cut."""
+    total = 0
+    for letter in reversed(text):
+        total = (total * BASE + ord(letter)) & 0xFFFFFFFF
+    return total
+
+
+def run_hashes(own: Facts, powers: Facts, firsts: Positions, lasts: Positions) -> Facts:
+    """Return `spelled` of runs of words, from each word's `own` and `BASE` to its length.
+
+    The first word must be a blank.
+    """
+    at = firsts + np.arange((lasts - firsts).max(initial=0) + 1).reshape(-1, *[1] * firsts.ndim)
+    at *= at <= lasts
+    terms = own.take(at)
+    terms[1:] *= np.multiply.accumulate(powers.take(at[:-1]), 0, np.uint32)
+    return terms.sum(0, np.uint32)
+
+
+def list_places(hashes: Facts) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return where the list has each hash, and the bits that tell it from others there."""
+    mixed = hashes * np.uint32(0x9E3779B1)
+    mixed = (mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B)
+    return mixed >> 32 - BITS, mixed >> 3 & 0xF8
+
+
+def listed_as(hashes: Facts) -> Facts:
+    """Return what kind of noun the list has each as, from 1 to 7, or else 0."""
+    places, checks = list_places(hashes)
+    found = _list().take(places) ^ checks
+    return found * (found < 8)
+
+
+@cache
+def _list() -> NDArray[np.uint8]:
+    return np.load(PATH, allow_pickle=False)

@@ -1,0 +1,1 @@
+"""A text's phrases and named entities, and the tables made from them."""
