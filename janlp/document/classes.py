@@ -51,7 +51,7 @@ class _Sorter:
 
     def __init__(self, source: Grammar, default: str) -> None:
         self._grammar, self._default = source, default or OTHER
-        self._lines = source.choices[default]
+        self._lines = source.choices.get(default, [])
         self._plans: dict[tuple[str, tags.Tags], _Plan] = {}
         self._listed = {
             word

@@ -88,9 +88,12 @@ class Takeover:
             while not stored.has_columns:
                 builder = self._start("columns", urgent=True)
                 time.sleep(_SECONDS_BETWEEN_LOOKS)
-                is_over = builder and builder.wait() != cache.ANOTHER_BUILDS
+                reason = builder and builder.communicate()[0].decode(errors="replace")
                 stored.look_again()
-                if is_over:
+                if reason:
+                    message = f"janlp could not store its dictionary's words in the cache: {reason}"
+                    warnings.warn(message, RuntimeWarning, stacklevel=1)
+                if builder and builder.returncode != cache.ANOTHER_BUILDS:
                     return
 
     def insist(self) -> None:
