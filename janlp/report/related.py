@@ -34,7 +34,8 @@ def families(
 ) -> dict[str, Family]:
     """Return the family of each of the terms `numbers` that is found more often than it is counted.
 
-    The nouns that are only ever part of a term have one too, or the first `most_nouns` of them.
+    The nouns that are only ever part of a term have one too. With `most_nouns`, only as many do,
+    and only if they are as common as the term of that rank.
 
     >>> from janlp.document.document import Documents
     >>> from janlp.tasks.mining.analysis import analyze
@@ -119,7 +120,9 @@ def _other_nouns(
     if most == 0:
         return
     known, count = set(keys), 0
-    others = (key for key in uses if key not in known and (len(key) > 1 or kanji(key)))
+    least = analysis.term_counts[most - 1] if most and most <= len(keys) else 0
+    common = sorted((key for key in uses if uses[key] >= least), key=lambda key: -uses[key])
+    others = (key for key in common if key not in known and (len(key) > 1 or kanji(key)))
     nouns, copies = tee(key for key in others if word_key(key) == key)
     for noun, terms in zip(nouns, analysis.analyzer.analyze_batch(copies, n_jobs=1), strict=True):
         if terms:
