@@ -140,7 +140,8 @@ def leaks(result):
 
 @pytest.mark.filterwarnings("default:counts are too small", "default:no text has the term")
 @pytest.mark.parametrize("command", ALL)
-def test_no_command_shows_what_is_masked(run, survey, command):
+def test_no_command_shows_what_is_masked(run, survey, command, skip_if_unavailable):
+    skip_if_unavailable(f"janlp {command} ")
     assert command in RUNS, f"add a line for {command!r} to RUNS"
     for arguments in RUNS[command]:
         if "model.janlp" in arguments:

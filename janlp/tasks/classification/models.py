@@ -195,7 +195,11 @@ def fit_on_vectors(examples: Examples, costs: Sequence[float]) -> list[LinearMod
     spread = float(np.sqrt(vectors.var(0).sum())) or 1
     models = []
     for cost in costs:
-        regression = LogisticRegression(C=cost, tol=1e-3, max_iter=1000)
+        regression = LogisticRegression(tol=1e-3, max_iter=1000)
+        # scikit-learn 1.10 has alpha in place of C.
+        regression.set_params(
+            **{"alpha": 1 / cost} if hasattr(regression, "alpha") else {"C": cost}
+        )
         regression.fit((vectors - centre) / spread, labels, examples.balanced_weights())
         weights, bias = regression.coef_.T / spread, regression.intercept_
         if len(bias) == 1:

@@ -144,6 +144,8 @@ def test_readers_go_on_beside_a_writer_and_after_it_is_killed(tmp_path):
 
 
 def change_the_rules(monkeypatch):
+    # A real change would also leave the stored keys unused.
+    monkeypatch.setattr("janlp.engines.table.EntryTable.column", lambda *_: None)
     monkeypatch.setattr(words, "family_key", lambda key: key + "2")
     monkeypatch.setattr("janlp.tasks.search.query._light_keys", frozenset)
     monkeypatch.setattr(words.Letters, "between", lambda _, bounds: [""] * (len(bounds) - 1))
