@@ -99,6 +99,16 @@ def quality(data: Path, split: str, options: dict) -> dict[str, tuple[float, flo
     }
 
 
+def print_samples() -> None:
+    """Score the model-written reviews, mails and web text that no model has learned."""
+    written, named = (
+        (wanted, list(janlp.parse_batch([each.text for each in wanted])))
+        for wanted in (examples.written_parses("dev"), examples.named_samples("named_dev"))
+    )
+    print(f"model-written: boundaries {boundaries(*written):.1f}, arcs {arcs(*written):.1f}")
+    print(f"model-written: names {names(*named):.1f}, people {names(*named, ['PERSON']):.1f}")
+
+
 # Each prints the characters that it parses in a second of processor time.
 _TIMED = """
 import json, sys, time
@@ -150,6 +160,7 @@ def main() -> None:
     if options.ginza:
         speed(options.data, options.ginza, targets)
         targets.finish()
+    print_samples()
     default = quality(options.data, options.split, {})
     for name, (figure, target) in default.items():
         targets.at_least(name, figure, target)
