@@ -6,7 +6,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -169,6 +169,15 @@ class Tokenizer(Configurable[TokenMaker]):
             lambda block: partial(convert, block, maker.words(block)), texts, n_jobs=n_jobs
         )
         return chain.from_iterable(finish() for finish in blocks)
+
+
+default_tokenizer = cache(Tokenizer)
+
+
+def check_tokenizer(tokenizer: object) -> None:
+    """Raise unless it is a `Tokenizer`, or None for the default one."""
+    if not (tokenizer is None or isinstance(tokenizer, Tokenizer)):
+        raise ArgumentTypeError(f"tokenizer must be a janlp.Tokenizer; got {tokenizer!r:.60}")
 
 
 def warm_up(tokenizer: Tokenizer | None = None) -> bool:

@@ -94,7 +94,7 @@ class DocumentBlock:
         """Where each sentence starts, in the characters that `EntryTable.ends` counts."""
         if self._memo_key is not None:
             opens = self._remembered(DocumentBlock._opens_sentence, "sentences") == 1
-            return np.append(0, self.table.ends(self._ids)[:-1])[opens]
+            return self.table.edges(self._ids)[:-1][opens]
         return self._openings()
 
     def written(self, starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
@@ -211,10 +211,13 @@ class Words:
         bounds[-1] = len(chosen)
         return bounds
 
+    def edges(self) -> Positions:
+        """Return where each word starts, and the last one ends."""
+        return self.table.edges(self.ids)
+
     def spans(self, firsts: Positions, lasts: Positions) -> tuple[Positions, Positions]:
         """Return where runs of words start and end in their own texts. `firsts` are in order."""
-        edges = np.zeros(len(self.ids) + 1, np.int64)
-        edges[1:] = self.table.ends(self.ids)
+        edges = self.edges()
         return self.document.written(edges.take(firsts), edges[1:].take(lasts))
 
     @property

@@ -24,7 +24,7 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
-from janlp.arrays import Ids, Positions
+from janlp.arrays import Ids, Positions, ranges
 from janlp.data import word_table
 from janlp.document.classes import is_of
 from janlp.document.document import Words
@@ -76,14 +76,7 @@ class Keys(NamedTuple):
 
 def keys_of(words: Words, english: Reducer | None = None) -> Keys:
     """Return every key of `words`. With `english`, a word also has that of its base."""
-    return entry_keys(words.table, words.document.engine, english).of(words, edges_of(words))
-
-
-def edges_of(words: Words) -> Positions:
-    """Return where each word starts, and the last one ends."""
-    edges = np.zeros(len(words.ids) + 1, np.int64)
-    edges[1:] = words.table.ends(words.ids)
-    return edges
+    return entry_keys(words.table, words.document.engine, english).of(words, words.edges())
 
 
 def own_key(entry: Entry) -> str:
@@ -152,12 +145,10 @@ class EntryKeys:
         if runs := list(self._runs(words, letters)):
             firsts, more = np.array(runs).T
             rows, shifts = np.concatenate([rows, more]), np.concatenate([shifts, edges[firsts]])
-        counts = rows & 255
-        places = ((rows >> 8) - counts.cumsum() + counts).repeat(counts)
-        places += np.arange(len(places))
+        owners, places = ranges(rows >> 8, rows & 255)
         with LOCK:  # The array cannot grow while NumPy looks at it.
             found = np.frombuffer(self._keys, np.int32).reshape(-1, 4).take(places, 0)
-        shifts = shifts.repeat(counts)
+        shifts = shifts.take(owners)
         return Keys(
             self.names, found[:, 0], found[:, 1], found[:, 2] + shifts, found[:, 3] + shifts
         )

@@ -44,8 +44,7 @@ class Segmentation(NamedTuple):
 
     def spans(self, firsts: Positions, lasts: Positions) -> tuple[Positions, Positions]:
         """Return where runs of entries start and end in the joined texts as they were given."""
-        edges = np.zeros(len(self.ids) + 1, np.int64)
-        edges[1:] = self.table.ends(self.ids)
+        edges = self.table.edges(self.ids)
         return self.rewrite.source_spans(edges.take(firsts), edges[1:].take(lasts))
 
 

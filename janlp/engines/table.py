@@ -137,6 +137,12 @@ class EntryTable:
         """Return where each entry ends. Entries tile their text, so its length is the last."""
         return np.add.accumulate(self._length_array.take(ids))
 
+    def edges(self, ids: Ids) -> Positions:
+        """Return where each entry starts, and the last one ends."""
+        edges = np.zeros(len(ids) + 1, np.int64)
+        edges[1:] = self.ends(ids)
+        return edges
+
     def kinds(self, ids: Ids) -> bytes:
         """Return one word-class letter for each id."""
         return self._kind_array.take(ids).tobytes()

@@ -1,18 +1,17 @@
 """Cutting a long text into pieces that fit, at the widest gaps that it has."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from janlp.document.document import DocumentBlock
-from janlp.errors import ArgumentError, ArgumentTypeError
+from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
 from janlp.params import public
 from janlp.text.inputs import as_text
 from janlp.text.patterns import compiled, compiled_with_properties
 from janlp.text.sentences import sentence_spans
-from janlp.tokenizer import Tokenizer
+from janlp.tokenizer import Tokenizer, check_tokenizer, default_tokenizer
 
 Span = tuple[int, int]
 Cutter = Callable[[str], list[int]]
@@ -23,7 +22,6 @@ _PARAGRAPH_END = r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\n(?=　)|[\f\u2029]"
 _CLAUSE_END = r"(?:[、､；;。！？!?]|(?<!\d)[，：]|[，：](?!\d)|[,:](?=\s))[」』）)】]*|\n"
 # Wi-Fi, 3.14 and a URL are one word each, however the engine cuts them.
 _LATIN_WORD = r"[!-~！-～]{2,}"
-_default_tokenizer = cache(Tokenizer)
 
 
 @public
@@ -63,8 +61,7 @@ def chunk(
     check_count("overlap", overlap, least=0)
     if overlap >= max_chars:
         raise ArgumentError(f"overlap must be less than max_chars, {max_chars}; got {overlap}")
-    if not (tokenizer is None or isinstance(tokenizer, Tokenizer)):
-        raise ArgumentTypeError(f"tokenizer must be a janlp.Tokenizer; got {tokenizer!r:.60}")
+    check_tokenizer(tokenizer)
     text = as_text(text)
     spans: list[Span] = []
     for start, end in fitting_pieces(text, lambda piece: len(piece) <= max_chars, tokenizer):
@@ -113,7 +110,7 @@ def _trimmed(text: str, start: int, end: int) -> Span:
 
 def _cutters(tokenizer: Tokenizer | None) -> list[Cutter]:
     def document(text: str) -> DocumentBlock:
-        return DocumentBlock([text], (tokenizer or _default_tokenizer()).segmenter)
+        return DocumentBlock([text], (tokenizer or default_tokenizer()).segmenter)
 
     def spans(text: str) -> list[Span]:
         found = document(text).segmentation

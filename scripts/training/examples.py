@@ -15,6 +15,7 @@ from typing import NamedTuple
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
 from corpora import SURVEY_TEXTS, survey, survey_answers
+from corpora import argument_parser as argument_parser
 
 SAMPLES = Path(__file__).parent / "samples"
 LABELS = {

@@ -1,6 +1,5 @@
 """What the training scripts share: texts as the models see them, and fitting with scikit-learn."""
 
-import argparse
 import random
 import re
 import warnings
@@ -14,7 +13,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from examples import Example
+from examples import Example, argument_parser
 from janlp import Analyzer, Tokenizer
 from janlp.document.parsing.syntax import Syntax
 from janlp.document.scorer import STEPS, Model
@@ -29,12 +28,6 @@ _TEXTS_AT_ONCE = 2000
 _SUBJECT = re.compile(r"\w*[一-鿿ァ-ーA-Za-zきけしちみり]が")
 _POLITE_ENDING = re.compile("(?:です|でした|な?ので|だった|[。、！!])+$")
 _ENDINGS = ["", "", "", "！", "！！", "…", "。。。", "😊", "😢", "💦", "✨", "♪", "w", "？"]
-
-
-def argument_parser(description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
-    return parser
 
 
 def data_folder(description: str) -> Path:

@@ -12,9 +12,17 @@ from zlib import crc32
 
 import numpy as np
 import sudachipy
-from fitting import Batch, analyzer, argument_parser, batches, clipped, edited, fit, matrix, save
+from fitting import Batch, analyzer, batches, clipped, edited, fit, matrix, save
 
-from examples import Example, named_samples, ner_wikipedia, survey_phrases, wac, written_parses
+from examples import (
+    Example,
+    argument_parser,
+    named_samples,
+    ner_wikipedia,
+    survey_phrases,
+    wac,
+    written_parses,
+)
 from janlp.document.parsing.names import LABELS, NAME_MODEL, candidates, name_facts
 from janlp.document.parsing.sentences import CLOSES_NAME, IS_IN_NAME, OPENS_NAME, WORD_MODEL
 

@@ -34,8 +34,7 @@ class Entities(NamedTuple):
 
 def find_entities(words: Words, places: Positions, found: names.Names) -> Entities:
     """`places` tells where the words that `found` counts are among `words`."""
-    edges = np.zeros(len(words.ids) + 1, np.int64)
-    edges[1:] = words.table.ends(words.ids)
+    edges = words.edges()
     firsts, lasts = places.take(found.firsts), places.take(found.lasts)
     spans = np.array([edges.take(firsts), edges.take(lasts + 1), found.labels])
     text = words.document.segmentation.rewrite.text

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from janlp.arrays import Positions
-from janlp.document.parsing.phrases import AT, COUNTED, PHRASE_FACTS, Phrases, ranges
+from janlp.arrays import Positions, ranges
+from janlp.document.parsing.phrases import AT, COUNTED, PHRASE_FACTS, Phrases
 from janlp.document.scorer import Facts, FactsOf, Model
 
 REACH = 24

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from janlp.arrays import Floats, Positions
+from janlp.arrays import Floats, Positions, ranges
 from janlp.document.parsing.name_list import listed_as, run_hashes
-from janlp.document.parsing.phrases import ranges
 from janlp.document.parsing.sentences import (
     CLOSES_NAME,
     IS_IN_NAME,

@@ -9,7 +9,7 @@ from janlp.document.scorer import Facts
 # Of the word that carries a phrase's meaning; of its last word; of the word before that; its first.
 _OF_WORDS = {
     "core": ("lemma", "pos", "kind", "last", "group", "cluster", "shape"),
-    "tail": ("role", "lemma", "letter"),
+    "tail": ("role", "lemma"),
     "before": ("role",),
     "first": ("lemma", "pos"),
 }
@@ -46,6 +46,8 @@ class Phrases:
         self.lasts[:-1] = self.firsts[1:] - 1
         firsts, lasts = self.firsts, self.lasts
         self.sentences: Positions = words.sentences.take(firsts)
+        self.openings: Positions = self.sentences.searchsorted(self.sentences)
+        """The first phrase of each one's sentence."""
         self.roots: Positions = self.sentences.searchsorted(self.sentences, "right") - 1
         """The last phrase of each one's sentence."""
 
@@ -93,9 +95,3 @@ class Phrases:
         latest = np.maximum.accumulate(np.where(is_wanted, np.arange(len(is_wanted)), -1))
         found = latest.take(self.lasts)
         return np.where(found >= self.firsts, found, otherwise)
-
-
-def ranges(starts: Positions, counts: Positions) -> tuple[Positions, Positions]:
-    """Return the range that each member comes from, and the members, of several ranges."""
-    owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts).take(owners)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from janlp.arrays import Positions
-from janlp.document.parsing.phrases import AT, COUNTED, PHRASE_FACTS, Phrases, ranges
+from janlp.arrays import Positions, ranges
+from janlp.document.parsing.phrases import AT, COUNTED, PHRASE_FACTS, Phrases
 from janlp.document.scorer import Facts, FactsOf, Model
 
 BEFORE, AFTER = 14, 4
@@ -58,8 +58,7 @@ def candidates(phrases: Phrases) -> tuple[Positions, Positions]:
     # A noun with no particle can be the verdict: 料理最高, 駅から徒歩5分.
     is_bare = may_describe & (phrases.cores == phrases.tails)
     predicates = (phrases.is_predicate | is_bare).nonzero()[0]
-    openings = phrases.sentences.searchsorted(phrases.sentences.take(predicates))
-    starts = np.maximum(openings, predicates - BEFORE)
+    starts = np.maximum(phrases.openings.take(predicates), predicates - BEFORE)
     stops = np.minimum(phrases.roots.take(predicates), predicates + AFTER) + 1
     owners, subjects = ranges(starts, stops - starts)
     predicates = predicates.take(owners)
@@ -88,7 +87,7 @@ def subject_facts(phrases: Phrases, heads: Positions) -> FactsOf:
         side, is_beyond = np.sign(subjects - own) + 1, theirs[1] > own
         tie = np.where(meet.any(0), meet.argmax(0), 9 + is_beyond) * 3 + side
         lefts, rights = np.minimum(own, subjects), np.maximum(own, subjects)
-        opening = phrases.sentences.searchsorted(phrases.sentences.take(own))
+        opening = phrases.openings.take(own)
         previous = np.where(own > opening, own - 1, count)
         pair = np.array(
             [

@@ -19,7 +19,7 @@ from janlp.engines.entries import Entry
 from janlp.engines.table import LOCK, EntryTable, Lookup
 
 TRAITS = (
-    *("word", "lemma", "pos", "kind", "form", "role", "shape", "size"),
+    *("word", "lemma", "pos", "kind", "role", "shape", "size"),
     *("first", "last", "end", "group", "cluster", "letter", "spelled", "power"),
 )
 """`role` is a function word itself, and else the word's tags and form. `end` is two letters.
@@ -46,7 +46,7 @@ def traits_of(entry: Entry) -> tuple[int, ...]:
         shape = shape * 8 + (run.lastindex or 0)
     cluster = _cluster(lemma)
     return (
-        *(code(surface), lemma, short(pos), ord(kind), short(form)),
+        *(code(surface), lemma, short(pos), ord(kind)),
         short(f"{entry.lemma if kind in _FUNCTION else ''}{pos}{form}"),
         *(shape * 2 + entry.is_oov, min(len(surface), _LONGEST), ord(surface[0])),
         *(ord(surface[-1]), code(surface[-2:]), cluster >> 10, cluster),

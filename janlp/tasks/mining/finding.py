@@ -17,7 +17,7 @@ import numpy as np
 from janlp.document.document import DocumentBlock, Documents, Words
 from janlp.document.english import english_reducer
 from janlp.document.grammar import grammar
-from janlp.document.keys import NOMINAL, Keys, edges_of, keys_of
+from janlp.document.keys import NOMINAL, Keys, keys_of
 from janlp.engines import tags
 from janlp.engines.table import END_OF_TEXT, LINE_BREAK
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
@@ -101,7 +101,7 @@ class Finder:
             names, ids, kinds, *spans = keys_of(words := by_word.words(document), english)
             # In few bytes, since there are more keys than words.
             keys = Keys(names, ids.copy(), kinds.astype(np.int8), *np.array(spans, np.int32))
-            edges = edges_of(words)
+            edges = words.edges()
             return words, keys, np.append(edges[:-1][words.ids == END_OF_TEXT], edges[-1]) + 1
 
         with analyzer.room_for_a_corpus():
@@ -118,7 +118,7 @@ class Finder:
     @cached_property
     def word_starts(self) -> np.ndarray:
         """Of all but white space. What parts two texts counts as a word."""
-        return self._counted_through(edges_of(words)[_is_shown(words)] for words in self.words)
+        return self._counted_through(words.edges()[_is_shown(words)] for words in self.words)
 
     def find(self, terms: Sequence[Sought]) -> list[Runs]:
         """Return the runs of each term, in order. Of those that share an end, the longest."""
@@ -167,7 +167,7 @@ class Finder:
             return np.union1d(self._text_starts, self._counted_through(openings))
         if part == "text":
             return self._text_starts
-        breaks = (edges_of(words)[:-1][words.ids == LINE_BREAK] for words in self.words)
+        breaks = (words.edges()[:-1][words.ids == LINE_BREAK] for words in self.words)
         return np.union1d(self._text_starts, self._counted_through(breaks))
 
     def rows(self, starts: np.ndarray) -> np.ndarray:
@@ -229,7 +229,7 @@ class Finder:
     def _affixes(self) -> np.ndarray:
         find = grammar("keys").namesake_affix.finditer
         starts = (
-            edges_of(words)[[match.start() for match in find(words.classes("keys"))]]
+            words.edges()[[match.start() for match in find(words.classes("keys"))]]
             for words in self.words
         )
         return np.append(self._counted_through(starts), self.shifts[-1])
@@ -267,13 +267,13 @@ def _by_key(ids: np.ndarray, kinds: np.ndarray, starts: np.ndarray, ends: np.nda
 
 
 def _is_shown(words: Words) -> np.ndarray:
-    """Flag the `edges_of` words at which no white space starts."""
+    """Flag the `edges` of words at which no white space starts."""
     return np.append(words.is_visible | (words.ids == END_OF_TEXT), True)
 
 
 def _past_spaces(words: Words, places: np.ndarray) -> np.ndarray:
     """Move each place at which white space starts on to the next word."""
-    edges, is_shown = edges_of(words), _is_shown(words)
+    edges, is_shown = words.edges(), _is_shown(words)
     blanks, shown = edges[~is_shown], edges[is_shown]
     steps = np.zeros(edges[-1] + 1, np.int32)
     steps[blanks] = shown.take(shown.searchsorted(blanks)) - blanks
@@ -282,7 +282,7 @@ def _past_spaces(words: Words, places: np.ndarray) -> np.ndarray:
 
 def _with_endings(words: Words, ends: np.ndarray) -> np.ndarray:
     """Move on from a verb or adjective to the end of its inflection: 食べ to 食べました."""
-    edges, is_ending = edges_of(words), np.append(words.are("keys", "ENDING"), False)
+    edges, is_ending = words.edges(), np.append(words.are("keys", "ENDING"), False)
     following = edges.searchsorted(ends)
     growing = (edges.take(following) == ends) & _INFLECTS.take(words.kinds.take(following - 1))
     for _ in range(_LONGEST_ENDING):

@@ -50,7 +50,7 @@ def _phrase_lines(syntax: Syntax) -> Iterator[str]:
     phrases, heads = syntax.phrases, syntax.heads
     linked, scores = (heads >= 0).nonzero()[0], np.zeros(len(heads))
     scores[linked] = HEAD_MODEL.scores(arc_facts(phrases), linked, heads[linked])[:, 0]
-    openings = phrases.sentences.searchsorted(phrases.sentences)
+    openings = phrases.openings
     numbers = np.arange(len(heads)) - openings, np.where(heads < 0, -1, heads - openings)
     columns = *numbers, phrases.cores - phrases.firsts, phrases.tails - phrases.firsts, scores
     return map("* {} {}D {}/{} {:f}".format, *(column.tolist() for column in columns))

@@ -1,7 +1,7 @@
 """One text's parse, as callers see it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,11 +13,10 @@ from janlp.document.parsing.entities import LABELS
 from janlp.document.parsing.syntax import Syntax
 from janlp.engines.batching import map_blocks
 from janlp.engines.tokens import TokenMaker
-from janlp.errors import ArgumentTypeError
 from janlp.params import public
 from janlp.text.excerpts import without_middle
 from janlp.text.inputs import as_text
-from janlp.tokenizer import Token, Tokenizer
+from janlp.tokenizer import Token, Tokenizer, check_tokenizer, default_tokenizer
 
 _Result = TypeVar("_Result")
 _Findings = tuple[list[str], Positions, list[list["Entity"]]]
@@ -26,7 +25,6 @@ _Findings = tuple[list[str], Positions, list[list["Entity"]]]
 _CONTENT = ("text", "phrases", "entities", "tokens")
 _LONGEST_REPR, _ENTITIES_IN_REPR = 80, 5
 _new: Any = tuple.__new__  # quicker than a named tuple's constructor
-_default_tokenizer = cache(Tokenizer)
 
 
 @public
@@ -69,7 +67,6 @@ class ParsedBlock:
     """The phrases and entities of each text of a block, made when first asked for."""
 
     def __init__(self, texts: list[str], tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
         self.syntax = Syntax(DocumentBlock(texts, tokenizer.segmenter))
 
     @layer
@@ -84,10 +81,8 @@ class ParsedBlock:
     @layer
     def entities(self) -> list[list[Entity]]:
         *spans, labels = self.syntax.entities
-        return self._by_text(Entity, np.array(spans), map(LABELS.__getitem__, labels.tolist()))
-
-    def _by_text(self, kind: type, spans: np.ndarray, *fields: Iterable[Any]) -> list[list[Any]]:
-        return _by_text(self.syntax.block.texts, kind, spans, *fields)
+        names = map(LABELS.__getitem__, labels.tolist())
+        return _by_text(self.syntax.block.texts, Entity, np.array(spans), names)
 
 
 def _by_text(
@@ -229,10 +224,9 @@ def map_parses(
     return map_blocks(own, texts, tokenizer.segmenter.engine, n_jobs, own)
 
 
-def checked_tokenizer(tokenizer: object) -> Tokenizer:
-    if not (tokenizer is None or isinstance(tokenizer, Tokenizer)):
-        raise ArgumentTypeError(f"tokenizer must be a janlp.Tokenizer; got {tokenizer!r:.60}")
-    return tokenizer or _default_tokenizer()
+def checked_tokenizer(tokenizer: Tokenizer | None) -> Tokenizer:
+    check_tokenizer(tokenizer)
+    return tokenizer or default_tokenizer()
 
 
 def _findings(tokenizer: Tokenizer, texts: list[str]) -> _Findings:

@@ -44,7 +44,7 @@ def word_pairs(
         It names the words and the predicates, and a pair is left out if it drops either. By default
         `Analyzer.for_reading()`, as in `frequencies`. It makes no n-grams here.
     n_jobs : int, optional
-        The number of threads. By default a large job uses every core.
+        The number of workers. By default a large job uses every core.
 
     Returns
     -------

@@ -7,7 +7,7 @@ import numpy as np
 
 from janlp.arrays import Positions
 from janlp.document.document import Words, layer
-from janlp.document.keys import FUNCTION, EntryKeys, Key, edges_of, kind_of
+from janlp.document.keys import FUNCTION, EntryKeys, Key, kind_of
 from janlp.document.letters import Letters
 from janlp.document.spellings import family_key, word_key
 from janlp.engines import tags
@@ -21,7 +21,7 @@ class IndexWords:
 
     def __init__(self, words: Words, known: "FamilyKeys") -> None:
         self.words, self._known = words, known
-        self.edges = edges = edges_of(words)
+        self.edges = edges = words.edges()
         """Where each word starts, and the last one ends."""
         self.keys = known.of(words, edges)
         has_several = len(words.document) > 1
