@@ -97,7 +97,8 @@ class Grammar:
                 branches.append(f"(?<={first}){rest}()")
                 actions.append(rule.fields["join"])
         # `re` skips quickly to a likely word only if the whole pattern opens with one set.
-        source = f"[{''.join(sorted(set(''.join(firsts))))}](?:{'|'.join(branches)})"
+        guard = self.source("worth_joining") if "worth_joining" in self.rules else ""
+        source = f"[{''.join(sorted(set(''.join(firsts))))}]{guard}(?:{'|'.join(branches)})"
         if (pattern := self.compile(source)).groupindex:
             raise GrammarError(f"{self.name}: a rule that joins cannot name a part of itself")
         return pattern, actions

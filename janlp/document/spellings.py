@@ -146,7 +146,7 @@ def usual_lemma(entry: Entry) -> str:
 
 def has_kanji_spelling(word: str) -> bool:
     """Tell whether a word in kana is a common one that kanji can write too, as エビ is."""
-    return _standards().get(word) in _words_with_kanji()
+    return word in _standards() and _standards()[word] in _words_with_kanji()
 
 
 def kanji(word: str) -> frozenset[str]:

@@ -34,6 +34,7 @@ MAX_ENTRIES = 300_000
 _CHARACTERS_PER_ENTRY = 64
 _ID_BYTES = 4
 _MANY = 200  # From so many ids on, arrays are quicker than a dictionary.
+_NONE = 1  # the slot that all None values share
 _ROOM = 1 << 17  # for other entries, at the end of an array that starts with the stored words
 
 # One lock for all that is filled on first sight. A fork waits for it, so that no child
@@ -52,8 +53,8 @@ class ById(dict[int, Value]):
 
     def __init__(self, make: Callable[[int], Value]) -> None:
         self._make = make
-        self._values = np.empty(1, object)
-        this, count = proxy(self), itertools.count(1)  # A circle would keep the values alive.
+        self._values = np.empty(_NONE + 1, object)
+        this, count = proxy(self), itertools.count(_NONE + 1)  # A circle would keep the values.
         self._slots = Lookup(lambda number: this._keep(number, next(count)))
 
     def __missing__(self, number: int) -> Value:
@@ -66,10 +67,19 @@ class ById(dict[int, Value]):
         slots = self._slots(ids)
         return self._values.take(slots).tolist()
 
+    def present(self, ids: Ids) -> list[Any]:
+        """Like `of`, but without the values that are None."""
+        if len(ids) < _MANY:
+            return list(filter(None, map(self.__getitem__, ids.tolist())))
+        slots = self._slots(ids)
+        return self._values.take(slots.compress(slots != _NONE)).tolist()
+
     def _keep(self, number: int, slot: int) -> int:
+        if (value := self.get(number) or self._make(number)) is None:
+            return _NONE
         if slot >= len(self._values):
             self._values = with_room(self._values, size=slot)
-        self._values[slot] = self[number]
+        self._values[slot] = value
         return slot
 
 
@@ -197,7 +207,7 @@ class Lookup:
 
     def _filled(self, ids: Ids, values: Ids) -> Ids:
         new = ids.take(places := np.logical_not(values).nonzero()[0])
-        missing = dict.fromkeys(new.tolist())
+        missing = dict.fromkeys(new.data)
         with LOCK:
             if (needed := max(missing) + 2) > len(self._values):
                 self._values = with_room(self._values, size=needed)

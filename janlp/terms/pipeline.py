@@ -108,7 +108,7 @@ class Pipeline:
             terms = self._terms_of(table)
         ids, _ = self.segmenter.one(self._clean(text, []) if self._clean else text, table)
         ids, found = terms.joined(ids)
-        return list(filter(None, terms.by_entry.of(terms.marked(ids, found) if found else ids)))
+        return terms.by_entry.present(terms.marked(ids, found) if found else ids)
 
     def block(self, words: Words, *, places: bool = False) -> TermBlock:
         """Return the terms of a document's words, with their places if asked."""

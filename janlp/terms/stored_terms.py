@@ -29,7 +29,7 @@ def term_columns(namer: Namer, table: EntryTable) -> Columns:
 
 
 def entry_namer(namer: Namer, table: EntryTable) -> Callable[[int], str | None]:
-    """Return the function from an entry's id to its term, which is empty or None if it has none."""
+    """Return the function from an entry's id to its term, or to None if it has none."""
     entries, name, stored = table.entries, namer.name, table.stored
     if not (stored and (known := table.column(namer.column))):
         return lambda number: name(entries[number])
@@ -42,6 +42,6 @@ def entry_namer(namer: Namer, table: EntryTable) -> Callable[[int], str | None]:
             return name(entries[number])
         if not is_kept[tag_numbers[number]]:
             return None
-        return surface(number) if (own := numbers[number]) == _SURFACE else string(own)
+        return surface(number) if (own := numbers[number]) == _SURFACE else string(own) or None
 
     return term

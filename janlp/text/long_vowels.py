@@ -1,6 +1,7 @@
 """The long-vowel mark ー: its repeats, its look-alikes, and the final one of コンピューター."""
 
 import re
+from bisect import bisect_right
 from functools import cache
 from itertools import product
 
@@ -43,9 +44,15 @@ _OPTIONAL_MARK = f"(?<=[{KATAKANA}ー]{{2}}[カガサザタダナバパマヤャ
 _MOST_OPTIONAL_MARKS = 3
 
 
+def _is_known(word: str) -> bool:
+    words = _known_words()
+    return words[bisect_right(words, word) - 1] == word
+
+
 @cache
-def _known_words() -> frozenset[str]:
-    return frozenset((_DATA / "long_vowel_words.txt").read_text(encoding="utf-8").split())
+def _known_words() -> list[str]:
+    """The file is sorted. Few words are looked up, so a set would not repay its making."""
+    return (_DATA / "long_vowel_words.txt").read_text(encoding="utf-8").split()
 
 
 @cache
@@ -92,14 +99,14 @@ def _mend_stretch(stretch: str, following: str) -> str:
     """Mend the look-alikes of a known word that fills `stretch`, starts it or ends it."""
     letters = compiled(_LETTER).findall(stretch)
     key = "".join("ー" if compiled(_VOWEL).fullmatch(letter) else letter[0] for letter in letters)
-    size, words = len(key), _known_words()
+    size = len(key)
     # In メモリ-1 and カバ-A the dash joins two things.
     last = size - (following.isascii() and following.isalnum() and key[-1] != letters[-1][0])
     lengths = range(4, min(size, _LONGEST_WORD))
     spans = [(0, size), *((0, n) for n in lengths), *((size - n, size) for n in lengths)]
     mended = letters.copy()
     for start, end in spans:
-        if key[start:end] not in words:
+        if not _is_known(key[start:end]):
             continue
         # A dash after part of a stretch lies between two words, as in パリ―ロンドン, unless
         # the word has another one inside it, as in コ―ヒ―カップ.
@@ -145,7 +152,7 @@ def unify_compound(word: str) -> str:
         if (first := usual.get(word[:cut])) and word[cut] not in _NEVER_FIRST:
             # インタ is no part of インタビュー, so adding a mark needs evidence.
             rest = unify_compound(word[cut:])
-            if cut > len(first) >= 5 or (rest in _known_words() and word not in _known_words()):
+            if cut > len(first) >= 5 or (_is_known(rest) and not _is_known(word)):
                 return first + rest
     for cut in range(2, len(word) - _SHORTEST_PART + 1):
         head, tail = word[:cut], word[cut:]

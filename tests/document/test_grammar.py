@@ -51,6 +51,19 @@ def test_a_rule_matches_its_examples(name, rule):
     assert own.fields.get("join", "nothing") in JOINS
 
 
+def test_the_quick_check_turns_away_nothing_that_a_rule_would_join():
+    rules = grammar("compounds")
+    joining = [
+        rule for rule in rules.rules.values() if rule.fields.get("join", "nothing") != "nothing"
+    ]
+    assert joining
+    for example in (each for rule in joining for each in examples(rule, "yes")):
+        before, marked, after = re.fullmatch("(.*?)<(.*)>(.*)", example).groups()
+        text = before + marked + after
+        second = next(t.end for t in Tokenizer().tokenize(text) if t.start == len(before))
+        assert (second, second) in matches(rules, "worth_joining", text), example
+
+
 def test_a_word_class_has_one_meaning_in_all_files():
     names = Counter(each for name in GRAMMARS for each in grammar(name).classes if each != "OTHER")
     assert [name for name, count in names.items() if count > 1] == []
