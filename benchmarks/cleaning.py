@@ -6,7 +6,8 @@ import corpora
 from growth import worst_growth
 from measure import Targets, seconds
 
-from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner
+from janlp import Cleaner
+from janlp.cleaning.kinds import PLACEHOLDERS
 
 RULE = "-" * 20 + "\n"
 REPEATED = [
@@ -64,6 +65,18 @@ REPEATED = [
         "あ《あ",
         "〔a",
     ],
+    *["一", "田", "区", "1-", "4111 ", "一丁目", "一の", "港区芝", "港区芝1-1 ", "市あ", "1丁目ア"],
+    *[
+        "カード1111 ",
+        "口座",
+        "口座1",
+        "記号1",
+        "保険1-",
+        "旅券A",
+        "生年月日1/",
+        "1年",
+        "本人、S1.1.1",
+    ],
     *["0", "0-", "+1 ", "〒", "TEL", "a@ a,", "〇", "090-1234-5678 "],
     *["\n底本：", "\n底本：入力：", "\n底本：ボランティアの皆さんです。\n", "😊\u200d", "🇯"],
     *[
@@ -108,7 +121,9 @@ def main():
 
     growth, piece = worst_growth(everything, REPEATED)
     targets.at_most("time for 8 times the hostile input", growth, 20, f"worst: {piece!r}")
-    growth, piece = worst_growth(names, ["田", "田中", "ア・", "Aa ", "担当："])
+    growth, piece = worst_growth(
+        names, ["田", "田中", "ア・", "Aa ", "担当：", "田中様", "名義 A", "お世話"]
+    )
     targets.at_most("the same, for names", growth, 20, f"worst: {piece!r}")
     targets.finish()
 

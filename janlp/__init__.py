@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from janlp.cleaning.cleaner import Cleaner as Cleaner
     from janlp.cleaning.cleaner import clean as clean
+    from janlp.cleaning.pseudonyms import Pseudonymizer as Pseudonymizer
     from janlp.errors import JanlpError as JanlpError
     from janlp.features.chunks import Chunk as Chunk
     from janlp.features.chunks import chunk as chunk
@@ -54,7 +55,6 @@ if TYPE_CHECKING:
     from janlp.tasks.mining.trends import trend_changes as trend_changes
     from janlp.tasks.mining.trends import trends as trends
     from janlp.tasks.parsing.documents import Document as Document
-    from janlp.tasks.parsing.documents import Entity as Entity
     from janlp.tasks.parsing.documents import Phrase as Phrase
     from janlp.tasks.parsing.documents import parse as parse
     from janlp.tasks.parsing.documents import parse_batch as parse_batch
@@ -67,6 +67,7 @@ if TYPE_CHECKING:
     from janlp.terms.analyzer import Analyzer as Analyzer
     from janlp.terms.analyzer import Term as Term
     from janlp.terms.analyzer import nouns as nouns
+    from janlp.text.entity import Entity as Entity
     from janlp.text.kana import to_hiragana as to_hiragana
     from janlp.text.kana import to_katakana as to_katakana
     from janlp.text.normalizer import Normalizer as Normalizer
@@ -87,6 +88,8 @@ _EXPORTS = {
     "files": ["Table", "read_batches", "read_table", "read_texts", "write_lines", "write_table"],
     "text.normalizer": ["Normalizer", "normalize"],
     "cleaning.cleaner": ["Cleaner", "clean"],
+    "cleaning.pseudonyms": ["Pseudonymizer"],
+    "text.entity": ["Entity"],
     "text.sentences": ["sentence_spans", "split_sentences"],
     "tokenizer": ["Token", "Tokenizer", "warm_up"],
     "token_formats": ["format_tokens", "split_terms"],
@@ -117,7 +120,7 @@ _EXPORTS = {
     "readings": ["furigana", "reading", "romaji"],
     "tasks.search.index": ["SearchIndex"],
     "features.chunks": ["Chunk", "chunk"],
-    "tasks.parsing.documents": ["Document", "Entity", "Phrase", "parse", "parse_batch"],
+    "tasks.parsing.documents": ["Document", "Phrase", "parse", "parse_batch"],
     "tasks.parsing.tables": ["entities", "word_pairs"],
     "tasks.sentiment.tables": ["sentiment", "opinions"],
 }

@@ -108,11 +108,22 @@ def find_spec(name: str) -> ModuleSpec | None:
 
 def parameters(state: State) -> State:
     """Return the parameters of a pickled `Analyzer`, `Cleaner` or the like in today's form."""
+    if "postal_codes" in state:
+        return cleaner_options(state)
     if "form" not in state or not _lacks_later_options(state):
         return state
     # It goes on giving the terms that were counted, also by scikit-learn's own vectorizers.
     form = "dictionary" if state["form"] == "lemma" else state["form"]
     return state | {"form": form, "_is_of_first_release": True}
+
+
+def cleaner_options(stored: Mapping[str, Any]) -> State:
+    """Return a stored `Cleaner`'s options. Before `personal`, each default was written out, and
+    would now overrule it."""
+    if "personal" in stored:
+        return dict(stored)
+    defaults = {"emails": "remove", "phones": "keep", "postal_codes": "keep", "names": "keep"}
+    return {name: each for name, each in stored.items() if (name, each) not in defaults.items()}
 
 
 def has_old_terms(saved: Mapping[str, Any], analyzer: Any) -> bool:

@@ -50,6 +50,7 @@ MAKERS = {
     "Token": lambda: janlp.Tokenizer().tokenize("猫が走った")[2],
     "tokens": lambda: janlp.Tokenizer().tokenize("猫が走った"),
     "Chunk": lambda: janlp.chunk(TEXTS[0]),
+    "Pseudonymizer": lambda: janlp.Pseudonymizer(janlp.Cleaner(phones="mask")),
     "Document": lambda: janlp.parse("東京の宿は狭い"),
     "CountVectorizer": lambda: janlp.CountVectorizer().fit(TEXTS),
     "TfidfVectorizer": lambda: janlp.TfidfVectorizer(analyzer=analyzer()).fit(TEXTS),

@@ -50,6 +50,14 @@ _FIELDS = {
     "phones": "(?:.*(?:電話|携帯|ケータイ|連絡先|fax|ファックス|phone|(?<!ho)tel)"
     f"|mobile|contact(?=n))(?:番号|number|num|no)?(?:{_PHONE_PLACE})?",
     "postal_codes": r".*(?:郵便番号|(?:zip|post(?:al)?)code)|zip",
+    "addresses": "(?!.*(?:メール|mail|ip|web|mac|url|店|施設))"
+    "(?:.*(?:住所|番地|建物名|マンション名|部屋番号|address(?:line)?)"
+    "|street|お?届け先|[配送]送先|送付先)",
+    "cards": ".*(?:(?<!マイナンバー)カード番号|card(?:number|no)"
+    "|セキュリティコード|暗証番号)|cv[vc]",
+    "id_numbers": ".*(?:マイナンバー|(?:個人|口座|免許証?|旅券|パスポート|保険[証者]|年金|証券)の?番号"
+    "|(?:my|account|passport|licen[cs]e)(?:number|no))",
+    "birth_dates": ".*(?:生年月日|誕生日|birthday|birthdate|dateofbirth)|dob",
 }
 # As a field, 担当者 may be a line of a grid of ratings.
 _WHOLE = _FIELDS | {"names": f"{_FIELDS['names']}|ご?(?:{_ROLE})者?様?"}

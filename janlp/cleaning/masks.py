@@ -7,30 +7,30 @@ column, a message) must lose the masked parts too.
 '<b> PHONE </b> https://example.com'
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import date
 from functools import partial
+from itertools import chain
 from typing import Any
 from unicodedata import normalize
 
-from janlp.cleaning.cleaner import (
-    PERSONAL,
-    PLACEHOLDERS,
-    Cleaner,
-    Kind,
-    found,
-    kinds_to_find,
-    spaced,
-    still_to_find,
-)
+from janlp.cleaning.cleaner import Cleaner
 from janlp.cleaning.headings import holds_places, kinds_under
-from janlp.text.inputs import as_text, as_texts
+from janlp.cleaning.kinds import CUED_NAMES, PERSONAL, PLACEHOLDERS, Found, Search, merged
+from janlp.cleaning.steps import Steps, as_written, replacing
+from janlp.text.finders import blanked
+from janlp.text.inputs import as_text
 from janlp.text.offsets import apply_edits
 from janlp.text.patterns import compiled
 
-# These can tell who wrote a text. A row's ID, date and rating must outlast a mask on digits.
-_IDENTIFYING = (*PERSONAL, "urls", "mentions")
+Column = Callable[[list[Any]], list[Any]]
+"""Masks some cells of one column."""
+
+# No text tells who wrote it by these. A row's ID, date and rating must outlast a mask on digits.
+_HARMLESS = PLACEHOLDERS.keys() - {*PERSONAL, "urls", "mentions"}
 # One digit is a rating or a tick, as under 満足度:電話.
-_NUMBER = r"[\d\W_ー]*\d\d[\d\W_ー]*"
+_NUMBER = r"[A-ZＡ-Ｚ]{0,2}[\d\W_ー]*\d\d[\d\W_ー]*"
+_OF_ANY_SHAPE = ("names", "addresses", "birth_dates")
 
 
 def quoter(analyzer: object) -> Callable[[Any], str]:
@@ -38,31 +38,39 @@ def quoter(analyzer: object) -> Callable[[Any], str]:
 
     Whoever masks addresses does not expect them quoted. `clean=True` asks for no such thing.
     """
-    cleaner = getattr(analyzer, "clean", None)
-    if not isinstance(cleaner, Cleaner):
-        return as_text
-    options = cleaner.get_params()
-    shown: dict[str, Any] = {kind: "keep" for kind in PLACEHOLDERS if options[kind] == "ignore"}
-    if not shown:
-        return cleaner
-    masks, rest = Masks(cleaner), Cleaner(**options | shown)
-    return lambda text: rest(masks.text(as_text(text)))  # Masks see through the markup that stays.
+    quote = _quoting(analyzer)
+    return as_text if quote is None else lambda text: quote([as_text(text)])[0]
 
 
 def quotable(texts: Iterable[Any], analyzer: object) -> Iterable[Any]:
     """Return `texts` as a result may show them: see `quoter`, which takes `analyzer`."""
-    quote = quoter(analyzer)
-    return texts if quote is as_text else map(quote, as_texts(texts))
+    from janlp.engines.batching import text_blocks  # `janlp --help` loads no NumPy.
+
+    quote = _quoting(analyzer)
+    return texts if quote is None else chain.from_iterable(map(quote, text_blocks(texts)))
+
+
+def _quoting(analyzer: object) -> Callable[[list[str]], list[str]] | None:
+    cleaner = getattr(analyzer, "clean", None)
+    if not isinstance(cleaner, Cleaner):
+        return None
+    actions = cleaner.actions()
+    shown: dict[str, Any] = {kind: "keep" for kind in actions if actions[kind] == "ignore"}
+    if not shown:
+        return cleaner.built.apply_to_all
+    masks, rest = Masks(cleaner), Cleaner(**cleaner.get_params() | shown).built
+    return lambda texts: rest.apply_to_all(
+        masks.texts(texts)
+    )  # Masks see through markup that stays.
 
 
 def hidden_values(texts: Iterable[str], cleaner: Any) -> Iterator[tuple[str, ...]]:
     """Yield the names and numbers that `cleaner` takes out of each text, in one spelling."""
     becomes = cleaner.replacements()
-    values = {kind: "" for kind in ("phones", "postal_codes", "names", "digits") if kind in becomes}
-    kinds = kinds_to_find(values, prying=())
-    plain = _without_notation(becomes)
-    for text in map(plain, texts):
-        parts = (normalize("NFKC", text[start:end]) for start, end, _ in found(kinds, text))
+    values = becomes.keys() - (PLACEHOLDERS.keys() - {*PERSONAL, "digits"}) - {"emails"}
+    search, plain = cleaner.search(dict.fromkeys(values, "")), _without_notation(becomes)
+    for text in map(plain.apply, texts):
+        parts = (normalize("NFKC", text[start:end]) for start, end, _ in search([text])[0])
         yield tuple(compiled(r"[^\w.]").sub("", part) for part in parts)
 
 
@@ -74,37 +82,59 @@ class Masks:
     hidden kind becomes.
     """
 
-    def __init__(self, cleaner: Cleaner, given: Collection[str] = ()) -> None:
-        becomes = cleaner.replacements()
+    def __init__(
+        self, cleaner: Cleaner, given: Collection[str] = (), *, cued_names: bool = False
+    ) -> None:
+        becomes, actions = cleaner.replacements(), cleaner.actions()
+        is_asked = "emails" in given or cleaner.personal == "remove"
         self.hidden = {
             kind: word
             for kind, word in becomes.items()
-            if word or (kind in PERSONAL and (kind != "emails" or kind in given))
-            if getattr(cleaner, kind) != "ignore"
+            if word or (kind in PERSONAL and (kind != "emails" or is_asked))
+            if actions[kind] != "ignore"
         }
-        identifying = {kind: word for kind, word in self.hidden.items() if kind in _IDENTIFYING}
-        self._in_texts = kinds_to_find(self.hidden, prying=PERSONAL)
-        self._anywhere = kinds_to_find(identifying, prying=PERSONAL)
-        identifying.pop("names", None)
-        self._in_places = kinds_to_find(identifying, prying=PERSONAL)
+        if cued_names and "names" not in self.hidden:
+            self.hidden[CUED_NAMES] = PLACEHOLDERS["names"]
+
+        def search(without: Collection[str]) -> Search:
+            hidden = {kind: word for kind, word in self.hidden.items() if kind not in without}
+            return cleaner.search(hidden, prying=(*PERSONAL, CUED_NAMES))
+
+        self._in_texts, self._anywhere = search(()), search(_HARMLESS)
+        self._in_places = search({*_HARMLESS, "names"})
         self._plain = _without_notation(becomes)
 
     @classmethod
-    def of(cls, kinds: Iterable[str]) -> "Masks":
-        """Return the masks of just these `kinds`, with their usual placeholders."""
-        return cls(_only({"html": "remove"} | dict.fromkeys(kinds, "mask")))
+    def of(cls, kinds: Collection[str], allow: Collection[str] | None = None) -> "Masks":
+        """Return the masks of `kinds`, which may also be "personal" or `CUED_NAMES`."""
+        options: dict[str, Any] = {kind: "keep" for kind in PLACEHOLDERS if kind not in PERSONAL}
+        options |= {"html": "remove", "personal": "keep"}
+        options |= {kind: "mask" for kind in kinds if kind != CUED_NAMES}
+        return cls(Cleaner(**options, allow=allow), cued_names=CUED_NAMES in kinds)
 
     def __bool__(self) -> bool:
         return bool(self._in_texts)
 
+    @property
+    def kinds_hidden(self) -> frozenset[str]:
+        """The kinds that no text holds after these masks."""
+        return frozenset([*self.hidden, *[CUED_NAMES] * ("names" in self.hidden)])
+
+    def find(self, texts: Sequence[str]) -> list[list[Found]]:
+        """Return where each of `texts`, which are analyzed, has a masked kind."""
+        return self._find(self._in_texts, texts)
+
+    def texts(self, texts: Sequence[str]) -> list[str]:
+        """Hide every masked kind in `texts`, which are analyzed."""
+        return self._hide(self._in_texts, texts)
+
     def text(self, text: str) -> str:
-        """Hide every masked kind in `text`, which is one that is analyzed."""
-        return self._hide(self._in_texts, text)
+        return self.texts([text])[0]
 
     def other(self, value: Any) -> Any:
         """Hide what could tell a person in `value`: a message, or a cell of any type."""
         if isinstance(value, str):
-            return self._hide(self._anywhere, value)
+            return self._hide(self._anywhere, [value])[0]
         if isinstance(value, bytes):
             return self.other(value.decode("utf-8", "surrogateescape")).encode(
                 "utf-8", "surrogateescape"
@@ -116,40 +146,58 @@ class Masks:
             return type(value)(map(self.other, value))
         return value
 
-    def under(self, *headings: str) -> Callable[[Any], Any]:
+    def column(self, *headings: str) -> Column:
         """Return what masks the cells of a column, which has a heading in each row of a header."""
         if kind := self.kind_under(*headings):
             return partial(self._whole, kind)
-        return self._place if any(map(holds_places, headings)) else self.other
+        is_of_places = any(map(holds_places, headings))
+        return partial(self._cells, self._in_places if is_of_places else self._anywhere)
+
+    def under(self, *headings: str) -> Callable[[Any], Any]:
+        """Like `column`, for one cell at a time."""
+        hide = self.column(*headings)
+        return lambda cell: hide([cell])[0]
 
     def kind_under(self, *headings: str) -> str | None:
         """Return the hidden kind that a column holds by its `headings`, as 氏名 holds names."""
         kinds = (kind for heading in headings for kind in kinds_under(heading))
         return next((kind for kind in kinds if kind in self.hidden), None)
 
-    def _whole(self, kind: str, cell: Any) -> Any:
-        is_filled = isinstance(cell, str | int | float) and cell == cell and str(cell).strip()
-        if is_filled and (kind == "names" or compiled(_NUMBER).fullmatch(str(cell)[:40])):
-            return self.hidden[kind]
-        return self.other(cell)
+    def _whole(self, kind: str, cells: list[Any]) -> list[Any]:
+        def is_one(cell: Any) -> bool:
+            if not isinstance(cell, str | int | float | date) or cell != cell:
+                return False
+            if self._anywhere.allows(text := str(cell).strip()) or not text:
+                return False
+            return kind in _OF_ANY_SHAPE or bool(compiled(_NUMBER).fullmatch(text[:40]))
 
-    def _place(self, cell: Any) -> Any:
-        return self._hide(self._in_places, cell) if isinstance(cell, str) else self.other(cell)
+        return [self.hidden[kind] if is_one(cell) else self.other(cell) for cell in cells]
 
-    def _hide(self, kinds: list[Kind], text: str) -> str:
-        if not still_to_find(kinds, text):
-            return text
-        if rewrites := self._plain.rewrites(text):
-            # Markup can cut an address, as in a&#64;b.jp: look without it, and map the places back.
-            if edits := found(kinds, rewrites[-1].text):
-                spans = [(start, end) for start, end, _ in edits]
-                for rewrite in reversed(rewrites):
-                    spans = rewrite.listed_source_spans(spans)
-                edits = [(*span, word) for span, (*_, word) in zip(spans, edits, strict=True)]
-                text = apply_edits(text, spaced(text, edits)).text
-            kinds = self._anywhere  # which can also stand inside a tag
-        edits = found(kinds, text)
-        return apply_edits(text, spaced(text, edits)).text if edits else text
+    def _cells(self, search: Search, cells: list[Any]) -> list[Any]:
+        texts = list({cell: None for cell in cells if isinstance(cell, str)})
+        hidden = dict(zip(texts, self._hide(search, texts), strict=True))
+        return [hidden[cell] if isinstance(cell, str) else self.other(cell) for cell in cells]
+
+    def _hide(self, search: Search, texts: Sequence[str]) -> list[str]:
+        return [
+            apply_edits(text, replacing(text, found, self.hidden)).text if found else text
+            for text, found in zip(texts, self._find(search, texts), strict=True)
+        ]
+
+    def _find(self, search: Search, texts: Sequence[str]) -> list[list[Found]]:
+        # Markup can cut an address, as in a&#64;b.jp: look without it, and map the places back.
+        steps = self._plain.rewrites([text if search.has_work_in(text) else "" for text in texts])
+        found = search(
+            [own[-1].text if own else text for text, own in zip(texts, steps, strict=True)]
+        )
+        rows = [row for row, own in enumerate(steps) if own]
+        for row in rows:
+            found[row] = merged(as_written(found[row], steps[row]))
+        # What tells a person can also stand inside a tag.
+        rest = [blanked(texts[row], (each[:2] for each in found[row])) for row in rows]
+        for row, more in zip(rows, self._anywhere(rest) if rows else (), strict=True):
+            found[row] = merged(chain(found[row], more))
+        return found
 
 
 def told_apart(values: Iterable[str], hide: Callable[[str], str]) -> list[str]:
@@ -168,10 +216,5 @@ def told_apart(values: Iterable[str], hide: Callable[[str], str]) -> list[str]:
     return [shown[value] for value in values]
 
 
-def _without_notation(kinds: Collection[str]) -> Cleaner:
-    return _only({kind: "remove" for kind in ("html", "aozora") if kind in kinds})
-
-
-def _only(actions: dict[str, Any]) -> Cleaner:
-    kept: dict[str, Any] = dict.fromkeys(PLACEHOLDERS, "keep")
-    return Cleaner(**kept | actions)
+def _without_notation(kinds: Collection[str]) -> Steps:
+    return Steps({kind: "" for kind in ("html", "aozora") if kind in kinds})

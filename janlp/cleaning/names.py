@@ -1,7 +1,7 @@
 """Where a text has people's names, by the rules of data/grammar/names.txt.
 
->>> names("大野で大野さんと土産屋さんへ")
-[(3, 5)]
+>>> names(["大野で大野さんと土産屋さんへ"])
+[[(3, 5)]]
 """
 
 import re
@@ -25,7 +25,11 @@ _CERTAIN = (
 )
 
 
-def names(text: str) -> list[Span]:
+def names(texts: list[str], *, only_cued: bool = False) -> list[list[Span]]:
+    return list(map(_names, texts))
+
+
+def _names(text: str) -> list[Span]:
     """Return the spans of the names in `text`, without their honorifics and titles."""
     # A blanked part ends a word as a comma does, and bytes that are no text cannot be analyzed.
     usual = _in_usual_characters(_NO_TEXT.sub("、", text))

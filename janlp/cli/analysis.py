@@ -9,12 +9,11 @@ from typing import Any
 import click
 
 from janlp.cli.masking import masking
-from janlp.cli.options import bundle, choice, names_among, only_given, option
+from janlp.cli.options import KINDS, bundle, choice, names_among, only_given, option
 from janlp.cli.settings import SECTIONS, Settings, read_config
 from janlp.cli.streams import keep_safe
 
 RULES = [name for name in SECTIONS["normalizer"] if name != "kana"]
-KINDS = [name for name in SECTIONS["cleaner"] if name != "placeholders"]
 
 
 _A_RULE: dict[str, Any] = {"metavar": "RULE", "callback": partial(names_among, RULES)}
@@ -45,6 +44,10 @@ _CLEANER = [
     _cleaner(
         "--placeholder", multiple=True, metavar="KIND=WORD", help="Mask a kind with your own word."
     ),
+    _cleaner(
+        "--pattern", multiple=True, metavar="WORD=REGEX", help="Mask what it matches with WORD."
+    ),
+    _cleaner("--allow", multiple=True, metavar="WORD", help="Leave this word as it is."),
 ]
 
 _tokenizer = partial(option, "Tokenizing")
@@ -131,6 +134,14 @@ def _settings(config: str | None, **flags: Any) -> Settings:
     if "placeholder" in flags:
         cleaner["placeholders"] = dict(pair.partition("=")[::2] for pair in flags["placeholder"])
         cleaner = {kind: "mask" for kind in cleaner["placeholders"] if kind in KINDS} | cleaner
+    if "pattern" in flags:
+        if not all(pair.partition("=")[2] for pair in flags["pattern"]):
+            raise click.UsageError("--pattern takes WORD=REGEX, such as ORDER=A-[0-9]+.")
+        cleaner["patterns"] = dict(pair.partition("=")[::2] for pair in flags["pattern"])
+        if len(cleaner["patterns"]) < len(flags["pattern"]):
+            raise click.UsageError("Give each --pattern its own WORD, or join them with |.")
+    if "allow" in flags:
+        cleaner["allow"] = list(flags["allow"])
     settings.update(
         analyzer=_take(flags, SECTIONS["analyzer"]),
         tokenizer=_take(flags, SECTIONS["tokenizer"]),
@@ -142,7 +153,7 @@ def _settings(config: str | None, **flags: Any) -> Settings:
     ]
     settings.more_user_words = list(flags.get("user_word", ()))
     if given := settings.cleaning():
-        masking().add(settings.cleaner(), given)
+        masking().settle(settings.cleaner(), given)
     keep_safe(settings.files())
     return settings
 

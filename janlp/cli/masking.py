@@ -7,28 +7,24 @@ arguments that a table repeats, the `names` of a list or a model, and every mess
 has no `Input`, and answers from a saved file, has all of its `Output` masked.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
-from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner, Masked
-from janlp.cleaning.masks import Masks, told_apart
+from janlp.cleaning.cleaner import Cleaner
+from janlp.cleaning.kinds import PLACEHOLDERS, Masked
+from janlp.cleaning.masks import Column, Masks, told_apart
 from janlp.errors import ArgumentError
 from janlp.files import Table
 from janlp.files.cells import Absent, cell_text
-
-Change = Callable[[Any], Any]
-
-# Most columns hold a few choices again and again.
-_REMEMBERED_CELLS, _LONGEST_REMEMBERED = 2048, 200
 
 
 class Masking:
     """It is false if nothing is masked."""
 
     def __init__(self) -> None:
-        self._options: dict[str, Any] = {"placeholders": {}}
+        self._options: dict[str, Any] = {"placeholders": {}, "patterns": {}, "allow": None}
         self._masks = Masks(Cleaner())
         self.asked: list[str] = []
         """The kinds that --mask names."""
@@ -46,24 +42,34 @@ class Masking:
         return list(filter(None, self._masks.hidden.values()))
 
     def ask(self, kinds: list[str]) -> None:
-        """Hide the `kinds` of --mask."""
+        """Hide the `kinds` of --mask. The other flags may yet take some out of "personal"."""
         self.asked = kinds
-        options: dict[str, Any] = dict.fromkeys(kinds, "mask")
-        self.add(Cleaner(**options))
+        self._options |= dict.fromkeys(kinds, "mask")
+        self._masks = Masks(Cleaner(**self._options), self._options)
 
-    def add(self, cleaner: Cleaner, given: Collection[str] = ()) -> None:
-        """Also hide what `cleaner` masks, in its words. `given` names the options the user set."""
+    def settle(self, cleaner: Cleaner, given: Collection[str]) -> None:
+        """Hide what the flags and --config say together. `given` names the options they set."""
+        self._options.pop("personal", None)
+        self._options["allow"] = cleaner.allow
+        self._add(cleaner, given)
+
+    def _add(self, cleaner: Cleaner, given: Collection[str]) -> None:
         if cleaner.aozora != "keep":  # Masks must see through its notation.
             self._options["aozora"] = "remove"
+        self._options["patterns"] |= cleaner.patterns or {}
         for kind, word in Masks(cleaner, given).hidden.items():
-            self._options[kind] = "mask" if word else "remove"
-            self._options["placeholders"][kind] = word or PLACEHOLDERS[kind]
+            if kind in PLACEHOLDERS:
+                self._options[kind] = "mask" if word else "remove"
+                self._options["placeholders"][kind] = word or PLACEHOLDERS[kind]
         self._masks = Masks(Cleaner(**self._options), self._options)
 
     def adopt(self, model: object) -> None:
         """Hide what the `analyzer` of a saved `model` masks, if it has one."""
         if isinstance(cleaner := getattr(getattr(model, "analyzer", None), "clean", None), Cleaner):
-            self.add(cleaner, ["emails"] * shows_choice_of_emails(cleaner))
+            # Its words are allowed only if that takes nothing from a mask that was asked for now.
+            if not self:
+                self._options["allow"] = cleaner.allow
+            self._add(cleaner, ["emails"] * shows_choice_of_emails(cleaner))
 
     def other(self, value: Any) -> Any:
         """Return a message, or a cell of no known column, masked."""
@@ -82,17 +88,12 @@ class Masking:
         groups = load_synonyms(listed)
         return dict(zip(self.names(groups), groups.values(), strict=True))
 
-    def column(self, table: Table, place: int, *, is_analyzed: bool = False) -> Change:
+    def column(self, table: Table, place: int, *, is_analyzed: bool = False) -> Column:
         """Return what masks the cells of a column. `is_analyzed` says that they are the texts."""
         headings = _headings(table, place)
         if is_analyzed and not self._masks.kind_under(*headings):
-            hide: Change = partial(_text, self._masks, frozenset(self._masks.hidden))
-        else:
-            hide = self._masks.under(*headings)
-        known = lru_cache(_REMEMBERED_CELLS)(hide)
-        return lambda cell: (
-            known(cell) if type(cell) is str and len(cell) <= _LONGEST_REMEMBERED else hide(cell)
-        )
+            return partial(_texts, self._masks)
+        return self._masks.column(*headings)
 
     def read(self, table: Table, column: str | None, label: str | None) -> Table:
         """Return `table` with every cell masked. `column` holds its texts, `label` their labels."""
@@ -101,7 +102,7 @@ class Masking:
         places, texts = range(len(table.header)), table.index(column)
         changes = [self.column(table, place, is_analyzed=place == texts) for place in places]
         if label is not None and (place := table.index(label)) != texts:
-            changes[place] = partial(_label, changes[place], {"": ""}, label)
+            changes[place] = partial(_labels, changes[place], {"": ""}, label)
         # A phone number that was stored as a number becomes a word.
         retyped = any(self._masks.kind_under(*_headings(table, place)) for place in places)
         return table.with_cells(changes, retyped=retyped)
@@ -114,10 +115,10 @@ class Masking:
         typed = {each: masked for each in self.arguments if (masked := self.other(each)) != each}
         header = self.names(table.header)
 
-        def change(cell: Any) -> Any:
+        def change(cells: list[Any]) -> list[Any]:
             if self.source is None:
-                return self.other(cell)
-            return typed.get(cell, cell) if isinstance(cell, str) else cell
+                return self._masks.column()(cells)
+            return [typed.get(cell, cell) if isinstance(cell, str) else cell for cell in cells]
 
         if self.source is None or typed or header != table.header:
             # The schema of a Parquet file has a copy of its header.
@@ -131,30 +132,31 @@ def shows_choice_of_emails(cleaner: Cleaner) -> bool:
 
     Flags make it ignore the noise that they do not name, or else name a placeholder for addresses.
     """
-    return "ignore" in cleaner.get_params().values() or "emails" in (cleaner.placeholders or {})
+    return "ignore" in cleaner.actions().values() or "emails" in (cleaner.placeholders or {})
 
 
 def _headings(table: Table, place: int) -> list[str]:
     return [table.header[place], *table.other_names.get(place, [])]
 
 
-def _text(masks: Masks, hidden: frozenset[str], cell: Any) -> Any:
+def _texts(masks: Masks, cells: list[Any]) -> list[Any]:
     """A cell of another type is analyzed as text, and keeps its type if nothing is found."""
-    if cell is Absent.CELL:
-        return cell
-    masked = Masked(masks.text(text := cell_text(cell)))
-    masked.hidden = hidden
-    return masked if isinstance(cell, str) or masked != text else cell
+    texts = ["" if cell is Absent.CELL else cell_text(cell) for cell in cells]
+    hidden, changed = masks.kinds_hidden, []
+    for cell, text, masked in zip(cells, texts, map(Masked, masks.texts(texts)), strict=True):
+        masked.hidden = hidden
+        changed.append(masked if isinstance(cell, str) or masked != text else cell)
+    return changed
 
 
-def _label(hide: Change, seen: dict[str, str], name: str, cell: Any) -> Any:
-    masked = hide(cell)
-    if seen.setdefault(cell_text(masked), cell_text(cell)) != cell_text(cell):
-        raise ArgumentError(
-            f"masking would make two labels of the column {name!r} the same, or one empty; "
-            "give those labels other names, or mask less"
-        )
-    return masked
+def _labels(hide: Column, seen: dict[str, str], name: str, cells: list[Any]) -> list[Any]:
+    for cell, masked in zip(cells, hidden := hide(cells), strict=True):
+        if seen.setdefault(cell_text(masked), cell_text(cell)) != cell_text(cell):
+            raise ArgumentError(
+                f"masking would make two labels of the column {name!r} the same, or one empty; "
+                "give those labels other names, or mask less"
+            )
+    return hidden
 
 
 _current = Masking()

@@ -19,13 +19,14 @@ from typing import Any
 import click
 
 import janlp
-from janlp.cleaning.cleaner import PLACEHOLDERS
+from janlp.cleaning.kinds import PLACEHOLDERS
 from janlp.cli.masking import masking
 from janlp.errors import JanlpError, check_choice
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
 
+KINDS = ["personal", *PLACEHOLDERS]
 COUNT: dict[str, Any] = {"type": click.IntRange(1), "metavar": "N"}
 
 
@@ -91,9 +92,9 @@ def command(function: Function) -> click.Command:
             multiple=True,
             metavar="KIND",
             expose_value=False,
-            callback=lambda *given: masking().ask(names_among(PLACEHOLDERS, *given)),
+            callback=lambda *given: masking().ask(names_among(KINDS, *given)),
             help="Leave a placeholder word for a kind, and keep it out of all output: "
-            "emails, phones, postal_codes, names, urls, ...",
+            "personal for all personal data, or emails, phones, addresses, names, urls, ...",
         )(made)
     return made
 

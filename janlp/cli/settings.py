@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import janlp
-from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner
+from janlp.cleaning.cleaner import Cleaner
+from janlp.cleaning.kinds import PERSONAL, PLACEHOLDERS
 from janlp.cli.masking import masking, shows_choice_of_emails
 from janlp.errors import ArgumentError, FileFormatError, did_you_mean
 from janlp.files import read_text
@@ -51,11 +52,11 @@ class Settings:
         for section, (owner, switch) in _SWITCHES.items():
             if new[section] and new[owner].setdefault(switch, True) is False:
                 raise ArgumentError(f"the {section} is turned off, but has options of its own")
-        words: list[Any] = [
-            options["cleaner"].get("placeholders") for options in (self._given, new)
-        ]
-        if all(isinstance(each, dict) for each in words):
-            new["cleaner"]["placeholders"] = words[0] | words[1]
+        # Spelled out, it also overrules each kind's option in a file or in a saved cleaner.
+        if (action := new["cleaner"].pop("personal", None)) is not None:
+            Cleaner(personal=action)  # A mistake is told by its own name.
+            new["cleaner"] = dict.fromkeys(PERSONAL, action) | new["cleaner"]
+        new["cleaner"] = _added_to(self._given["cleaner"], new["cleaner"])
         self._given["tokenizer"] = _for_engine(self._given["tokenizer"], new["tokenizer"])
         for section, options in new.items():
             self._given[section] |= options
@@ -74,7 +75,8 @@ class Settings:
         return self._given["cleaner"] if self._given["analyzer"].get("clean") else {}
 
     def cleaner(self, default: Cleaner | None = None) -> Cleaner:
-        return Cleaner(**_parameters(default) | self._given["cleaner"])
+        below = _parameters(default)
+        return Cleaner(**below | _added_to(below, self._given["cleaner"]))
 
     def tokenizer(self, default: "Tokenizer | None" = None) -> "Tokenizer":
         given = self._given["tokenizer"]
@@ -209,6 +211,18 @@ def _decoded(options: dict[str, Any]) -> dict[str, Any]:
         elif key == "ngram_range" and isinstance(value, list):
             decoded[key] = tuple(value)
     return decoded
+
+
+def _added_to(earlier: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """Return a cleaner's `given` options, with the earlier patterns and words in its own."""
+    joined = dict(given)
+    for key in "placeholders", "patterns", "allow":
+        old, new = earlier.get(key), given.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            joined[key] = old | new
+        elif isinstance(old, list) and isinstance(new, list):
+            joined[key] = old + [word for word in new if word not in old]
+    return joined
 
 
 def _parameters(default: Any) -> dict[str, Any]:

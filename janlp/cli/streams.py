@@ -111,8 +111,10 @@ class Input:
         if not masks:
             return [texts, *rest]
         own, *places = map(table.index, (self.column, *others))
-        texts = list(map(masks.column(table, own, is_analyzed=True), texts))
-        return [texts, *map(told_apart, rest, (masks.column(table, place) for place in places))]
+        for at, (place, cells) in enumerate(zip(places, rest, strict=True)):
+            hidden = dict(zip(cells, masks.column(table, place)(cells), strict=True))
+            rest[at] = told_apart(cells, hidden.__getitem__)
+        return [masks.column(table, own, is_analyzed=True)(texts), *rest]
 
     def with_columns(self, names: Sequence[str], compute: Compute) -> Table:
         """Return all rows and columns, and `compute(texts)` on their right."""

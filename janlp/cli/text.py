@@ -54,7 +54,7 @@ def clean(source: Input, output: Output, settings: Settings) -> None:
     """Remove URLs, mail addresses, mentions and HTML.
 
     Lines give lines. A table keeps its columns and gains "cleaned". To pass a file on, add
-    --mask emails,phones,postal_codes,names: those are then masked in every column.
+    --mask personal: personal data is then masked in every column.
     """
     cleaner = settings.cleaner()
     # A script, a comment or a book's header spans lines.

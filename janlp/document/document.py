@@ -28,8 +28,8 @@ from janlp.text.sentences import sentence_spans
 if TYPE_CHECKING:
     from janlp.document.negation import Negation
 
-Cleaning = Callable[[str], list[Rewrite]]
-"""Gives the steps that clean a text."""
+Cleaning = Callable[[Sequence[str]], list[list[Rewrite]]]
+"""Gives the steps that clean each of some texts."""
 _Value = TypeVar("_Value")
 
 
@@ -118,7 +118,7 @@ class DocumentBlock:
     @layer
     def _cleanings(self) -> dict[int, list[Rewrite]]:
         """The steps for each text that cleaning changes."""
-        steps = map(self._cleaning, self.texts) if self._cleaning else ()
+        steps = self._cleaning(self.texts) if self._cleaning else ()
         return {row: own for row, own in enumerate(steps) if own}
 
     @layer

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from itertools import repeat, tee
+from itertools import chain, repeat, tee
 from typing import Any, Self
 
 from janlp.errors import ArgumentError, ArgumentTypeError
@@ -169,18 +169,25 @@ class Table:
         longer._rows, longer._lines = longer_rows(), None
         return longer
 
-    def with_cells(self, changes: Sequence[Callable[[Any], Any]], *, retyped: bool) -> "Table":
-        """Return this table with `changes[i]` applied to column i. For janlp's own layers.
+    def with_cells(
+        self, changes: Sequence[Callable[[list[Any]], list[Any]]], *, retyped: bool
+    ) -> "Table":
+        """Return this table with `changes[i]` applied to runs of cells of column i.
 
         `retyped` says that a cell's type may change, so a Parquet file's types no longer hold.
+        For janlp's own layers.
         """
+
+        def changed_rows(rows: list[Row | None]) -> Iterator[Row | None]:
+            columns = zip(changes, zip(*filter(None, rows), strict=True), strict=False)
+            new = zip(*[change(list(cells)) for change, cells in columns], strict=True)
+            return (row and list(next(new)) for row in rows)
+
         changed = copy(self)
-        changed._rows = (
-            row and [change(cell) for change, cell in zip(changes, row, strict=True)]
-            for row in self._take(absent=True)
-        )
+        blocks = _batched(self._take(absent=True), _row_size)
+        changed._rows = chain.from_iterable(map(changed_rows, blocks))
         if self._lines is not None:
-            changed._lines = (list(map(changes[0], lines)) for lines in self._lines)
+            changed._lines = map(changes[0], self._lines)
         if retyped:
             changed._schema = None
         return changed
@@ -223,11 +230,15 @@ def _text(row: Row, place: int) -> str:
     return cell_text(row[place]) if row and row[place] is not Absent.CELL else ""
 
 
-def _batched(texts: Iterator[str]) -> Iterator[list[str]]:
+def _row_size(row: Row | None) -> int:
+    return sum(len(cell) + 1 if isinstance(cell, str) else 8 for cell in row or ())
+
+
+def _batched(items: Iterator[Any], size_of: Callable[[Any], int] = len) -> Iterator[list[Any]]:
     batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += len(text) + 1
+    for item in items:
+        batch.append(item)
+        size += size_of(item) + 1
         if size >= CHUNK_BYTES:
             yield batch
             batch, size = [], 0

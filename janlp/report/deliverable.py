@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner
+from janlp.cleaning.cleaner import Cleaner
+from janlp.cleaning.kinds import CUED_NAMES, PERSONAL, PLACEHOLDERS
 from janlp.cleaning.masks import Masks, quotable, told_apart
 from janlp.document.document import Documents
 from janlp.errors import ArgumentError, check_choice
@@ -32,7 +33,7 @@ from janlp.tasks.sentiment.tables import Aspects, sentiment_and_opinions
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
-MASKED = ("emails", "phones")
+MASKED = tuple(kind for kind in PERSONAL if kind != "names")
 
 
 @public
@@ -144,7 +145,8 @@ def report(
         `Cleaner`, the page quotes the cleaned texts.
     mask : list of str
         The kinds of `Cleaner` to keep out of the report, which is made to be sent on: by default
-        "emails" and "phones". Add "names" and "postal_codes", or pass `()` to quote as written.
+        all personal data, but of names only "cued_names", those with a cue such as さん.
+        "personal" masks the other names too, and `()` quotes the texts as written.
     random_state : int or None
         Seeds the clustering.
     n_jobs : int, optional
@@ -166,9 +168,10 @@ def report(
     check_count("random_state", random_state, least=0, optional=True)
     kinds = [mask] if isinstance(mask, str) else list(mask)
     for kind in kinds:
-        check_choice("each of mask", kind, PLACEHOLDERS)
-    masks = Masks.of(kinds)
-    documents, analyzer = _masked(texts, analyzer_or_default(analyzer), kinds)
+        check_choice("each of mask", kind, [*PLACEHOLDERS, "personal", CUED_NAMES])
+    analyzer = analyzer_or_default(analyzer)
+    masks = Masks.of(kinds, (analyzer.cleaner or Cleaner()).allow)
+    documents, analyzer = _masked(texts, analyzer, masks)
     analysis = Analysis(documents, analyzer, n_jobs)
     if not len(analysis.terms):
         filled = [text for text in analysis if text.strip()]
@@ -198,7 +201,9 @@ def report(
     sentiment, opinions = sentiment_and_opinions(
         documents, aspects=aspects, words=words, analyzer=analyzer
     )
-    opinions = opinions[~opinions["target"].isin(PLACEHOLDERS.values())]
+    opinions = opinions[
+        ~opinions["target"].isin([*PLACEHOLDERS.values(), *own_masks.hidden.values()])
+    ]
     if aspects is not None:  # Their names have not been through the masks, as the texts have.
         opinions = opinions.assign(target=told_apart(opinions["target"], hide))
     findings = Findings(
@@ -217,13 +222,11 @@ def report(
     return Report(findings, language)
 
 
-def _masked(
-    texts: Iterable[Any], analyzer: Analyzer, kinds: list[str]
-) -> tuple[Documents, Analyzer]:
+def _masked(texts: Iterable[Any], analyzer: Analyzer, masks: Masks) -> tuple[Documents, Analyzer]:
     """Return the texts as the page quotes them, and an analyzer that counts no placeholder."""
     quoted = list(as_texts(quotable(texts, analyzer)))
-    masked = list(map(Masks.of(kinds).text, quoted))
-    if masked != quoted:
-        stop_words = [*analyzer.listed_stop_words, *(PLACEHOLDERS[kind] for kind in kinds)]
-        analyzer = copy(analyzer).set_params(stop_words=stop_words)
+    masked = masks.texts(quoted)
+    changed = "\n".join(new for new, old in zip(masked, quoted, strict=True) if new != old)
+    if used := [word for word in masks.hidden.values() if word in changed]:
+        analyzer = copy(analyzer).set_params(stop_words=[*analyzer.listed_stop_words, *used])
     return Documents(analyzer.documents(masked)), analyzer

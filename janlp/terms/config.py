@@ -7,6 +7,7 @@ from typing import Any
 from janlp.cleaning.cleaner import Cleaner
 from janlp.engines.engine import DictionaryInfo
 from janlp.errors import ArgumentTypeError, DictionaryError, FileFormatError
+from janlp.migrations import cleaner_options
 from janlp.params import Configurable
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.word_lists import BUILT_IN_STOP_WORDS
@@ -86,7 +87,7 @@ def _plain(value: Any) -> Any:
 
 
 def _rebuilt(kind: Any, parameters: Mapping[str, Any]) -> Any:
-    arguments = dict(parameters)
+    arguments = cleaner_options(parameters) if kind is Cleaner else dict(parameters)
     for name, value in parameters.items():
         if name in _NESTED and isinstance(value, Mapping):
             arguments[name] = _rebuilt(_NESTED[name], value)

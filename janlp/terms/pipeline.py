@@ -89,7 +89,7 @@ class Pipeline:
         self.segmenter = segmenter
         self.namer = namer
         self.joining = joining
-        self._cleaning = cleaner.rewrites if cleaner else None
+        self._cleaning = cleaner.built.rewrites if cleaner else None
         self._clean = cleaner.built.apply if cleaner else None  # for a text that is checked already
         self._ngram_range = ngram_range
         self._memo_key = repr(cleaner and cleaner.get_params()) if cache else None
@@ -106,7 +106,7 @@ class Pipeline:
         table = self.segmenter.engine.table()
         if not ((terms := self._terms) and terms.table is table):
             terms = self._terms_of(table)
-        ids, _ = self.segmenter.one(self._clean(text, []) if self._clean else text, table)
+        ids, _ = self.segmenter.one(self._clean(text) if self._clean else text, table)
         ids, found = terms.joined(ids)
         return terms.by_entry.present(terms.marked(ids, found) if found else ids)
 

@@ -9,20 +9,12 @@ Each is looked for in a copy of the same length, with one width and one kind of 
 import re
 
 from janlp.text.finders import Span, blanked
+from janlp.text.folding import AS_DIGITS, FOLDED, KANJI_DIGITS
 from janlp.text.numbering_plans import Fit, plan_fit
 from janlp.text.patterns import compiled
 
-_HYPHENS = "−‐‑‒–—―─━ーｰ﹣⁃﹘⁻˗➖"
-_FOLDED = (
-    {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-    | dict.fromkeys(map(ord, _HYPHENS), ord("-"))
-    | dict.fromkeys(map(ord, "\u3000\u00a0\u2002\u2003\u2007\u2009\u202f"), ord(" "))
-    | str.maketrans("･’〶﹢➕", "・'〒++")
-)
-_KANJI_DIGITS = "〇一二三四五六七八九"
-_AS_DIGITS = str.maketrans(_KANJI_DIGITS, "0123456789")
 # A whole number in kanji, and not the 一 of 5678一度.
-_IN_KANJI = rf"(?:[{_KANJI_DIGITS}][\-・の ]?){{7,}}+"
+_IN_KANJI = rf"(?:[{KANJI_DIGITS}][\-・の ]?){{7,}}+"
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏ"
 _INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufeff"
@@ -64,10 +56,10 @@ _OTHER_DIGITS = (
     r"|\+ ?[0-9]{1,3},[0-9]{3}|\+ ?[0-9]+\.[0-9]++(?![.\-])"
     rf"|[0-9]{{3}}-[0-9]{{4}}\s+0[0-9]{{1,4}}+{_GAP}[0-9]"
 )
-_ANY_DIGIT = f"0-9０-９{_KANJI_DIGITS}"
+_ANY_DIGIT = f"0-9０-９{KANJI_DIGITS}"
 _SIX_DIGITS = f"[{_ANY_DIGIT}](?:[^{_ANY_DIGIT}]{{0,16}}+[{_ANY_DIGIT}]){{5}}"
 
-_PREFECTURE = r" ?(?:東京都|北海道|大阪府|京都府|[一-龥]{2,3}県|[一-龥]{1,4}[市区郡])"
+_PREFECTURE = r"[ ,、\t]?(?:東京都|北海道|大阪府|京都府|[一-龥]{2,3}県|[一-龥]{1,4}[市区郡])"
 _MARKED_POSTAL_CODE = (
     r"(?:(?=〒)|郵便番号[は:. ]{0,3})((?:〒[: ]{0,2})?[0-9]{3} ?[\-・]? ?[0-9]{4})(?![0-9])"
 )
@@ -82,6 +74,11 @@ _LOOK_BACK = 12
 _CODE_CUE = (
     r"(?:型番|品番|型式|ISBN|JAN|シリアル|商品コ-ド"
     r"|(?:注文|会員|伝票|口座|製造|予約|受付|管理|追跡)番号)[はが:. ]{0,3}\Z"
+)
+# These have seven digits too, but never a phone number's ten.
+_NO_POSTAL_CODE = (
+    r"(?:(?:エラ-|ク-ポン|認証|確認|店舗|製品)(?:コ-(?:ド|ト\u3099)|番号)"
+    r"|エラ-|ｴﾗ-(?:ｺ-ﾄﾞ)?|(?i:error(?: code)?))[はが:. ]{0,3}\Z"
 )
 _CODE_LETTER = r"[A-Z]-?\Z"
 _OTHER_BEFORE = rf"{_CODE_CUE}|(?:[a-z0-9]-|(?<![0-9])0\.|[0-9],(?<![0-9]{{4}},)|[¥$])\Z"
@@ -100,7 +97,7 @@ def emails(text: str) -> list[Span]:
     for line in text.split("\n"):  # Folding is slow, and most lines of a long text need none.
         if compiled("[@＠.．%％]").search(line):
             folded = compiled(_OTHER_AT_SIGN).sub(
-                lambda sign: "@".rjust(len(sign[0]), "_"), line.translate(_FOLDED)
+                lambda sign: "@".rjust(len(sign[0]), "_"), line.translate(FOLDED)
             )
             found = compiled(_EMAIL).finditer(folded)
             spans += [(start + each.start(1), start + each.end(1)) for each in found]
@@ -173,13 +170,12 @@ def postal_codes(text: str) -> list[Span]:
     rest = blanked(rest, phones(text))
     bare = (match.span() for match in compiled(_BARE_POSTAL_CODE).finditer(rest))
     alone = (span for span in bare if _stands_alone(rest, *span))
-    return sorted(marked + [(a, b) for a, b in alone if not _ends_with(_CODE_LETTER, rest, a)])
+    is_code = f"{_CODE_LETTER}|{_NO_POSTAL_CODE}"
+    return sorted(marked + [(a, b) for a, b in alone if not _ends_with(is_code, rest, a)])
 
 
 def _with_plain_digits(text: str) -> str:
-    return compiled(_IN_KANJI).sub(
-        lambda run: run[0].translate(_AS_DIGITS), text.translate(_FOLDED)
-    )
+    return compiled(_IN_KANJI).sub(lambda run: run[0].translate(AS_DIGITS), text.translate(FOLDED))
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:

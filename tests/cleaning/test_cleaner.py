@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from janlp.cleaning.cleaner import PLACEHOLDERS, Cleaner, clean
+from janlp.cleaning.cleaner import Cleaner, clean
+from janlp.cleaning.kinds import PLACEHOLDERS
 from janlp.errors import ArgumentError, ArgumentTypeError
 from janlp.text import finders
 from janlp.text.characters import EMOJI
@@ -103,12 +104,10 @@ FOUND = {
 @pytest.mark.parametrize(("kind", "sample"), [(k, s) for k in FOUND for s in FOUND[k]])
 def test_each_kind_is_found_exactly(kind, sample):
     text = sample.replace("⟦", "").replace("⟧", "")
-    cleaner = Cleaner(**KEEP_ALL | {kind: "mask"}, placeholders={kind: "\ue000"})
     marked = text
-    for rewrite in cleaner.rewrites(text):
-        at = np.array([i for i, character in enumerate(rewrite.text) if character == "\ue000"])
-        for start, end in reversed(list(zip(*rewrite.source_spans(at, at + 1), strict=True))):
-            marked = f"{marked[:start]}⟦{marked[start:end]}⟧{marked[end:]}"
+    for _, start, end, label in reversed(Cleaner(**KEEP_ALL | {kind: "mask"}).find(text)):
+        assert label == PLACEHOLDERS[kind]
+        marked = f"{marked[:start]}⟦{marked[start:end]}⟧{marked[end:]}"
     assert marked == sample
 
 
@@ -181,7 +180,7 @@ def test_html(text, cleaned):
     ],
 )
 def test_what_only_looks_like_html_stays(text):
-    assert Cleaner().rewrites(text) == []
+    assert Cleaner().built.rewrites([text]) == [[]]
 
 
 @pytest.mark.parametrize("engine", ["mecab", "sudachi"])
@@ -266,7 +265,7 @@ PIECES = [
     st.fixed_dictionaries(dict.fromkeys(PLACEHOLDERS, st.sampled_from(["keep", "remove", "mask"]))),
 )
 def test_each_step_maps_back_in_order(text, options):
-    for rewrite in Cleaner(**options).rewrites(text):
+    for rewrite in Cleaner(**options).built.rewrites([text])[0]:
         at = np.arange(len(rewrite.text))
         starts, ends = rewrite.source_spans(at, at + 1)
         assert (np.diff(starts) >= 0).all()

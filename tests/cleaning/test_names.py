@@ -52,9 +52,9 @@ def test_decomposed_kana_are_masked_like_composed_ones(text):
 
 @pytest.mark.parametrize(("gap", "spans"), [(" ", [(0, 5)]), ("\t", [(0, 2), (3, 5)])])
 def test_a_name_reaches_across_a_space_but_not_into_the_next_cell(gap, spans):
-    assert names(f"田中{gap}太郎") == spans
+    assert names([f"田中{gap}太郎"]) == [spans]
 
 
 @pytest.mark.parametrize("text", ["", "\t", "\r\n", "\u200b", "\0", "\ud800"])
 def test_a_text_with_no_word_has_no_name(text):
-    assert names(text) == []
+    assert names([text]) == [[]]

@@ -177,7 +177,9 @@ def test_every_flag_that_names_a_file_is_tried():
 )
 def test_each_text_is_searched_once(run, survey, monkeypatch, line):
     searched, find = [], names.names
-    monkeypatch.setattr(names, "names", lambda text: searched.append(text) or find(text))
+    monkeypatch.setattr(
+        names, "names", lambda texts, **how: searched.extend(texts) or find(texts, **how)
+    )
     Path("in.txt").write_text("\n".join(f"{each}。{CONTACT}" for each in STARTS), encoding="utf-8")
     run(f"{line} {MASK}")
     assert [sum(text.startswith(f"{each}。") for text in searched) for each in STARTS] == [1] * 4
@@ -191,7 +193,7 @@ def test_each_text_is_searched_once(run, survey, monkeypatch, line):
         (f"train {READ} -l 話題 --no-score -o out.janlp", "佐々木"),
         (f"index {READ} -o out.index", "佐々木"),
         (f"crosstab {READ} -g 氏名 --plot out.svg", "山口"),
-        (f"report {READ} -o out.html", "佐々木"),
+        (f"report {READ} --keep personal -o out.html", "佐々木"),
     ],
 )
 @pytest.mark.filterwarnings("default:counts are too small")

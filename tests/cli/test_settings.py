@@ -231,7 +231,7 @@ def test_no_value_of_any_key_ends_in_a_crash(run, value, capsys):
 def test_flags_that_contradict_are_refused(fails):
     assert "contradict" in fails("clean --mask urls --keep urls", status=2)
     assert "turned off" in fails("terms --no-normalize --kana hiragana")
-    assert "--remove must be one of 'urls'" in fails("clean --remove links")
+    assert "--remove must be one of 'personal', 'urls'" in fails("clean --remove links")
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_a_run_of_words_finds_a_listed_name_however_it_is_cut(cuts):
     powers = np.array([0, *(pow(name_list.BASE, len(cut), 2**32) for cut in cuts)], np.uint32)
     hashes = name_list.run_hashes(own, powers, np.array([1]), np.array([len(cuts)]))
     assert hashes.tolist() == [name_list.spelled("東京大学")]
-    assert name_list.listed_as(hashes).all()
+    assert name_list.listed_as(hashes, "name_list").all()
 
 
 @pytest.mark.parametrize(

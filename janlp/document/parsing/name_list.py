@@ -10,8 +10,8 @@ from janlp.arrays import Positions
 from janlp.document.scorer import MODELS, Facts
 
 BASE = 0x01000193
-BITS = 21
-PATH = MODELS / "name_list.npy"
+BITS = {"name_list": 21, "people_list": 20}
+"""Each list's size. One has all nouns. The other has family and given names, and their readings."""
 
 
 def spelled(text: str) -> int:
@@ -34,20 +34,20 @@ def run_hashes(own: Facts, powers: Facts, firsts: Positions, lasts: Positions) -
     return terms.sum(0, np.uint32)
 
 
-def list_places(hashes: Facts) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Return where the list has each hash, and the bits that tell it from others there."""
+def list_places(hashes: Facts, name: str) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return where a list has each hash, and the bits that tell it from others there."""
     mixed = hashes * np.uint32(0x9E3779B1)
     mixed = (mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B)
-    return mixed >> 32 - BITS, mixed >> 3 & 0xF8
+    return mixed >> 32 - BITS[name], mixed >> 3 & 0xF8
 
 
-def listed_as(hashes: Facts) -> Facts:
-    """Return what kind of noun the list has each as, from 1 to 7, or else 0."""
-    places, checks = list_places(hashes)
-    found = _list().take(places) ^ checks
+def listed_as(hashes: Facts, name: str) -> Facts:
+    """Return what kind of noun a list has each as, from 1 to 7, or else 0."""
+    places, checks = list_places(hashes, name)
+    found = _list(name).take(places) ^ checks
     return found * (found < 8)
 
 
 @cache
-def _list() -> NDArray[np.uint8]:
-    return np.load(PATH, allow_pickle=False)
+def _list(name: str) -> NDArray[np.uint8]:
+    return np.load(MODELS / f"{name}.npy", allow_pickle=False)

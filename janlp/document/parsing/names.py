@@ -121,7 +121,7 @@ def name_facts(words: SentenceWords, scores: Floats) -> FactsOf:
         final *= final > z
         run = np.array(
             [
-                *(runs[0], np.minimum(z - a, 6), tags, shapes, *listed_as(runs)),
+                *(runs[0], np.minimum(z - a, 6), tags, shapes, *listed_as(runs, "name_list")),
                 *np.minimum(np.maximum(np.floor(np.array(edges) * 3) + 4, 0), 7),
                 *(gaps - summed[2].take(a), np.minimum(letters, 12)),
                 *(facts[ROW["word"]].take(final), facts[ROW["group"]].take(final)),
@@ -133,10 +133,19 @@ def name_facts(words: SentenceWords, scores: Floats) -> FactsOf:
     return facts_of
 
 
-def find_names(words: SentenceWords) -> Names:
+class Runs(NamedTuple):
+    """The runs of words that may be names, with a column of scores for each label and for any."""
+
+    firsts: Positions
+    lasts: Positions
+    scores: Floats
+
+
+def scored_runs(words: SentenceWords) -> Runs:
     firsts, lasts = candidates(words, words.scores)
-    scores = NAME_MODEL.scores(name_facts(words, words.scores), firsts, lasts)
-    return best_names(firsts, lasts, scores)
+    if not len(firsts):  # as in most short texts
+        return Runs(firsts, lasts, np.zeros((0, len(LABELS) + 1), np.float32))
+    return Runs(firsts, lasts, NAME_MODEL.scores(name_facts(words, words.scores), firsts, lasts))
 
 
 def best_names(firsts: Positions, lasts: Positions, scores: Floats, least: float = -0.3) -> Names:

@@ -12,7 +12,7 @@ from janlp.arrays import Positions
 from janlp.document.document import DocumentBlock, layer
 from janlp.document.parsing.entities import Entities, find_entities
 from janlp.document.parsing.heads import find_heads
-from janlp.document.parsing.names import Names, find_names
+from janlp.document.parsing.names import Names, Runs, best_names, scored_runs
 from janlp.document.parsing.phrases import Phrases
 from janlp.document.parsing.sentences import OPENS_PHRASE, SentenceWords
 from janlp.document.parsing.subjects import find_subjects
@@ -40,8 +40,13 @@ class Syntax:
         return find_subjects(self.phrases, self.heads)
 
     @layer
+    def runs(self) -> Runs:
+        """What may be a name, for a caller that would rather have too many than too few."""
+        return scored_runs(self.words)
+
+    @layer
     def names(self) -> Names:
-        return find_names(self.words)
+        return best_names(*self.runs)
 
     @layer
     def entities(self) -> Entities:

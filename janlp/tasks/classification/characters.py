@@ -54,7 +54,7 @@ class Characters:
         self, text: str, starts: Positions, ends: Positions
     ) -> tuple[Positions, Positions]:
         """Return where spans of a text's character symbols stand in the text as written."""
-        steps = [Rewrite(text), *(self._cleaner.rewrites(text) if self._cleaner else [])]
+        steps = [Rewrite(text), *(self._cleaner.built.rewrites([text])[0] if self._cleaner else [])]
         rewrite = self._normalizer.rewrite(steps[-1].text)
         folded = self._normalizer.fold(rewrite.text)
         lead = len(folded) - len(folded.lstrip()) - 1

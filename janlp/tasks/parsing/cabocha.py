@@ -11,7 +11,8 @@ from janlp.arrays import Positions
 from janlp.document.parsing.heads import HEAD_MODEL, arc_facts
 from janlp.document.parsing.syntax import Syntax
 from janlp.engines.entries import Entry
-from janlp.tasks.parsing.documents import Entity, ParsedBlock, map_parses
+from janlp.tasks.parsing.documents import ParsedBlock, map_parses
+from janlp.text.entity import Entity
 from janlp.token_formats import INNER_SPACE, escaped
 from janlp.tokenizer import Tokenizer
 

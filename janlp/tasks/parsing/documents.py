@@ -14,12 +14,13 @@ from janlp.document.parsing.syntax import Syntax
 from janlp.engines.batching import map_blocks
 from janlp.engines.tokens import TokenMaker
 from janlp.params import public
+from janlp.text.entity import Entity
 from janlp.text.excerpts import without_middle
 from janlp.text.inputs import as_text
 from janlp.tokenizer import Token, Tokenizer, check_tokenizer, default_tokenizer
 
 _Result = TypeVar("_Result")
-_Findings = tuple[list[str], Positions, list[list["Entity"]]]
+_Findings = tuple[list[str], Positions, list[list[Entity]]]
 """Texts, their phrases and their entities, as they pass quickly from a worker."""
 
 _CONTENT = ("text", "phrases", "entities", "tokens")
@@ -44,23 +45,6 @@ class Phrase(NamedTuple):
     """The index of the phrase that it depends on, or -1 for a sentence's last."""
     subject: int
     """For a predicate, the index of the phrase that it is said of. Else, or with none, -1."""
-
-
-@public
-class Entity(NamedTuple):
-    """A name, a date or an amount. It is `text[start:end]`.
-
-    Examples
-    --------
-    >>> parse("東京に住んでいる").entities
-    [Entity(text='東京', start=0, end=2, label='PLACE')]
-    """
-
-    text: str
-    start: int
-    end: int
-    label: str
-    """PERSON, ORG, PLACE, PRODUCT, EVENT, DATE, TIME, MONEY or PERCENT."""
 
 
 class ParsedBlock:

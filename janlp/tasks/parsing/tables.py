@@ -13,10 +13,11 @@ from janlp.document.document import Documents
 from janlp.engines.segmenter import text_starts
 from janlp.features.arguments import check_count
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
-from janlp.tasks.parsing.documents import Entity, ParsedBlock, checked_tokenizer, map_parses
+from janlp.tasks.parsing.documents import ParsedBlock, checked_tokenizer, map_parses
 from janlp.tasks.parsing.pairs import PARTICLES, find_pairs
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.marks import marked, unmarked
+from janlp.text.entity import Entity
 from janlp.tokenizer import Tokenizer
 
 

@@ -5,9 +5,11 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from janlp.cleaning.cleaner import PERSONAL, Cleaner
+from janlp.cleaning.cleaner import Cleaner
+from janlp.cleaning.kinds import PERSONAL
 from janlp.cleaning.masks import quoter
 from janlp.errors import ArgumentError, FileFormatError
+from janlp.migrations import cleaner_options
 from janlp.tasks.search.store import Header, Store
 from janlp.terms.analyzer import Analyzer
 
@@ -16,7 +18,7 @@ def stored(header: Header, path: Path | None) -> Cleaner | None:
     """Return the cleaner of the index in `path`. The rest of its analyzer need not be usable."""
     options = header.analyzer["parameters"].get("clean")
     try:
-        return Cleaner(**options) if isinstance(options, dict) else None
+        return Cleaner(**cleaner_options(options)) if isinstance(options, dict) else None
     except (TypeError, ValueError) as error:
         raise FileFormatError(
             f"another version of janlp wrote the index {path}, with masks that this one cannot "
@@ -33,7 +35,7 @@ def stored_in(folder: str) -> Cleaner | None:
 def for_stored_texts(analyzer: Analyzer, kept: Cleaner | None, path: Path | None) -> Analyzer:
     """Return `analyzer` with the `kept` cleaner, unless it asks for another."""
     given = analyzer.clean
-    if isinstance(given, Cleaner) and (kept is None or _effect(given) != _effect(kept)):
+    if isinstance(given, Cleaner) and (kept is None or given.effect() != kept.effect()):
         raise ArgumentError(
             f"the index {path} cleans its texts with {kept or 'no Cleaner'}, not with {given}. "
             "To change the stored texts for good, open it without analyzer= and call "
@@ -71,20 +73,15 @@ def once_more(analyzer: Analyzer, earlier: Analyzer) -> Callable[[str], str]:
 
 def masked(cleaner: object) -> list[str]:
     """Return the kinds that `cleaner` masks, with the personal data that it removes."""
-    return [
-        kind for kind in _hidden(cleaner) if kind in PERSONAL or getattr(cleaner, kind) == "mask"
-    ]
+    words = cleaner.replacements() if isinstance(cleaner, Cleaner) else {}
+    return [kind for kind in _hidden(cleaner) if kind in PERSONAL or words[kind]]
 
 
 def _hidden(cleaner: object) -> list[str]:
     """Return the kinds that no text keeps that is stored with `cleaner`."""
     if not isinstance(cleaner, Cleaner):
         return []
-    return [kind for kind in cleaner.replacements() if getattr(cleaner, kind) != "ignore"]
-
-
-def _effect(cleaner: Cleaner) -> object:
-    return cleaner.get_params() | {"placeholders": cleaner.replacements()}
+    return [kind for kind, action in cleaner.actions().items() if action in ("mask", "remove")]
 
 
 def _with(analyzer: Analyzer, cleaner: Cleaner | None) -> Analyzer:

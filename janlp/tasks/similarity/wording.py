@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -78,8 +78,8 @@ class Wording(NamedTuple):
 def wording_of(texts: list[str], analyzer: Analyzer, n_jobs: int | None) -> Wording:
     """Of `analyzer`, only the tokenizer, the synonyms and the removal of noise apply."""
     if cleaner := analyzer.cleaner:
-        noise = {name: getattr(cleaner, name) for name in _NOISE}
-        texts = list(map(Cleaner(**noise), texts))
+        noise: dict[str, Any] = {name: cleaner.actions()[name] for name in _NOISE}
+        texts = list(map(Cleaner(**noise, allow=cleaner.allow), texts))
     plain = list(map(Normalizer(), texts))
     by_word = Analyzer(analyzer.tokenizer, synonyms=analyzer.listed_synonyms, numbers="normalize")
     bare = [_PUNCTUATION.sub(_gap, text) for text in plain]
