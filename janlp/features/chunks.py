@@ -1,12 +1,15 @@
 """Cutting a long text into pieces that fit, at the widest gaps that it has."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
 
 from janlp.document.document import DocumentBlock
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
+from janlp.features.outline import Block, Section, outline
 from janlp.params import public
 from janlp.text.inputs import as_text
 from janlp.text.patterns import compiled, compiled_with_properties
@@ -24,13 +27,34 @@ _CLAUSE_END = r"(?:[、､；;。！？!?]|(?<!\d)[，：]|[，：](?!\d)|[,:](?
 _LATIN_WORD = r"[!-~！-～]{2,}"
 
 
-@public
-class Chunk(NamedTuple):
-    """A piece of a text, which is `original[start:end]`."""
-
+class _Place(NamedTuple):
     text: str
     start: int
     end: int
+
+
+@public
+class Chunk(_Place):
+    """A piece of a text, which is `original[start:end]`. It unpacks as `text, start, end`.
+
+    Attributes
+    ----------
+    headings : tuple of str
+        The headings that all of it is under, the outermost first.
+    """
+
+    headings: tuple[str, ...] = ()
+
+    def __new__(cls, text: str, start: int, end: int, headings: Iterable[str] = ()) -> Self:
+        self = super().__new__(cls, text, start, end)
+        self.headings = tuple(headings)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (*self, self.headings)
+
+    def __repr__(self) -> str:
+        return super().__repr__()[:-1] + f", headings={self.headings}" * bool(self.headings) + ")"
 
 
 def chunk(
@@ -38,8 +62,10 @@ def chunk(
 ) -> list[Chunk]:
     """Cut a text into pieces of at most `max_chars`. Only white space between them is lost.
 
-    It cuts between paragraphs. A paragraph that is too long is cut between sentences, a sentence
-    between clauses, a clause between phrases (文節), and a phrase between words.
+    It cuts before headings. A section that is too long is cut between paragraphs, a paragraph
+    between sentences, a sentence between clauses, a clause between phrases (文節), and a phrase
+    between words. A heading stays with what follows it. A table or a code block that is too long
+    is cut between its lines.
 
     Parameters
     ----------
@@ -47,8 +73,8 @@ def chunk(
         A missing value has no chunks.
     max_chars : int
     overlap : int
-        Up to how many characters a chunk repeats from the end of the one before. It repeats whole
-        sentences or, if none is that short, clauses, phrases or words.
+        Up to how many characters a chunk repeats from the end of the one before, within a section.
+        It repeats whole sentences or, if none is that short, clauses, phrases or words.
     tokenizer : Tokenizer, optional
         It tells where phrases and words end. The default is `Tokenizer()`.
 
@@ -56,46 +82,115 @@ def chunk(
     --------
     >>> chunk("猫だ。犬だ。鳥だ。", max_chars=7)
     [Chunk(text='猫だ。犬だ。', start=0, end=6), Chunk(text='鳥だ。', start=6, end=9)]
+    >>> chunk("■動物\\n猫だ。犬だ。", max_chars=7)[1]
+    Chunk(text='犬だ。', start=7, end=10, headings=('動物',))
     """
     check_count("max_chars", max_chars)
     check_count("overlap", overlap, least=0)
     if overlap >= max_chars:
         raise ArgumentError(f"overlap must be less than max_chars, {max_chars}; got {overlap}")
     check_tokenizer(tokenizer)
-    text = as_text(text)
-    spans: list[Span] = []
-    for start, end in fitting_pieces(text, lambda piece: len(piece) <= max_chars, tokenizer):
-        if spans and end - spans[-1][0] <= max_chars:
-            spans[-1] = spans[-1][0], end
-            continue
-        if spans and overlap:
-            first, last = spans[-1]
-            earliest = max(last - overlap, end - max_chars)
-            cuts = (
-                first + at
-                for cutter in _cutters(tokenizer)[1:-3]
-                for at in cutter(text[first:last])
-            )
-            cut = next((at for at in cuts if max(earliest, first + 1) <= at < last), start)
-            start = _trimmed(text, cut, end)[0]
-        spans.append((start, end))
-    return [Chunk(text[start:end], start, end) for start, end in spans]
+    sections, blocks = outline(text := as_text(text))
+    cutting = _Cutting(text, max_chars, overlap, _cutters(tokenizer), blocks)
+    return [
+        Chunk(text[start:end], start, end, [heading.title for heading in section.headings])
+        for section in cutting.joined(sections)
+        for start, end in cutting.packed(section)
+    ]
+
+
+class _Cutting(NamedTuple):
+    text: str
+    max_chars: int
+    overlap: int
+    cutters: list[Cutter]
+    blocks: list[Block]
+
+    def fits(self, start: int, end: int) -> bool:
+        return end - start <= self.max_chars
+
+    def joined(self, sections: list[Section], depth: int = 0) -> Iterator[Section]:
+        """Yield the sections, with those under one heading as one if together they fit."""
+        first, last = sections[0], sections[-1]
+        if first is last or self.fits(*_trimmed(self.text, first.start, last.end)):
+            shared = tuple(heading for heading in first.headings if heading in last.headings)
+            yield first._replace(end=last.end, headings=shared)
+            return
+        for _, under_one in groupby(sections, lambda each: each.headings[depth : depth + 1]):
+            yield from self.joined(list(under_one), depth + 1)
+
+    def packed(self, section: Section) -> list[Span]:
+        """Return the chunks of a section: as many of its parts in each as fit."""
+        spans: list[Span] = []
+        for start, end in self._parts(section):
+            if spans and self.fits(spans[-1][0], end):
+                spans[-1] = spans[-1][0], end
+            else:
+                is_repeating = spans and self.overlap
+                spans.append((self._earlier(spans[-1], start, end) if is_repeating else start, end))
+        return spans
+
+    def _parts(self, section: Section) -> Iterator[Span]:
+        """Yield the largest parts that fit. The headings and what opens the body are one."""
+        text, by_lines = self.text, [_lines, *self.cutters]
+        heads = list(_pieces(text, section.start, section.body, by_lines, self.fits))
+        for start, end, block in self._stretches(section):
+            cutters = self.cutters
+            if block:
+                cutters = [cutters[0] if block.is_code else _rows, *by_lines]
+            parts = list(_pieces(text, start, end, cutters, self.fits))
+            if heads and parts:
+                is_whole_code = block and block.is_code and not parts[1:]
+                gentle = [] if is_whole_code else cutters[: 2 if block else 4]
+                parts, heads = [*heads[:-1], *self._opened(heads[-1], parts, gentle)], []
+            yield from parts
+        yield from heads
+
+    def _opened(self, head: Span, parts: list[Span], cutters: list[Cutter]) -> list[Span]:
+        """Join `head` to the first of `parts`, or to as much of it as `cutters` can make fit."""
+
+        def fits(start: int, end: int) -> bool:
+            return self.fits(head[0] if start == parts[0][0] else start, end)
+
+        first, *rest = _pieces(self.text, *parts[0], cutters, fits)
+        return [(head[0], first[1]), *rest, *parts[1:]] if fits(*first) else [head, *parts]
+
+    def _stretches(self, section: Section) -> Iterator[tuple[int, int, Block | None]]:
+        """Yield the blocks of a section's body, and the prose round them."""
+        done = section.body
+        for block in self._blocks_in(done, section.end):
+            yield done, block.start, None
+            yield block.start, (done := block.end), block
+        yield done, section.end, None
+
+    def _blocks_in(self, start: int, end: int) -> list[Block]:
+        first = bisect_right(self.blocks, start, key=attrgetter("end"))
+        return self.blocks[first : bisect_left(self.blocks, end, key=attrgetter("start"))]
+
+    def _earlier(self, before: Span, start: int, end: int) -> int:
+        """Return where a chunk starts that repeats the end of the one `before`, but no block's."""
+        first, last = before
+        blocks = [block.end for block in self._blocks_in(first, last)]
+        earliest = max(last - self.overlap, end - self.max_chars, first + 1, *blocks)
+        cuts = (first + at for cutter in self.cutters[1:-3] for at in cutter(self.text[first:last]))
+        cut = next((at for at in cuts if earliest <= at < last), start)
+        return _trimmed(self.text, cut, end)[0]
 
 
 def fitting_pieces(
     text: str, fits: Callable[[str], bool], tokenizer: Tokenizer | None = None
 ) -> Iterator[Span]:
     """Yield `text` if it `fits`, or else its paragraphs, or the largest of their parts that do."""
-    return _pieces(text, 0, len(text), _cutters(tokenizer), fits)
+    return _pieces(text, 0, len(text), _cutters(tokenizer), lambda a, b: fits(text[a:b]))
 
 
 def _pieces(
-    text: str, start: int, end: int, cutters: list[Cutter], fits: Callable[[str], bool]
+    text: str, start: int, end: int, cutters: list[Cutter], fits: Callable[[int, int], bool]
 ) -> Iterator[Span]:
     start, end = _trimmed(text, start, end)
     if start == end:
         return
-    if not cutters or fits(text[start:end]):
+    if not cutters or fits(start, end):
         yield start, end
         return
     for first, stop in pairwise([0, *cutters[0](text[start:end]), end - start]):
@@ -153,6 +248,15 @@ def _inside(spans: Iterable[Span]) -> set[int]:
 
 def _after(pattern: str) -> Cutter:
     return lambda text: [found.end() for found in compiled(pattern).finditer(text)]
+
+
+def _lines(text: str) -> list[int]:
+    return _after(r"\r\n?|\n")(text)
+
+
+def _rows(table: str) -> list[int]:
+    """Keep a table's header with the line under it, and its first row."""
+    return _lines(table)[2:]
 
 
 def _sentences(text: str) -> list[int]:

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -69,6 +71,19 @@ PARTS = [
     "ｶﾞ",
     "㈱",
     "\0",
+    *(
+        "\n# ",
+        "\n■",
+        "\n第1条（猫）",
+        "\n（犬）\n第2条 ",
+        "\n1. ",
+        "\n```",
+        "\n|",
+        "\t",
+        "\n---",
+        "\r",
+    ),
+    "\ufeff",
 ]
 
 
@@ -99,3 +114,118 @@ def test_a_mark_inside_a_word_ends_no_clause(word):
     text = f"詳しい手順については{word}のページを見てから窓口の担当者までお知らせください"
     for size in range(len(word), len(text)):
         assert any(word in piece.text for piece in chunk(text, size, tokenizer=tokenizer)), size
+
+
+def headed(text, *sizes):
+    return [(each.text, each.headings) for each in chunk(text, *sizes)]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize(
+    ("line", "title"),
+    [
+        *[(line, "返品") for line in ("## 返品", "# 返品 #", "■返品", "◆ 返品 ◆", "【返品】")],
+        ("返品\n====", "返品"),
+        ("（返品）\n第二条", "第二条（返品）"),
+        ("**第2条（返品）**", "第2条（返品）"),
+        *[
+            (line, line)
+            for line in ("第2条（定義）", "第２章　返品", "第3条の2 返品", "Q. 返せますか。")
+        ],
+        *[(line, line) for line in ("2. 返品", "２　返品", "2.1 返品", "(2) 返品", "②返品")],
+    ],
+)
+def test_a_heading_stays_with_what_follows_it(line, title, newline):
+    first, second = "七日以内なら受け付けます。", "送料はお客様の負担で、着払いは使えません。"
+    opening = line + newline + first
+    assert headed(f"前文です。\n\n{opening}{second}", 30) == [
+        ("前文です。", ()),
+        (opening, (title,)),
+        (second, (title,)),
+    ]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *(
+            "#旅行",
+            "第2条の規定による",
+            "第2条（定義）に定める会員",
+            "3.14は円周率",
+            "2024.4.1 改定",
+        ),
+        *("1. 電源を入れます。", "1. 電源\n2. 音量", "■卵\n■牛乳", "■■■■", "```\n# 注釈\n```"),
+        *("1\t猫\n2\t犬", "---\ntitle: 猫\n---"),
+    ],
+)
+def test_these_are_no_headings(lines):
+    assert {each.headings for each in chunk(f"{lines}\n" + "猫がいます。" * 9, 30)} == {()}
+
+
+def test_a_piece_knows_all_the_headings_above_it():
+    text = (
+        "\ufeff# 規約\n第1章 総則\n第1条（目的）会の決まりです。\n"
+        "第2条（定義）\n■会員\n入会した人です。\n"
+        "■会費\n毎月払うお金です。\n第2章 退会\n第3条 いつでも退会できます。\n# 付録\n様式です。"
+    )
+    assert [each.headings for each in chunk(text, 28)] == [
+        ("規約", "第1章 総則", "第1条（目的）"),
+        ("規約", "第1章 総則", "第2条（定義）", "会員"),
+        ("規約", "第1章 総則", "第2条（定義）", "会費"),
+        ("規約", "第2章 退会", "第3条"),
+        ("付録",),
+    ]
+    assert [each.headings for each in chunk(text, 70)] == [
+        ("規約", "第1章 総則"),
+        ("規約", "第2章 退会", "第3条"),
+        ("付録",),
+    ]
+    assert headed(text, 200) == [(text, ())]
+
+
+def test_a_table_of_contents_is_text():
+    contents = "第1条（目的）\n第2条（定義）"
+    assert headed(f"{contents}\n\n第1条（目的）\n会の決まりです。", 20) == [
+        (contents, ()),
+        ("第1条（目的）\n会の決まりです。", ("第1条（目的）",)),
+    ]
+
+
+def test_a_sentence_is_cut_to_stay_with_its_heading_but_no_word_is():
+    assert texts("■天気\n雨が降り、風も吹いた。", 12) == ["■天気\n雨が降り、", "風も吹いた。"]
+    assert texts("■明日の天気の予報\n雨が降る。", 10) == ["■明日の天気の予報", "雨が降る。"]
+
+
+ROWS = ["| 地域 | 送料 |", "|---|---|", "| 本州。四国 | 500円 |", "| 沖縄。離島 | 900円 |"]
+CODE = "```python\n# 準備。\nx = 1\n\nprint(x)\n```"
+
+
+@pytest.mark.parametrize(
+    "block",
+    ["\n".join(ROWS), "地域 | 送料\n-- | --\n本州。 | 500円", "本州。\t500円\n沖縄。\t900円", CODE],
+)
+@pytest.mark.parametrize("overlap", [0, 10])
+def test_a_block_that_fits_is_whole(block, overlap):
+    text = f"次のとおりです。\n{block}\n以上です。"
+    for size in range(len(block), len(text)):
+        pieces = texts(text, size, overlap)
+        assert any(block in piece for piece in pieces)
+        assert all(block in piece or block[-3:] not in piece for piece in pieces)
+
+
+def test_a_long_block_is_cut_between_its_lines():
+    for size in range(max(map(len, ROWS)), 60):
+        assert "\n".join(texts("\n".join(ROWS), size)).split("\n") == ROWS
+    assert texts("■送料\n" + "\n".join(ROWS), 57) == ["\n".join(["■送料", *ROWS[:3]]), ROWS[3]]
+    assert texts(CODE, 25) == CODE.split("\n\n")
+    assert headed(f"# 例\n{CODE}", len(CODE)) == [("# 例", ("例",)), (CODE, ("例",))]
+
+
+def test_overlap_stays_within_a_section():
+    assert texts("■猫\n鳴く。寝る。\n■犬\n走る。", 14, 5) == ["■猫\n鳴く。寝る。", "■犬\n走る。"]
+
+
+def test_a_pickled_chunk_keeps_its_headings():
+    (piece,) = pickle.loads(pickle.dumps(chunk("■猫\n鳴く。")))
+    assert (piece, piece.headings) == (("■猫\n鳴く。", 0, 6), ("猫",))
