@@ -60,6 +60,7 @@ if TYPE_CHECKING:
     from janlp.tasks.parsing.documents import parse_batch as parse_batch
     from janlp.tasks.parsing.tables import entities as entities
     from janlp.tasks.parsing.tables import word_pairs as word_pairs
+    from janlp.tasks.search.entries import StoredText as StoredText
     from janlp.tasks.search.index import SearchIndex as SearchIndex
     from janlp.tasks.sentiment.tables import opinions as opinions
     from janlp.tasks.sentiment.tables import sentiment as sentiment
@@ -119,6 +120,7 @@ _EXPORTS = {
     "features.encoder": ["Encoder"],
     "readings": ["furigana", "reading", "romaji"],
     "tasks.search.index": ["SearchIndex"],
+    "tasks.search.entries": ["StoredText"],
     "features.chunks": ["Chunk", "chunk"],
     "tasks.parsing.documents": ["Document", "Phrase", "parse", "parse_batch"],
     "tasks.parsing.tables": ["entities", "word_pairs"],

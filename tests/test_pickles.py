@@ -62,6 +62,7 @@ MAKERS = {
     "Clusterer": lambda: janlp.Clusterer(2).fit(TEXTS),
     "TopicModel": lambda: janlp.TopicModel(2).fit(TEXTS),
     "TextIndex": searched,
+    "StoredText": lambda: list(janlp.SearchIndex.build(None, TEXTS)),
     "SearchIndex": lambda: janlp.SearchIndex.build(None, TEXTS),
     "hits": lambda: [janlp.SearchIndex.build(None, TEXTS).search("部屋"), janlp.Analyzer()],
     "a column from Dask": dask_column,

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
 from functools import partial
 from itertools import chain
+from numbers import Number
 from typing import Any
 from unicodedata import normalize
 
@@ -165,7 +166,7 @@ class Masks:
 
     def _whole(self, kind: str, cells: list[Any]) -> list[Any]:
         def is_one(cell: Any) -> bool:
-            if not isinstance(cell, str | int | float | date) or cell != cell:
+            if not isinstance(cell, str | Number | date) or cell != cell:
                 return False
             if self._anywhere.allows(text := str(cell).strip()) or not text:
                 return False

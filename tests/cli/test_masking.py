@@ -49,7 +49,10 @@ RUNS = {
         f"{READ} --pair 備考",
     ],
     "cluster": [f"{READ} -n 2 --summary out.csv"],
-    "index": [f"{READ} -o out.index --id ID"],
+    "index": [
+        f"{READ} -o out.index --id ID --title 備考 --max-chars 30 "
+        "--metadata 備考,氏名,電話番号,郵便番号,佐々木さんのメモ"
+    ],
     "search": ["model.index '部屋 taro@my−company.co.jp'"],
     "sentiment": [f"{READ} --words words.csv"],
     "opinions": [f"{READ} {LISTS}"],
@@ -147,7 +150,7 @@ def test_no_command_shows_what_is_masked(run, survey, command, skip_if_unavailab
         if "model.janlp" in arguments:
             run(f"train {READ} -l 宛先 --no-score -o model.janlp")
         if "model.index" in arguments:
-            run(f"index {READ} -o model.index")
+            run(f"index {READ} -o model.index --title 備考 --metadata 備考,氏名,佐々木さんのメモ")
         assert not leaks(run(f"{command} {arguments} {MASK}")), arguments
 
 

@@ -52,7 +52,7 @@ def test_an_index_brings_its_masks(run):
     run(f"{INDEX} --add")
     run(f"{INDEX} --add --mask phones")
     assert not any(b"1234-5678" in path.read_bytes() for path in Path("faq.index").iterdir())
-    assert run("search faq.index 猫").out.count("PHONE") == 3
+    assert sum("PHONE" in row["text"] for row in run("search faq.index 猫").rows) == 3
 
 
 def test_a_mask_hides_the_matches_too(run):
@@ -88,3 +88,77 @@ def test_labels_that_an_index_lacks_are_no_other_settings(run):
     run("index texts.txt -o made --user-words plain.csv")
     run("index texts.txt -o made --add --user-words labelled.csv")
     assert run("search made 青空ラボ").rows
+
+
+TABLE = """番号,質問,回答,分類,更新日,"料金,税込",氏名
+007,送料,全国に届けます。,配送,2024/4/1,"1,000",山口
+008,返品,届いてから七日以内です。,a=b,令和6年10月1日,900,
+009,届かないとき,,,,,
+"""
+FULL = "index faq.csv -o faq.index -c 回答 --title 質問 --metadata 分類,更新日 --metadata 料金,税込"
+
+
+@pytest.fixture
+def table(run):
+    Path("faq.csv").write_text(TABLE, encoding="cp932")
+    run(f"{FULL} --metadata 番号 --metadata 氏名")
+
+
+def test_titles_and_metadata_are_shown_as_they_were_typed(run, table):
+    (row,) = run("search faq.index 送料 -f csv").rows
+    assert list(row.values())[2:] == [
+        *("全国に届けます。", "送料", "全国に届けます。", "送料"),
+        *("配送", "2024/4/1", "1,000", "007", "山口"),
+    ]
+    assert "山口" not in run("search faq.index 送料 --mask names").out
+
+
+@pytest.mark.parametrize(
+    ("conditions", "expected"),
+    [
+        ("分類=配送", "1"),
+        ("分類＝配送 分類=a=b", "12"),
+        ("分類=", "3"),
+        ("番号=007", "1"),
+        ("番号=7", ""),
+        ("更新日=2024-04-01", "1"),
+        ("更新日>=2024-05-01", "2"),
+        ("更新日>=2024/4 更新日<=2024/10", "12"),
+        ("料金,税込<=999 更新日=2024年", "2"),
+    ],
+)
+def test_where_filters(run, table, conditions, expected):
+    flags = " ".join(f"--where '{each}'" for each in conditions.split())
+    rows = run(f"search faq.index '届ける 届く' -f csv {flags}").rows
+    assert "".join(sorted(row["id"] for row in rows)) == expected
+
+
+def test_a_wrong_condition_or_column_is_named(run, fails, table):
+    assert "its fields are '分類'" in fails("search faq.index 猫 --where 種類=配送")
+    assert "2024/4/1" in fails("search faq.index 猫 --where '更新日>=4/1'")
+    for wrong in "分類", "'番号>5'", "'番号>='", "番号=1 --where '番号<=5'":
+        assert "--where" in fails(f"search faq.index 猫 --where {wrong}", status=2)
+    assert "種類" in fails("index faq.csv -c 回答 -o other --metadata 種類")
+    assert not Path("other").exists()
+
+
+def test_json_keeps_its_types(run):
+    record = (
+        '{"text": "猫", "id": 9007199254740993, "tags": ["a", "b"], "on": true, "more": {"a": 1}}'
+    )
+    Path("in.jsonl").write_text(record, encoding="utf-8")
+    run("index in.jsonl -o made --metadata id,tags,on,more")
+    found = run("search made 猫 -f jsonl --where tags=b --where on=true --where 'id>=2'").out
+    assert '"id_2": 9007199254740993, "tags": ["a", "b"], "on": true' in found
+
+
+def test_a_long_text_has_pieces_and_a_snippet(run):
+    filler = "今朝はよく晴れて、遠くの山まで見えました。" * 5
+    text = f"■天気\n{filler}猫がいた。{filler}猫には餌を\nやらないこと。{filler}\n■他\n猫だ。"
+    Path("long.txt").write_text(text, encoding="utf-8")
+    run("index long.txt --whole -o made --max-chars 340")
+    first, second = run("search made '猫 餌' --per-id 2 -f csv").rows
+    assert first["text"] == text[int(first["start"]) : int(first["end"])]
+    assert (first["headings"], second["headings"]) == ("天気", "他")
+    one = filler[:21]
+    assert first["snippet"] == f"…{one}猫には餌を やらないこと。{one}…"

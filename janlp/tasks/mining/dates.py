@@ -5,6 +5,7 @@
 """
 
 import re
+from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
@@ -95,6 +96,17 @@ def read_dates(dates: Iterable[Any], freq: str = "D") -> np.ndarray:
             row = int((numbers == number).argmax())
             raise unreadable(row, cells[row], str(error)) from None
     return np.array(read, "datetime64[D]")[numbers]
+
+
+def read_days(cell: str) -> tuple[date, date]:
+    """Return the first and last day of the day, month or year in one cell, or raise ValueError."""
+    text = _bare(_without_time(cell))
+    if not (fields := _fields(text)) or not (first := _date(text, "Y", None, set())):
+        raise ValueError("cannot be read")
+    if "day" in fields or "first" in fields:
+        return first, first
+    month = first.month if "month" in fields or "name" in fields else 12
+    return first, first.replace(month=month, day=monthrange(first.year, month)[1])
 
 
 def date_cells(dates: Iterable[Any]) -> list[str]:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from janlp.tasks.mining.dates import JAPAN, date_cells, in_digits, read_dates, unreadable
+from janlp.tasks.mining.dates import JAPAN, date_cells, in_digits, read_dates, read_days, unreadable
 
 _MICROSECONDS = 10**6
 _DAY = 24 * 3600
@@ -22,6 +23,8 @@ _CLOCKS = [
         r"(?::|時 ?(?P<half>半)?)(?:(?P<minute>\d\d?)(?:[:分] ?(?P<second>\d\d?(?:\.\d+)?))?)?",
     )
 ]
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_ZONE = re.compile(r"(?i)\d ?(?:z|utc|gmt|[a-ik-z][a-z]t)\b|\+(?!09:?00)| -\d{4}")
 _MORNING = re.compile(r"午前|朝|未明|(?<![a-z])a\.?m\b|am(?=\d)")
 _AFTERNOON = re.compile(r"午後|夕方|(?<![a-z])p\.?m\b|pm(?=\d)")
 
@@ -61,6 +64,32 @@ def to_dates(values: Iterable[Any]) -> pd.Series | pd.DatetimeIndex:
     return (
         pd.Series(read, values.index, name=values.name) if isinstance(values, pd.Series) else read
     )
+
+
+def read_period(cell: str) -> tuple[datetime, datetime] | None:
+    """Return the first and last moment of the time, day, month or year that `cell` names, if any.
+
+    Only ISO 8601's way of writing a zone is read.
+
+    >>> [str(moment) for moment in read_period("令和6年2月")]
+    ['2024-02-01 00:00:00', '2024-02-29 23:59:59.999999']
+    """
+    text = in_digits(normalize("NFKC", cell).strip())
+    with suppress(ValueError):
+        if _ISO_DAY.fullmatch(text):  # also past the years that a survey can have
+            day = datetime.fromisoformat(text)
+            return day, datetime.combine(day, datetime.max.time())
+        if _ISO_DAY.match(text) and ":" in text:
+            return (moment := datetime.fromisoformat(text)), moment
+    try:
+        first, last = (datetime.combine(day, datetime.min.time()) for day in read_days(cell))
+    except ValueError:
+        return None
+    if (seconds := _seconds(cell)) is None or _ZONE.search(text):
+        return None
+    if seconds or any(clock.search(text.lower()) for clock in _CLOCKS):
+        return (moment := first + timedelta(seconds=seconds)), moment
+    return first, datetime.combine(last, datetime.max.time())
 
 
 def _seconds(cell: str) -> float | None:

@@ -1,17 +1,49 @@
 """An index's `Cleaner` belongs to the index: whoever writes to it cleans with that one."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping
 from copy import copy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from janlp.cleaning.cleaner import Cleaner
 from janlp.cleaning.kinds import PERSONAL
-from janlp.cleaning.masks import quoter
+from janlp.cleaning.masks import Masks, quotable, quoter, told_apart
 from janlp.errors import ArgumentError, FileFormatError
 from janlp.migrations import cleaner_options
-from janlp.tasks.search.store import Header, Store
+from janlp.tasks.search.entries import Entry
+from janlp.tasks.search.layout import Header
+from janlp.tasks.search.store import Store
+from janlp.tasks.search.values import by_column
 from janlp.terms.analyzer import Analyzer
+
+
+class Cleaning:
+    """How an index cleans what it stores. Metadata is only masked, so a link in it stays."""
+
+    def __init__(self, analyzer: Analyzer, cleaner: Cleaner) -> None:
+        analyzer = _with(analyzer, cleaner)
+        self._analyzer, self._masks = analyzer, Masks(cleaner, ["emails"])
+        self.query = quoter(analyzer)
+        self._names = lru_cache(lambda names: told_apart(names, self._masks.other))
+
+    def entries(self, block: list[Entry]) -> list[Entry]:
+        texts = quotable([entry.text for entry in block], self._analyzer)
+        titles = iter(quotable([entry.title for entry in block if entry.title], self._analyzer))
+        rows = by_column([entry.metadata or {} for entry in block], self._masks.column)
+        return [
+            entry._replace(
+                text=text, title=entry.title and next(titles), metadata=row and self.renamed(row)
+            )
+            for entry, text, row in zip(block, texts, rows, strict=True)
+        ]
+
+    def renamed(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(zip(self._names(tuple(fields)), fields.values(), strict=True))
+
+
+def cleaning(analyzer: Analyzer) -> Cleaning | None:
+    return Cleaning(analyzer, analyzer.clean) if isinstance(analyzer.clean, Cleaner) else None
 
 
 def stored(header: Header, path: Path | None) -> Cleaner | None:
@@ -58,17 +90,17 @@ def for_new_texts(
     return analyzer
 
 
-def once_more(analyzer: Analyzer, earlier: Analyzer) -> Callable[[str], str]:
+def once_more(analyzer: Analyzer, earlier: Analyzer) -> Cleaning | None:
     """Return how `analyzer` cleans a text that `earlier` has cleaned.
 
     Notation is read only once: the `<b>` that was written `&lt;b&gt;` is no tag.
     """
     if not isinstance(analyzer.clean, Cleaner):
-        return quoter(analyzer)
+        return None
     read: dict[str, Any] = {
         kind: "keep" for kind in ("html", "aozora") if kind in _hidden(earlier.clean)
     }
-    return quoter(_with(analyzer, copy(analyzer.clean).set_params(**read)))
+    return Cleaning(analyzer, copy(analyzer.clean).set_params(**read))
 
 
 def masked(cleaner: object) -> list[str]:

@@ -13,7 +13,7 @@ from typing import Any
 from janlp.errors import ArgumentError, FileFormatError
 from janlp.files.atomic import atomic_write
 
-KIND, VERSION = "search index", 1
+KIND, VERSION = "search index", 2
 MARKER, COMMIT = "janlp.json", "meta.json"
 
 _PARTS = ("store", "term", "idx", "pos", "fast", "fieldnorm")
@@ -33,8 +33,7 @@ def claim(folder: Path) -> None:
                 f"{folder} is not a search index; name an index, or a new or empty folder"
             )
         folder.mkdir(parents=True, exist_ok=True)
-        with atomic_write(folder / MARKER) as file:
-            file.write(json.dumps({"kind": KIND, "version": VERSION}).encode())
+        mark(folder)
     try:
         marker = json.loads((folder / MARKER).read_bytes())
         is_newer = marker["version"] > VERSION
@@ -49,6 +48,23 @@ def claim(folder: Path) -> None:
     # Without its list of files, tantivy would start anew and delete the texts.
     if not is_whole or (any(folder.glob("*.store")) and not (folder / COMMIT).exists()):
         raise ValueError(f"{MARKER} or {COMMIT} is lost")
+
+
+def mark(folder: Path) -> None:
+    with atomic_write(folder / MARKER) as file:
+        file.write(json.dumps({"kind": KIND, "version": VERSION}).encode())
+
+
+def take_fields(folder: Path, model: Path) -> None:
+    """Give the index in `folder` the fields of that in `model`, which has its own and more.
+
+    tantivy has no call for this. Its files name a field by its number, so they stay readable, and
+    they are written anew before any search. A process may die after either step.
+    """
+    listed, wanted = (json.loads((each / COMMIT).read_bytes()) for each in (folder, model))
+    mark(folder)
+    with atomic_write(folder / COMMIT) as file:
+        file.write(json.dumps(listed | {"schema": wanted["schema"]}).encode())
 
 
 def share(folder: Path) -> None:

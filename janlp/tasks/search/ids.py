@@ -6,33 +6,32 @@ from numbers import Integral
 from typing import Any
 
 from janlp.errors import ArgumentError, ArgumentTypeError, LimitError
-from janlp.tasks.search.store import Header, Id
+from janlp.tasks.search.layout import Id
 from janlp.text.inputs import as_text, check_collection, is_missing, plain_value
 
 MAX_ID_LENGTH = 1_000
 
 
 class Numbers:
-    """Gives out the ids and serials of one call's texts."""
+    """Gives out the ids of one call's texts."""
 
-    def __init__(self, ids: Iterable[Any] | None, header: Header) -> None:
+    def __init__(self, ids: Iterable[Any] | None, free_id: int) -> None:
         if ids is not None:
             check_collection(ids, "ids")
         self._given = None if ids is None else iter(ids)
-        self._header, self._free_id, self._used = header, header.next_id, 0
+        self._free_id, self._used = free_id, 0
         self._rows: dict[str, int] = {}
 
-    def take(self, count: int) -> tuple[Sequence[Id], range]:
-        """Return the ids and serials of the next `count` texts."""
+    def take(self, count: int) -> Sequence[Id]:
+        """Return the ids of the next `count` texts."""
         rows = range(self._used, self._used + count)
-        self._used, first = rows.stop, self._header.next_serial + rows.start
-        serials = range(first, first + count)
+        self._used = rows.stop
         if self._given is None:
             self._free_id += count
-            return range(self._free_id - count, self._free_id), serials
+            return range(self._free_id - count, self._free_id)
         if len(ids := list(map(self._checked, rows, self._given))) < count:
             raise ArgumentError(f"there are more texts than the {len(self._rows):,} ids")
-        return ids, serials
+        return ids
 
     def _checked(self, row: int, value: Any) -> Id:
         id_ = checked_id(value, f"ids[{row}]")
@@ -44,11 +43,11 @@ class Numbers:
             self._free_id = max(self._free_id, int(key) + 1)
         return id_
 
-    def finish(self) -> Header:
+    def finish(self) -> int:
+        """Return the number that is free next."""
         if self._given is not None and list(islice(self._given, 1)):
             raise ArgumentError(f"there are more ids than the {self._used:,} texts")
-        next_serial = self._header.next_serial + self._used
-        return self._header._replace(next_id=self._free_id, next_serial=next_serial)
+        return self._free_id
 
 
 def checked_id(value: Any, name: str) -> Id:

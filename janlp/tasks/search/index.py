@@ -1,23 +1,24 @@
 """Searching a collection of texts that grows and is kept."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
-
-import numpy as np
 
 from janlp.errors import ArgumentTypeError, LimitError, StorageError
 from janlp.features.arguments import check_count, checked_analyzer, own_analyzer
 from janlp.params import public
 from janlp.tasks.search import cleaners
-from janlp.tasks.search.ids import checked_id
-from janlp.tasks.search.matches import matched_spans
+from janlp.tasks.search.entries import Entry, Given, StoredText
+from janlp.tasks.search.filters import filter_query
+from janlp.tasks.search.ids import Numbers, checked_id
+from janlp.tasks.search.layout import Header
 from janlp.tasks.search.query import Query
-from janlp.tasks.search.ranking import Hit, Meanings, by_words
+from janlp.tasks.search.ranking import Hit, Meanings, by_words, few_of_each
 from janlp.tasks.search.settings import Settings, choices, new_settings, stored_settings
-from janlp.tasks.search.store import Change, Header, Snapshot, Store
+from janlp.tasks.search.store import Change, Snapshot, Store
 from janlp.tasks.search.writing import Writer
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_text, check_collection
@@ -43,7 +44,8 @@ class SearchIndex:
     analyzer : Analyzer, optional
         By default the one that the folder has stored, or else `Analyzer.for_matching()`. Another
         one takes the stored one's place, but for its `Cleaner`, which only `rebuild` changes. With
-        a `Cleaner`, only cleaned texts are stored. `negation` and `ngram_range` are not used.
+        a `Cleaner`, only cleaned texts and titles, and masked metadata, are stored. `negation` and
+        `ngram_range` are not used.
     encoder : Encoder, str or fitted transformer, optional
         Go by meaning too. A folder remembers its `Encoder`, and refuses another.
     n_jobs : int, optional
@@ -106,6 +108,9 @@ class SearchIndex:
         texts: Iterable[Any],
         ids: Iterable[Any] | None = None,
         *,
+        titles: Iterable[Any] | None = None,
+        metadata: Any = None,
+        max_chars: int | None = None,
         analyzer: Analyzer | None = None,
         encoder: Any = None,
         n_jobs: int | None = None,
@@ -113,17 +118,18 @@ class SearchIndex:
         """Return an index of just these `texts`, in place of any that the folder holds.
 
         Searches see the old index until the new one is whole. Of its settings only the `Cleaner`
-        stays, and another may take its place only if that masks all that it does. `texts` and `ids`
-        are as in `add`, and `path`, `analyzer`, `encoder` and `n_jobs` as in the class.
+        stays, and another may take its place only if that masks all that it does. `texts`, `ids`,
+        `titles`, `metadata` and `max_chars` are as in `add`, and `path`, `analyzer`, `encoder` and
+        `n_jobs` as in the class.
         """
-        return cls._built(path, texts, ids, analyzer, encoder, n_jobs)
+        given = Given(texts, ids, titles, metadata, max_chars)
+        return cls._built(path, given, analyzer, encoder, n_jobs)
 
     @classmethod
     def _built(
         cls,
         path: _Folder | None,
-        texts: Iterable[Any],
-        ids: Iterable[Any] | None,
+        given: Given,
         analyzer: Analyzer | None,
         encoder: Any,
         n_jobs: int | None,
@@ -140,7 +146,7 @@ class SearchIndex:
                 settings = index._settings = new_settings(analyzer, settings.encoder, is_saved=True)
             change.clear()
             header = settings.header._replace(next_serial=serial)
-            Writer(change, settings, n_jobs).add(header, texts, ids, settings.clean)
+            Writer(change, settings, n_jobs).add(header, given, settings.cleaning)
         return index
 
     @property
@@ -158,16 +164,39 @@ class SearchIndex:
         """The encoder, or None."""
         return self._current()[1].encoder
 
+    @property
+    def fields(self) -> list[str]:
+        """The names in the metadata, which `where` can ask for."""
+        header = self._store.snapshot().header
+        return list(header.fields) if header else []
+
     def __len__(self) -> int:
         return self._store.snapshot().size
 
     def __contains__(self, id_: object) -> bool:
         return id_ != "" and bool(self._store.snapshot().present([checked_id(id_, "an id")]))
 
+    def __iter__(self) -> Iterator[StoredText]:
+        """Yield every text as it is stored now, in the order in which they were added."""
+        return map(Entry.as_stored, self._store.snapshot().entries())
+
     def __repr__(self) -> str:
         return f"<SearchIndex of {len(self):,} texts in {self.path or 'memory'}>"
 
-    def add(self, texts: Iterable[Any], ids: Iterable[Any] | None = None) -> None:
+    def get(self, id: int | str) -> StoredText | None:
+        """Return the whole text with this `id`, with its title and metadata, or else None."""
+        found = [] if id == "" else list(self._store.snapshot().entries(checked_id(id, "the id")))
+        return found[0].as_stored() if found else None
+
+    def add(
+        self,
+        texts: Iterable[Any],
+        ids: Iterable[Any] | None = None,
+        *,
+        titles: Iterable[Any] | None = None,
+        metadata: Any = None,
+        max_chars: int | None = None,
+    ) -> None:
         """Add all of `texts` or, after an error, none. They are on disk when the call returns.
 
         Parameters
@@ -177,13 +206,21 @@ class SearchIndex:
         ids : iterable of str or int, optional
             One for each text, all different. A text replaces any that has its id, and 7 is the
             same id as "7". By default the texts are numbered on from the highest id so far, or 0.
+        titles : iterable of str, optional
+            One for each text. Its words count more than the text's.
+        metadata : iterable of dict, or DataFrame, optional
+            A row for each text, for `where`. A value is a str, a number, a bool or a date, a list
+            of those, or missing.
+        max_chars : int, optional
+            Cut each text as `chunk` does, and search the pieces, each with its headings.
         """
+        given = Given(texts, ids, titles, metadata, max_chars)
         with self._store.changing() as change:
             settings, header = self._up_to_date(change)
-            Writer(change, settings, self.n_jobs).add(header, texts, ids, settings.clean)
+            Writer(change, settings, self.n_jobs).add(header, given, settings.cleaning)
 
     def remove(self, ids: Iterable[Any]) -> int:
-        """Delete the texts with these `ids`, and return how many of them were there."""
+        """Delete the texts with these `ids`, pieces and all, and return how many were there."""
         check_collection(ids, "ids")
         listed = {str(checked_id(id_, f"ids[{row}]")) for row, id_ in enumerate(ids)}
         with self._store.changing() as change:
@@ -193,7 +230,7 @@ class SearchIndex:
         return removed
 
     def rebuild(self, analyzer: Analyzer | None = None) -> None:
-        """Clean the stored texts again and write the index anew, which erases removed texts.
+        """Clean what is stored again, and write the index anew, which erases removed texts.
 
         No other call changes a stored text, or drops a mask. What is cleaned away is gone for good.
 
@@ -208,11 +245,18 @@ class SearchIndex:
             settings = before
             if analyzer is not None:
                 settings = new_settings(analyzer, before.encoder, is_saved=self.path is not None)
-            clean = cleaners.once_more(settings.analyzer, before.analyzer)
-            Writer(change, settings, self.n_jobs).rewrite(change.before, clean)
+            cleaning = cleaners.once_more(settings.analyzer, before.analyzer)
+            Writer(change, settings, self.n_jobs).rewrite(change.before, cleaning)
             self._settings = settings
 
-    def search(self, query: str, k: int | None = 10) -> "pd.DataFrame":
+    def search(
+        self,
+        query: str,
+        k: int | None = 10,
+        *,
+        where: Mapping[str, Any] | None = None,
+        per_id: int | None = 1,
+    ) -> "pd.DataFrame":
         """Find the texts that best match `query`.
 
         Parameters
@@ -220,48 +264,54 @@ class SearchIndex:
         query : str
             A question, or keywords. No character in it has a special meaning.
         k : int or None
-            How many texts to return at most.
+            How many hits to return at most.
+        where : dict, optional
+            What each of these fields of the metadata must hold: a value, any of a list, or one in
+            the range of a tuple `(first, last)`, which has both its ends, or None for an open one.
+        per_id : int or None
+            How many pieces of one text to return at most.
 
         Returns
         -------
         DataFrame
             `id`, `score`, `text` and `spans`, the best first. `spans` lists the `(start, end)` of
             each match in `text`, and a notebook colours them. Scores compare within one search.
+            An index that was given titles adds `title` and `title_spans`; with `max_chars`, the
+            piece's `start`, `end` and `headings`; and with metadata, `metadata`.
         """
-        from janlp.tasks.search.hits import Hits
+        from janlp.tasks.search.hits import table_of
 
-        snapshot, words, hits = self._rank(query, k)
+        snapshot, words, hits = self._rank(query, k, where, per_id)
         with snapshot.reading:
-            found = [(-score, snapshot.record(at)) for score, at in hits]
-        found.sort(key=lambda hit: (hit[0], hit[1].serial))
-        texts = [record.text for _, record in found]
-        ids = [record.id for _, record in found]
-        columns = {
-            "id": ids or np.zeros(0, object),
-            "score": np.array([-score for score, _ in found], np.float64),
-            "text": np.array(texts, object),
-            "spans": np.fromiter(matched_spans(texts, words) if texts else [], object),
-        }
-        return Hits(columns, copy=False)
+            found = [(score, snapshot.record(at)) for score, at in hits]
+            if "metadata" in snapshot.uses:
+                found = [(score, snapshot.with_metadata(record)) for score, record in found]
+        found.sort(key=lambda hit: (-hit[0], hit[1].serial))
+        return table_of(found, words, snapshot.uses)
 
-    def _rank(self, query: str, k: int | None) -> tuple[Snapshot, Query, list[Hit]]:
+    def _rank(
+        self, query: str, k: int | None, where: Any = None, per_id: int | None = 1
+    ) -> tuple[Snapshot, Query, list[Hit]]:
         check_count("k", k, optional=True)
+        check_count("per_id", per_id, optional=True)
         if len(query := as_text(query)) > MAX_QUERY_LENGTH:
             raise LimitError(
                 f"the query has {len(query):,} characters, and the limit is {MAX_QUERY_LENGTH:,}"
             )
         snapshot, settings = self._current()
-        query = settings.clean(query)
-        words, most = Query(settings.reader, query), min(int(k or snapshot.size), snapshot.size)
-        hits = []
-        if most and settings.encoder is None:
-            with snapshot.reading:
-                hits = by_words(snapshot, words, most)
-        elif most:
-            vector = settings.encode([query], query=True)[0]
-            with snapshot.reading:
-                hits = self._meanings_of(snapshot, settings).mixed(words, vector, most)
-        return snapshot, words, hits
+        only = filter_query(where, snapshot.header.fields if snapshot.header else {})
+        query = settings.cleaning.query(query) if settings.cleaning else query
+        words = Query(settings.reader, query)
+        if not (most := min(int(k or snapshot.pieces), snapshot.pieces)):
+            return snapshot, words, []
+        vector = None if settings.encoder is None else settings.encode([query], query=True)[0]
+        with snapshot.reading:
+            rank = partial(by_words, snapshot, words, only)
+            if vector is not None:
+                rank = partial(self._meanings_of(snapshot, settings).mixed, words, vector, only)
+            if per_id is None or snapshot.pieces == snapshot.size:
+                return snapshot, words, rank(most)
+            return snapshot, words, few_of_each(snapshot, rank, most, per_id)
 
     def _meanings_of(self, snapshot: Snapshot, settings: Settings) -> Meanings:
         made_with, meanings = self._meanings or (None, None)
@@ -305,15 +355,23 @@ class SearchIndex:
         """A pickle names the folder, or holds the texts of an index in memory."""
         state: dict[str, Any] = {"path": self.path and str(self.path), "n_jobs": self.n_jobs}
         if self.path is None:
-            records = self._store.snapshot().records()
+            snapshot = self._store.snapshot()
+            entries = list(snapshot.entries())
             state |= {"analyzer": self.analyzer, "encoder": self.encoder}
-            state["texts"] = {record.id: record.text for record in records}
+            state["texts"] = {entry.id: entry.text for entry in entries}
+            if snapshot.header and snapshot.uses:
+                state["details"] = {entry.id: entry[2:5] for entry in entries}
+                state["header"] = {"uses": snapshot.uses, "fields": snapshot.header.fields}
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        texts = state.pop("texts", None)
+        texts, details, seen = (state.pop(name, {}) for name in ("texts", "details", "header"))
         SearchIndex.__init__(self, **state)
-        if texts:
+        if texts or seen:
+            numbers = Numbers(list(texts), 0)
+            ids = numbers.take(len(texts))
+            entries = [Entry(id_, texts[id_], *details.get(id_, ())) for id_ in ids]
             with self._store.changing() as change:
                 settings, header = self._up_to_date(change)
-                Writer(change, settings, self.n_jobs).add(header, texts.values(), texts.keys())
+                header = header._replace(next_id=numbers.finish(), **seen)
+                Writer(change, settings, self.n_jobs).replace(header, entries, None, len(entries))

@@ -10,6 +10,7 @@ Each tier comes before the next, whatever BM25 says:
 5. texts that only hold its letters.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import compress, islice
@@ -19,9 +20,10 @@ from typing import Any
 import numpy as np
 
 from janlp.features.ranking import best
+from janlp.tasks.search.layout import PAIRS, WORDS, schema, tantivy
 from janlp.tasks.search.matches import holding, naming
 from janlp.tasks.search.query import Keyword, Query, pairs_of
-from janlp.tasks.search.store import PAIRS, WORDS, Snapshot, schema, tantivy
+from janlp.tasks.search.store import Snapshot
 
 Hit = tuple[float, Any]
 """A score, and the text's address in its snapshot."""
@@ -35,14 +37,30 @@ _JUST_BELOW = 0.99
 _MOST_FALSE_HITS, _CHECKED_TOGETHER = 200, 16
 _ENCODER_SHARE = 0.25
 _CANDIDATES = 100
+_DEEPER = 4  # times as many pieces, until enough texts are among them
 
 _Query, _SHOULD, _MUST = tantivy.Query, tantivy.Occur.Should, tantivy.Occur.Must
 
 
-def by_words(snapshot: Snapshot, query: Query, k: int) -> list[Hit]:
-    """Return the best `k` texts."""
+def few_of_each(
+    snapshot: Snapshot, rank: Callable[[int], list[Hit]], k: int, per_id: int
+) -> list[Hit]:
+    """Return the best `k` of what `rank` gives, with at most `per_id` pieces of one text."""
+    depth = k
+    while True:
+        hits, seen, kept = rank(depth := min(depth * _DEEPER, snapshot.pieces)), Counter[int](), []
+        for hit, owner in zip(hits, snapshot.owners([at for _, at in hits]), strict=True):
+            seen[owner] += 1
+            if seen[owner] <= per_id:
+                kept.append(hit)
+        if len(kept) >= k or len(hits) < depth or depth == snapshot.pieces:
+            return kept[:k]
+
+
+def by_words(snapshot: Snapshot, query: Query, only: Any, k: int) -> list[Hit]:
+    """Return the best `k` records, of those that match the query `only` if there is one."""
     hits: list[Hit] = []
-    for tier, checks in _tiers(snapshot, query, k):
+    for tier, checks in _tiers(snapshot, query, only, k):
         if seen := set(map(_place, hits)):
             tier = [hit for hit in tier if _place(hit) not in seen]
         new = list(islice(_checked(tier, checks), k - len(hits))) if checks else tier
@@ -68,11 +86,15 @@ def _checked(hits: list[Hit], checks: list[_Check]) -> Iterator[Hit]:
         yield from few
 
 
-def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit], list[_Check]]]:
+def _tiers(
+    snapshot: Snapshot, query: Query, only: Any, k: int
+) -> Iterator[tuple[list[Hit], list[_Check]]]:
     """Yield each tier's candidates, and the tests that they must pass."""
     searcher, more = snapshot.searcher, k + _MOST_FALSE_HITS
 
     def top(required: Any, optional: list[Any], count: int) -> list[Hit]:
+        if only is not None:
+            required = _all([required, only])
         if optional:
             clauses = [(_MUST, required), *[(_SHOULD, each) for each in optional]]
             required = _Query.boolean_query(clauses)
@@ -81,11 +103,11 @@ def _tiers(snapshot: Snapshot, query: Query, k: int) -> Iterator[tuple[list[Hit]
     def passing(test: Any, wanted: list[str], hits: list[Hit], sure: Iterable[Hit] = ()) -> Any:
         passed = set(map(_place, sure))
         if unsure := [hit for hit in hits if _place(hit) not in passed]:
-            texts = [snapshot.record(at).text for _, at in unsure]
+            texts = [snapshot.record(at).searched for _, at in unsure]
             passed.update(map(_place, compress(unsure, test(query.reader, wanted, texts))))
         return [hit for hit in hits if _place(hit) in passed]
 
-    common = _COMMON * sqrt(snapshot.size)
+    common = _COMMON * sqrt(snapshot.pieces)
     pairs = [
         _Query.boost_query(_term(PAIRS, pair), _PAIR_WEIGHT)
         for pair in query.pairs
@@ -158,7 +180,7 @@ class Meanings:
         self._addresses = snapshot.addresses()
         serials = snapshot.serials(self._addresses)
         self._rows = {serial: row for row, serial in enumerate(serials)}
-        known = earlier._rows if earlier else {}
+        known = earlier._rows if earlier and earlier.snapshot.source is snapshot.source else {}
         self._vectors: np.ndarray = np.array(
             [
                 earlier._vectors[known[serial]]
@@ -168,12 +190,16 @@ class Meanings:
             ]
         )
 
-    def mixed(self, query: Query, vector: np.ndarray, k: int) -> list[Hit]:
+    def mixed(self, query: Query, vector: np.ndarray, only: Any, k: int) -> list[Hit]:
         """Return the best `k` texts by their words and their likeness to `vector` together."""
         snapshot = self.snapshot
         scores = _ENCODER_SHARE * np.maximum(self._vectors @ vector, 0)
-        if hits := by_words(snapshot, query, max(k, _CANDIDATES)):
-            rows = [self._rows[serial] for serial in snapshot.serials([at for _, at in hits])]
+        if only is not None:
+            is_allowed = np.zeros(len(scores), np.bool_)
+            is_allowed[self._rows_of(snapshot.addresses(only))] = True
+            scores *= is_allowed
+        if hits := by_words(snapshot, query, only, max(k, _CANDIDATES)):
+            rows = self._rows_of([at for _, at in hits])
             # Against what a text with every word would score, so that where the texts have little
             # of the query's wording, its meaning leads.
             full = max(hits[0][0], _score_of_every_word(snapshot, query))
@@ -181,11 +207,14 @@ class Meanings:
         found = scores.nonzero()[0]
         return [(float(scores[row]), self._addresses[row]) for row in found[best(scores[found], k)]]
 
+    def _rows_of(self, addresses: list[Any]) -> list[int]:
+        return [self._rows[serial] for serial in self.snapshot.serials(addresses)]
+
 
 def _score_of_every_word(snapshot: Snapshot, query: Query) -> float:
     def rarity(field: str, term: str) -> float:
-        count = min(snapshot.searcher.doc_freq(field, term), snapshot.size)
-        return log(1 + (snapshot.size - count + 0.5) / (count + 0.5))
+        count = min(snapshot.searcher.doc_freq(field, term), snapshot.pieces)
+        return log(1 + (snapshot.pieces - count + 0.5) / (count + 0.5))
 
     words = sum(rarity(WORDS, key) for key in query.keys + query.fragments)
     pairs = sum(rarity(PAIRS, pair) for pair in query.pairs)

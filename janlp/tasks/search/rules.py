@@ -10,7 +10,10 @@ _PACKAGE = Path(__file__).parents[2]
 _LIBRARIES = ("janlp", "mecab-python3", "sudachipy", "regex", "simplemma", "snowballstemmer")
 # tests/tasks/search/test_digest.py fails if indexing imports or opens anything outside these.
 _FOLDERS = ("text", "files", "engines", "document", "cleaning", "terms", "tasks/search", "data")
-_MODULES = ("tokenizer.py", "params.py")
+_MODULES = (
+    *("tokenizer.py", "params.py", "features/chunks.py", "features/outline.py"),
+    *("tasks/mining/dates.py", "tasks/mining/times.py"),
+)
 _UNREAD = ("data/report/", "data/licences/", "data/words/sentiment_", "tasks/search/ranking.py")
 
 

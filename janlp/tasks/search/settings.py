@@ -1,18 +1,16 @@
 """How an index reads its texts, and how that is stored with them."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from janlp.cleaning.masks import quoter
 from janlp.errors import ArgumentError, FileFormatError, JanlpError
 from janlp.features.arguments import own_analyzer
 from janlp.tasks.search import cleaners
+from janlp.tasks.search.layout import Header
 from janlp.tasks.search.rules import rules_digest
-from janlp.tasks.search.store import Header
 from janlp.tasks.search.words import IndexAnalyzer
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.config import analyzer_from_config, analyzer_to_config, are_alike
@@ -20,8 +18,7 @@ from janlp.terms.config import analyzer_from_config, analyzer_to_config, are_ali
 
 class Settings(NamedTuple):
     reader: IndexAnalyzer
-    clean: Callable[[str], str]
-    """Gives a new text as it is stored."""
+    cleaning: cleaners.Cleaning | None
     encoder: Any
     header: Header
 
@@ -65,7 +62,7 @@ def new_settings(analyzer: Analyzer | None, encoder: Any, *, is_saved: bool) -> 
     if is_saved:
         as_stored = json.loads(json.dumps([analyzer_to_config(own), named]))
         header = Header(as_stored[0], as_stored[1], rules_digest())
-    return Settings(IndexAnalyzer(own), quoter(own), encoder, header)
+    return Settings(IndexAnalyzer(own), cleaners.cleaning(own), encoder, header)
 
 
 def stored_settings(

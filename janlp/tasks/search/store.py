@@ -1,4 +1,4 @@
-"""A search index in tantivy. docs/search.md describes what is written here.
+"""Reading and changing a search index in tantivy.
 
 All that changes is in tantivy's files: the texts, their words, their vectors, and a header with
 the settings. So one commit changes them together, or not at all.
@@ -8,103 +8,99 @@ import ctypes
 import json
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakSet
 
-from janlp.errors import FileFormatError, JanlpError, StorageError, import_extra
+from janlp.errors import FileFormatError, JanlpError, StorageError
+from janlp.tasks.search.entries import Entry
 from janlp.tasks.search.failures import DeniedError, Failures
-from janlp.tasks.search.folder import COMMIT, check_sums, claim, drop_inherited_locks, share
-
-tantivy = import_extra("tantivy", "search")
-
-WORDS, PAIRS = "words", "pairs"
+from janlp.tasks.search.folder import (
+    COMMIT,
+    VERSION,
+    check_sums,
+    claim,
+    drop_inherited_locks,
+    share,
+    take_fields,
+)
+from janlp.tasks.search.layout import (
+    PAIRS,
+    PIECE,
+    Batch,
+    Header,
+    Id,
+    Record,
+    documents,
+    record_of,
+    schema,
+    tantivy,
+    with_key,
+)
 
 _HEADER_KEY = ""  # No id is empty.
 _WRITER_BYTES = 256_000_000
-
-Id = int | str
-
-
-class Header(NamedTuple):
-    analyzer: Any
-    encoder: Any
-    rules: str
-    next_id: int = 0
-    next_serial: int = 0
-
-
-class Record(NamedTuple):
-    id: Id
-    text: str
-    serial: int
-    """Counts the texts that were ever added, so it tells a text from the one that it replaced."""
-    vector: bytes
-
-
-class Batch(NamedTuple):
-    """Some `Record`s as columns, with what they are found by."""
-
-    ids: Sequence[Id]
-    texts: Sequence[str]
-    serials: Sequence[int]
-    vectors: Sequence[bytes]
-    words: Sequence[str]
-    letters: Sequence[str]
-
-
-@cache
-def schema() -> Any:
-    builder = tantivy.SchemaBuilder()
-    builder.add_text_field("key", tokenizer_name="raw", index_option="basic")
-    builder.add_text_field(WORDS, tokenizer_name="whitespace", index_option="freq")
-    builder.add_text_field(PAIRS, tokenizer_name=PAIRS, index_option="freq")
-    builder.add_unsigned_field("serial", stored=True, fast=True)
-    for name in ("id", "text", "vector", "header"):
-        builder.add_bytes_field(name, stored=True)
-    return builder.build()
 
 
 class Snapshot:
     """The index as one commit left it. Later commits do not change it."""
 
-    def __init__(self, searcher: Any, path: Path | None) -> None:
-        self.searcher = searcher
+    def __init__(self, searcher: Any, path: Path | None, source: object) -> None:
+        self.searcher, self.source = searcher, source
+        """Snapshots of one `source` agree on what each serial is."""
         self.reading = Failures(path, "read")
         """The context for any use of `searcher`."""
-        found = self.addresses(_with_key(_HEADER_KEY))
+        found = self._all(with_key(_HEADER_KEY))
         fields = json.loads(searcher.doc(found[0])["header"][0]) if found else {}
         if not fields.keys() <= set(Header._fields):
             raise FileFormatError(f"a later version of janlp wrote the index {path}; upgrade janlp")
         self.header = Header(**fields) if found else None
-        self.size: int = searcher.num_docs - len(found)
+        self.uses = self.header.uses if self.header else ()
+        self.pieces: int = searcher.num_docs - len(found)
+        later = searcher.search(_later_pieces(), 1).count if "max_chars" in self.uses else 0
+        self.size: int = self.pieces - later
+        """The number of ids."""
 
     def addresses(self, query: Any = None) -> list[Any]:
-        """Return where the texts that `query` matches are, or all of them."""
-        if query is None:
-            query = tantivy.Query.all_query().and_must_not_match(_with_key(_HEADER_KEY))
+        """Return where the records that `query` matches are, or all of them."""
+        query = tantivy.Query.all_query() if query is None else query
+        return self._all(query.and_must_not_match(with_key(_HEADER_KEY)))
+
+    def _all(self, query: Any) -> list[Any]:
         count = self.searcher.search(query, 1).count
         return [at for _, at in self.searcher.search(query, count, False).hits] if count else []
 
     def serials(self, addresses: list[Any]) -> list[int]:
         return self.searcher.fast_field_values("serial", addresses)
 
-    def record(self, address: Any) -> Record:
-        value = self.searcher.doc(address).get_first
-        id_ = int(written) if (written := value("id")).isdigit() else json.loads(written.decode())
-        return Record(id_, value("text").decode(), value("serial"), value("vector") or b"")
+    def owners(self, addresses: list[Any]) -> list[int]:
+        """Return for each record a number that all pieces of its text share."""
+        numbers = self.searcher.fast_field_values(PIECE, addresses)
+        return [a - (b or 0) for a, b in zip(self.serials(addresses), numbers, strict=True)]
 
-    def records(self) -> Iterator[Record]:
-        """Yield every text, in the order in which they were added."""
+    def record(self, address: Any) -> Record:
+        return record_of(self.searcher.doc(address))
+
+    def with_metadata(self, record: Record) -> Record:
+        if not (record.cut and record.cut.number):
+            return record
+        (first,) = self.addresses(with_key(str(record.id)).and_must_not_match(_later_pieces()))
+        return record._replace(metadata=self.record(first).metadata)
+
+    def entries(self, id_: Id | None = None) -> Iterator[Entry]:
+        """Yield the text with this id, or every text, in the order in which they were added."""
         with self.reading:
-            addresses = self.addresses()
+            addresses = self.addresses(None if id_ is None else with_key(str(id_)))
             serials = self.serials(addresses)
-            for row in sorted(range(len(serials)), key=serials.__getitem__):
-                yield self.record(addresses[row])
+            rows = sorted(range(len(serials)), key=serials.__getitem__)
+            records = (self.record(addresses[row]) for row in rows)
+            for _, pieces in groupby(records, attrgetter("id")):
+                yield Entry.of(list(pieces))
 
     def present(self, ids: Iterable[Id]) -> list[str]:
         """Return the keys of those of `ids` that have a text."""
@@ -114,7 +110,7 @@ class Snapshot:
         count, search = self.searcher.doc_freq, self.searcher.search
         with self.reading:
             keys = [key for key in map(str, ids) if count("key", key)]
-            return [key for key in keys if search(_with_key(key), 1).count]
+            return [key for key in keys if search(with_key(key), 1).count]
 
 
 class Change:
@@ -124,23 +120,8 @@ class Change:
         self._writer, self._writing, self._process = writer, writing, os.getpid()
         self.before, self._is_cleared = before, False
 
-    def add(self, batch: Batch) -> None:
-        self._do(self._add, batch)
-
-    def _add(self, batch: Batch) -> None:
-        add, document, fields = self._writer.add_document, tantivy.Document.from_dict, schema()
-        for id_, text, serial, vector, words, letters in zip(*batch, strict=True):
-            values = {
-                "key": (key := str(id_)),
-                WORDS: words,
-                PAIRS: letters + " ",  # so that the last one opens a pair too
-                "serial": serial,
-                "id": (key if type(id_) is int else json.dumps(id_)).encode(),
-                "text": text.encode(),
-            }
-            if vector:
-                values["vector"] = vector
-            add(document(values, fields))
+    def add(self, batch: Batch, first_serial: int) -> None:
+        self._do(list, map(self._writer.add_document, documents(batch, first_serial)))
 
     def remove(self, ids: Iterable[Id]) -> int:
         keys = [] if self._is_cleared else self.before.present(ids)
@@ -183,7 +164,7 @@ class Store:
                 claim(self.path)
         self._index: Any = _open(None) if self.path is None else None
         self._latest: tuple[object, Snapshot] | None = None
-        self._turn = threading.RLock()
+        self._turn, self._source = threading.RLock(), object()
         self._writer: Any = None
         _STORES.add(self)
 
@@ -195,9 +176,10 @@ class Store:
                 with self._reading if stamp else self._writing:  # The first to read starts it.
                     if self.path is not None and stamp:
                         check_sums(self.path)
-                    self._index = self._index or _open(self.path)
+                    if self._index is None or self._index.schema != schema():
+                        self._index = _open(self.path)
                     self._index.reload()
-                    latest = stamp, Snapshot(self._index.searcher(), self.path)
+                    latest = stamp, Snapshot(self._index.searcher(), self.path, self._source)
             except DeniedError:
                 assert self.path is not None
                 if latest and not os.access(self.path / COMMIT, os.R_OK):
@@ -214,7 +196,8 @@ class Store:
                 with self._reading, TemporaryDirectory(prefix="janlp-") as links:
                     for file in folder.glob("[!.]*"):
                         Path(links, file.name).symlink_to(file)
-                    return Snapshot(_open(Path(links)).searcher(), folder)  # Its files stay open.
+                    searcher = _open(Path(links)).searcher()  # Its files stay open.
+                    return Snapshot(searcher, folder, self._source)
             except JanlpError:
                 if stamp == self._stamp():  # Otherwise a writer took files away meanwhile.
                     raise
@@ -225,9 +208,7 @@ class Store:
         with self._turn:
             self._stamp()  # A writer on a folder that has lost its list would delete the texts.
             with self._writing:
-                # tantivy reads its list of files on opening, and another may have written since.
-                index = self._index if self.path is None else _open(self.path)
-                writer = self._writer = index.writer(_WRITER_BYTES, 1)
+                writer = self._writer = self._new_writer()
             try:
                 with self._writing:
                     writer.garbage_collect_files()  # those of a writer that was killed
@@ -244,6 +225,20 @@ class Store:
                 self._latest = self._writer = None
                 if self.path is not None:
                     share(self.path)
+
+    def _new_writer(self) -> Any:
+        if self.path is None:
+            return self._index.writer(_WRITER_BYTES, 1)
+        # tantivy reads its list of files on opening, and another may have written since.
+        while (index := _open(self.path)).schema != schema():
+            lock = index.writer(_WRITER_BYTES, 1)
+            try:
+                with TemporaryDirectory(prefix="janlp-") as model:
+                    _open(Path(model))
+                    take_fields(self.path, Path(model))
+            finally:
+                lock.wait_merging_threads()
+        return index.writer(_WRITER_BYTES, 1)
 
     def _tidy(self, *steps: Any) -> None:
         """The change is made or dropped by now. What fails here is left to the next writer."""
@@ -287,12 +282,17 @@ if hasattr(os, "register_at_fork"):
 
 
 def _open(folder: Path | None) -> Any:
-    index = tantivy.Index(schema(), folder and str(folder))
+    if folder is not None and (folder / COMMIT).exists():
+        index = tantivy.Index.open(str(folder))
+        if index.schema not in map(schema, range(VERSION, 0, -1)):
+            raise ValueError("its schema does not match")
+    else:
+        index = tantivy.Index(schema(), folder and str(folder))
     index.config_reader("manual")
     pairs = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(2, 2)).build()
     index.register_tokenizer(PAIRS, pairs)
     return index
 
 
-def _with_key(key: str) -> Any:
-    return tantivy.Query.term_query(schema(), "key", key, "basic")
+def _later_pieces() -> Any:
+    return tantivy.Query.exists_query(PIECE)

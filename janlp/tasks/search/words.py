@@ -11,6 +11,7 @@ from janlp.document.keys import FUNCTION, EntryKeys, Key, kind_of
 from janlp.document.letters import Letters
 from janlp.document.spellings import family_key, word_key
 from janlp.engines import tags
+from janlp.engines.engine import Engine
 from janlp.engines.entries import Entry
 from janlp.engines.table import END_OF_TEXT, LOCK, EntryTable
 from janlp.terms.analyzer import Analyzer
@@ -116,6 +117,15 @@ class IndexAnalyzer:
     def synonym_keys(self, key: str) -> list[str]:
         """Return the keys that the synonyms of `key` have inside a word, or in kana."""
         return [index_key(word_key(word)) for word in self.synonyms.get(key, ())]
+
+    @property
+    def engine(self) -> Engine:
+        return self.analyzer.built.segmenter.engine
+
+    def terms(self, texts: list[str]) -> tuple[list[str], list[str]]:
+        """Return what the index holds of each of a few checked texts: its keys, and its letters."""
+        words = self.read(texts)
+        return words.counted(), words.letters.between(words.bounds)
 
     def read(self, texts: list[str]) -> IndexWords:
         """Return the words of a few checked texts."""

@@ -1,75 +1,125 @@
 """Putting texts into an index, each with its terms and its vector."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import count, islice, tee
-from typing import Any, NamedTuple
+from itertools import compress, islice, tee
+from operator import attrgetter
+from typing import NamedTuple
 
-from janlp.document.document import DocumentBlock
+from janlp.engines.batching import BLOCK_CHARACTERS, in_blocks, run_blocks
+from janlp.errors import LimitError
+from janlp.tasks.search.cleaners import Cleaning
+from janlp.tasks.search.entries import Entry, Given
 from janlp.tasks.search.ids import Numbers
+from janlp.tasks.search.layout import Batch, Header, Record
 from janlp.tasks.search.settings import Settings
-from janlp.tasks.search.store import Batch, Change, Header, Snapshot
-from janlp.text.inputs import as_text
+from janlp.tasks.search.store import Change, Snapshot
+from janlp.tasks.search.value_terms import KINDS, field_key, terms_of
+from janlp.tasks.search.values import Metadata
 
-_Clean = Callable[[str], str]
-_Fields = tuple[list[str], list[str], list[str]]
-"""Some texts as they are stored, their words, and their letters."""
+MAX_FIELDS = 1_000
+
+_TITLE_WEIGHT = (
+    3  # Each word of a title is counted so often. Chosen on JaQuAD's training questions.
+)
+
+_Kinds = dict[str, set[str]]
+"""The first letters of the terms that each field has."""
 
 
 class Writer(NamedTuple):
-    """A text is stored as it comes, unless the call is given a `clean`."""
+    """A text is stored as it comes, unless the call is given a `cleaning`."""
 
     change: Change
     settings: Settings
     n_jobs: int | None
 
-    def add(
-        self,
-        header: Header,
-        texts: Iterable[Any],
-        ids: Iterable[Any] | None,
-        clean: _Clean = as_text,
-    ) -> None:
-        """Commit `texts`, numbered on from `header`."""
-        numbers = Numbers(ids, header)
-        for stored, words, letters in self._analyzed(texts, clean):
-            own, serials = numbers.take(len(stored))
-            if ids is not None:  # The others are above every number so far.
-                self.change.remove(own)
-            self._write(Batch(own, stored, serials, [b""] * len(stored), words, letters))
-        self.change.commit(numbers.finish())
+    def add(self, header: Header, given: Given, cleaning: Cleaning | None) -> None:
+        """Commit the `given` texts, numbered on from `header`."""
+        numbers = Numbers(given.ids, header.next_id)
 
-    def rewrite(self, source: Snapshot, clean: _Clean = as_text) -> Header:
+        def blocks() -> Iterator[list[Entry]]:
+            for block in given.blocks(numbers):
+                if given.ids is not None:  # The others are above every number so far.
+                    self.change.remove(entry.id for entry in block)
+                yield block
+
+        header = self._write(header, blocks(), cleaning, given.total)
+        uses = sorted({*header.uses, *given.uses})
+        self.change.commit(header._replace(next_id=numbers.finish(), uses=uses))
+
+    def rewrite(self, source: Snapshot, cleaning: Cleaning | None = None) -> Header:
         """Commit the texts of `source` in place of all, with their terms made anew."""
-        earlier = source.header or self.settings.header
-        serials = count(earlier.next_serial)
-        records, ahead = tee(source.records())
+        header = source.header or self.settings.header
+        return self.replace(header, source.entries(), cleaning, source.size)
+
+    def replace(
+        self, earlier: Header, entries: Iterable[Entry], cleaning: Cleaning | None, total: int
+    ) -> Header:
+        """Commit `entries` in place of all. What `earlier` has counted and seen still holds."""
+        own = self.settings.header
+        header = earlier._replace(analyzer=own.analyzer, encoder=own.encoder, rules=own.rules)
+        if cleaning:
+            header = header._replace(fields=cleaning.renamed(header.fields))
+        entries, ahead = tee(entries)
+        sizes = map(len, in_blocks((entry.text for entry in ahead), BLOCK_CHARACTERS))
         self.change.clear()
-        for texts, words, letters in self._analyzed((record.text for record in ahead), clean):
-            ids, olds, own, vectors = zip(*islice(records, len(texts)), strict=True)
-            if clean is not as_text:  # Readers know a vector by its serial.
-                own = tuple(islice(serials, len(texts)))
-                changes = zip(olds, texts, vectors, strict=True)
-                vectors = tuple(vector if old == new else b"" for old, new, vector in changes)
-            self._write(Batch(ids, texts, own, vectors, words, letters))
-        header = self.settings.header._replace(next_id=earlier.next_id, next_serial=next(serials))
+        header = self._write(header, (list(islice(entries, n)) for n in sizes), cleaning, total)
         self.change.commit(header)
         return header
 
-    def _analyzed(self, texts: Iterable[Any], clean: _Clean) -> Iterator[_Fields]:
-        work = partial(self._fields_of, clean)
-        return self.settings.analyzer.map_documents(work, texts, n_jobs=self.n_jobs)
+    def _write(
+        self, header: Header, blocks: Iterable[list[Entry]], cleaning: Cleaning | None, total: int
+    ) -> Header:
+        serial, fields = header.next_serial, dict(header.fields)
+        work, engine = partial(self._analyzed, cleaning), self.settings.reader.engine
+        for batch, kinds in run_blocks(work, blocks, engine, self.n_jobs, total):
+            for name, letters in kinds.items():
+                fields[name] = sorted({*fields.get(name, ()), *map(KINDS.__getitem__, letters)})
+            if len(fields) > MAX_FIELDS:
+                raise LimitError(f"the metadata has more than the limit of {MAX_FIELDS:,} fields")
+            self.change.add(self._encoded(batch), serial)
+            serial += len(batch.records)
+        return header._replace(next_serial=serial, fields=fields)
 
-    def _fields_of(self, clean: _Clean, document: DocumentBlock) -> _Fields:
-        texts = list(document.texts if clean is as_text else map(clean, document.texts))
-        words = self.settings.reader.read(texts)
-        return texts, words.counted(), words.letters.between(words.bounds)
+    def _analyzed(self, cleaning: Cleaning | None, block: list[Entry]) -> tuple[Batch, _Kinds]:
+        records: list[Record] = []
+        values, vectors, kinds = [], [], _Kinds()
+        tokenizer = self.settings.analyzer.tokenizer
+        for entry in cleaning.entries(block) if cleaning else block:
+            keyed, known = entry.metadata and _keyed(entry.metadata, kinds), entry.vectors
+            for record in entry.records(tokenizer):
+                records.append(record)
+                values.append(keyed)
+                vectors.append(known.get(record.searched, b"") if known else b"")
+        return Batch(records, *self._terms(records), values, vectors), kinds
 
-    def _write(self, batch: Batch) -> None:
-        if self.settings.encoder is not None and not all(vectors := list(batch.vectors)):
-            lacking = [row for row, vector in enumerate(vectors) if not vector]
-            encoded = self.settings.encode([batch.texts[row] for row in lacking])
-            for row, vector in zip(lacking, encoded, strict=True):
-                vectors[row] = vector.tobytes()
-            batch = batch._replace(vectors=vectors)
-        self.change.add(batch)
+    def _terms(self, records: list[Record]) -> tuple[list[str], list[str]]:
+        """Return each record's words and letters, which take in those of its title and headings."""
+        words, letters = self.settings.reader.terms([record.text for record in records])
+        for weight, part in (_TITLE_WEIGHT, attrgetter("title")), (1, attrgetter("headings")):
+            if any(parts := list(map(part, records))):
+                more_words, more_letters = self.settings.reader.terms(parts)
+                for row in compress(range(len(parts)), parts):
+                    words[row] += more_words[row] * weight
+                    letters[row] += " " + more_letters[row]
+        return words, letters
+
+    def _encoded(self, batch: Batch) -> Batch:
+        if self.settings.encoder is None or all(vectors := list(batch.vectors)):
+            return batch
+        lacking = [row for row, vector in enumerate(vectors) if not vector]
+        encoded = self.settings.encode([batch.records[row].searched for row in lacking])
+        for row, vector in zip(lacking, encoded, strict=True):
+            vectors[row] = vector.tobytes()
+        return batch._replace(vectors=vectors)
+
+
+def _keyed(metadata: Metadata, kinds: _Kinds) -> dict[str, list[str]]:
+    """Return the terms of `metadata` as tantivy takes them, and note their `kinds`."""
+    keyed = {}
+    for name, terms in terms_of(metadata).items():
+        kinds.setdefault(name, set()).update([term[0] for term in terms])
+        if terms:
+            keyed[field_key(name)] = terms
+    return keyed

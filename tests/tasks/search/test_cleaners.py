@@ -9,7 +9,8 @@ pytest.importorskip("tantivy")
 from janlp import Analyzer, Cleaner, SearchIndex
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
 from janlp.tasks.search import settings
-from janlp.tasks.search.store import Batch, Store
+from janlp.tasks.search.layout import Batch, Record
+from janlp.tasks.search.store import Store
 
 ROOM, CALL, MASKED = "部屋は101号室、3000円", "電話は090-1234-5678", "電話は PHONE"
 
@@ -19,7 +20,7 @@ def cleaning(**options):
 
 
 def texts(index):
-    return [record.text for record in index._store.snapshot().records()]
+    return [each.text for each in index]
 
 
 def has_the_number(folder):
@@ -96,7 +97,7 @@ def test_rebuilding_adds_a_mask_and_drops_it(tmp_path, is_saved):
 
 def test_only_rebuilding_masks_what_an_earlier_version_missed(tmp_path, monkeypatch):
     with SearchIndex(tmp_path, analyzer=cleaning(phones="mask"))._store.changing() as change:
-        change.add(Batch(["old"], [CALL], [0], [b""], [""], [""]))
+        change.add(Batch([Record("old", CALL)], [""], [""], [None], [b""]), 0)
         del change.before.header.analyzer["parameters"]["clean"]["aozora"]
         change.commit(change.before.header._replace(rules="earlier", next_serial=1))
     SearchIndex(tmp_path, analyzer=cleaning(phones="mask")).add([ROOM])

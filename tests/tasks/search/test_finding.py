@@ -338,7 +338,7 @@ def test_no_field_holds_what_is_masked(tmp_path):
     later.rebuild(Analyzer.for_matching(clean=cleaner))
     for index in SearchIndex(tmp_path), later:
         snapshot = index._store.snapshot()
-        held = [record.text for record in snapshot.records()]
+        held = [each.text for each in index]
         for field in "words", "pairs":
             terms = [term for term, _ in snapshot.searcher.terms_with_prefix(field, "")]
             assert "部屋" in terms

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import UTC, date, datetime
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -116,13 +118,15 @@ def test_building_replaces_all_or_nothing(tmp_path):
 WRITER = """
 import sys, janlp
 index = janlp.SearchIndex(sys.argv[1], n_jobs=1)
-index.add(["猫"], ["kept"])
+index.add(["猫がいる。馬もいる。"], ["kept"], titles=["古"], metadata=[{"版": 1}], max_chars=5)
 def texts():
     yield from ["犬が走る。" * 100] * 2000
     print("writing", flush=True)
     sys.stdin.read()
-index.add(texts())
+ids, rows = ["kept", *range(5000)], [{"版": 2, "新": 1}] * 5000
+index.add(texts(), ids, titles=["新"] * 5000, metadata=rows, max_chars=300)
 """
+KEPT = ("kept", "猫がいる。馬もいる。", "古", {"版": 1})
 
 
 def test_readers_go_on_beside_a_writer_and_after_it_is_killed(tmp_path):
@@ -133,14 +137,49 @@ def test_readers_go_on_beside_a_writer_and_after_it_is_killed(tmp_path):
             assert writer.stdout.readline().strip() == b"writing"
             assert ids(reader, "猫 犬") == ids(SearchIndex(tmp_path), "猫 犬") == ["kept"]
             with pytest.raises(IndexBusyError, match="another writer"):
-                reader.add(["鳥"])
+                reader.add(["鳥"], ["kept"], titles=["鳥"], metadata=[{"版": 3}], max_chars=5)
+            with pytest.raises(IndexBusyError):
+                reader.remove(["kept"])
+            assert list(reader) == [reader.get("kept")] == [KEPT]
         finally:
             writer.kill()
+    assert (list(reader), reader.fields) == ([KEPT], ["版"])
+    assert len(reader.search("猫 馬", where={"版": 1}, per_id=None)) == 2
     reader.add(["鳥"])
     assert (len(reader), ids(SearchIndex(tmp_path), "猫 犬 鳥")) in [
         (2, ["kept", 0]),
         (2, [0, "kept"]),
     ]
+
+
+def test_two_writers_see_each_others_fields_and_pieces(tmp_path):
+    first, second = SearchIndex(tmp_path), SearchIndex(tmp_path)
+    first.add(["猫だ。犬だ。", "鳥だ。"], ["a", "b"], metadata=[{"甲": 1}] * 2, max_chars=3)
+    second.add(["魚だ。"], ["a"], titles=["題"], metadata=[{"乙": "x"}])
+    first.add(["馬だ。"], metadata=[{"甲": "y"}])
+    for index in first, second:
+        assert (len(index), index.fields, ids(index, "猫 犬")) == (3, ["甲", "乙"], [])
+        assert index.search("題", where={"乙": "x"})["title"].tolist() == ["題"]
+        assert len(index.search("鳥 馬 魚", where={"甲": [(0, 1), "y"]})) == 2
+
+
+def test_a_reader_never_sees_half_of_a_replaced_text(tmp_path):
+    writer, reader = SearchIndex(tmp_path), SearchIndex(tmp_path)
+
+    def write(edition):
+        text = f"猫{edition}。" * (edition + 2)
+        writer.add([text], ["a"], metadata=[{"版": edition}], max_chars=3)
+
+    write(0)
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(list, map(write, range(1, 6)))
+        while True:
+            hits = reader.search("猫", None, per_id=None)
+            edition = hits["metadata"][0]["版"]
+            assert hits["text"].tolist() == [f"猫{edition}。"] * (edition + 2)
+            if writing.done():
+                break
+    writing.result()
 
 
 def change_the_rules(monkeypatch):
@@ -188,6 +227,21 @@ def test_format_version_1_opens_whole(tmp_path):
     assert index.search("猫").values[:, [0, 2]].tolist() == [[10, "PHONE の猫"]]
 
 
+def test_format_version_2_opens_whole(tmp_path):
+    index = SearchIndex(shutil.copytree(FIXTURE.with_name("search-index-v2"), tmp_path / "copy"))
+    policy = "第1条（配送）\n三日で届きます。\n\n第2条（返品）\n七日以内です。窓口は PHONE です。"
+    moment = datetime(2024, 4, 1, 9, 30, tzinfo=UTC)
+    metadata = {"分類": ["配送", "返品"], "施行": date(2024, 4, 1), "更新": moment, "公開": True}
+    metadata |= {"番号": 2**64, "料金": Decimal("1.50"), "率": 0.1, "備考": None}
+    assert list(index) == [("規約", policy, "通販の規約", metadata), (7, "引越しの手続き", "", {})]
+    hits = index.search("電話 窓口", where={"分類": "返品", "施行": ("2024/4", None)})
+    assert hits[["text", "start", "headings"]].values.tolist() == [
+        ["窓口は PHONE です。", 33, ("第2条（返品）",)]
+    ]
+    index.add(["090-1234-5678の猫"])
+    assert index.get(9).text == "PHONE の猫"
+
+
 def test_other_peoples_files_are_left_alone(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     for path in tmp_path, tmp_path / "notes.txt":
@@ -200,7 +254,7 @@ def test_other_peoples_files_are_left_alone(tmp_path):
 
 def test_a_newer_format_is_refused(tmp_path):
     SearchIndex(tmp_path)
-    (tmp_path / "janlp.json").write_text(json.dumps({"kind": "search index", "version": 2}))
+    (tmp_path / "janlp.json").write_text(json.dumps({"kind": "search index", "version": 3}))
     with pytest.raises(FileFormatError, match="upgrade janlp"):
         SearchIndex(tmp_path)
 
