@@ -1,7 +1,7 @@
 """SearchIndex against bm25s over Sudachi: ranking quality, speed, and a million texts.
 
-Each part runs alone, as in `--only speed`. Only "quality" and "encoder" score questions, and
-`--split train` keeps them off the test split.
+Each part runs alone, as in `--only speed`. Only "quality" and "encoder" score test questions, and
+`--split train` keeps them off those.
 """
 
 import gzip
@@ -11,13 +11,15 @@ import statistics
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from datetime import date, datetime, timedelta
+from functools import partial
 from math import log2
 from multiprocessing import get_context
 
 import corpora
 from measure import Targets, peak_megabytes, seconds
 
-PARTS = ["quality", "encoder", "speed", "million"]
+PARTS = ["quality", "titles", "encoder", "speed", "million"]
 FUNCTION_WORDS = ("助詞", "助動詞", "補助記号", "空白")
 
 
@@ -31,14 +33,14 @@ def paragraphs(data):
 
 
 class Peer:
-    """bm25s over the normalized forms of Sudachi's long units, without particles."""
+    """bm25s over Sudachi's normalized forms (mode A is short, C long), without particles."""
 
-    def __init__(self):
+    def __init__(self, mode="C"):
         import bm25s
         import sudachipy
 
         dictionary = sudachipy.Dictionary()
-        self.tokenize = dictionary.tokenizer(mode="C").tokenize
+        self.tokenize = dictionary.tokenizer(mode=mode).tokenize
         self.is_dropped = dictionary.pos_matcher(lambda pos: pos[0] in FUNCTION_WORDS)
         self.index = bm25s.BM25()
 
@@ -71,15 +73,42 @@ def own_ndcg(options, encoder=None):
 def quality(options, targets):
     plain = own_ndcg(options)
     if "quality" in options.only:
-        peer = Peer()
-        peer.add(paragraphs(options.data))
-        other = ndcg(peer.rank, rows(options.data, options.split))
-        targets.at_least(f"nDCG@10, {options.split} questions", plain, 90.5, f"bm25s {other:.2f}")
+        others = []
+        for mode in "AC":
+            peer = Peer(mode)
+            peer.add(paragraphs(options.data))
+            score = ndcg(peer.rank, rows(options.data, options.split))
+            others.append(f"bm25s over Sudachi {mode} {score:.2f}")
+        targets.at_least(f"nDCG@10, {options.split} questions", plain, 90.8, ", ".join(others))
     if "encoder" in options.only:
         import vectors
 
         mixed = own_ndcg(options, vectors.encoder(options.vectors))
         targets.at_least("nDCG@10 with the encoder", mixed, round(plain, 2))
+
+
+def titles(options, targets):
+    """A stand-in for an FAQ: each paragraph has its first training question as its title."""
+    from janlp import SearchIndex, nouns
+
+    texts, asked, draw = paragraphs(options.data), {}, random.Random(0)
+    for row in rows(options.data, "train"):
+        asked.setdefault(row["paragraph"], []).append(row["question"])
+    kinds = {
+        "two nouns of a title": [
+            {"question": " ".join(draw.sample(words, 2)), "paragraph": id_}
+            for id_, own in list(asked.items())[:800]
+            if len(words := nouns(own[0])) > 1
+        ],
+        "the paragraph's other questions": [
+            {"question": each, "paragraph": id_} for id_, own in asked.items() for each in own[1:]
+        ],
+    }
+    build = partial(SearchIndex.build, None, [texts[id_] for id_ in asked], list(asked))
+    indexes = build(titles=[own[0] for own in asked.values()]), build()
+    for name, questions in kinds.items():
+        own, plain = (ndcg(lambda q, i=i: i.search(q)["id"].tolist(), questions) for i in indexes)
+        targets.at_least(f"nDCG@10 with titles, {name}", own, round(plain, 2))
 
 
 def median_ms(job, queries):
@@ -124,26 +153,55 @@ def speed(options, targets):
     targets.at_most("the same for two of its nouns, ms", own["keywords"], 5)
 
 
-def timed_million(data):
-    """Each text is two of the survey's answers, and each query is another, or two of its nouns."""
+def timed_million(data, count):
+    """Each text is two of the survey's answers, and each query is another, or two of its nouns.
+
+    A text has the area, age band and rating of some row, a time of its own, and a price.
+    """
     from janlp import SearchIndex, nouns
 
-    answers, draw = corpora.survey_answers(data), random.Random(0)
+    survey, answers, draw = corpora.survey(data), corpora.survey_answers(data), random.Random(0)
     asked = draw.sample(answers, 300)
-    keywords = [" ".join(words[:2]) for words in map(nouns, asked) if words]
-    texts = [" ".join(draw.choices(answers, k=2)) for _ in range(1_000_000)]
+    queries = {
+        "a sentence": asked,
+        "keywords": [" ".join(words[:2]) for words in map(nouns, asked) if words],
+    }
+    texts = [" ".join(draw.choices(answers, k=2)) for _ in range(count)]
+    metadata = (
+        {name: row[name] for name in ("回答エリア", "年代", "満足度")}
+        | {
+            "日時": datetime(2022, 1, 1) + timedelta(seconds=draw.randrange(4 * 365 * 86400)),
+            "料金": draw.randrange(50_000),
+        }
+        for row in draw.choices(survey, k=count)
+    )
+    filters = {
+        "no filter": None,
+        "a common value": {"満足度": "満足"},
+        "a rare value": {"満足度": "とても不満"},
+        "any of three": {"年代": ["20代", "30代", "40代"]},
+        "a year": {"日時": (date(2024, 1, 1), date(2024, 12, 31))},
+        "one day": {"日時": date(2024, 4, 1)},
+        "three fields": {"満足度": "満足", "日時": ("2024/4", None), "料金": (None, 10_000)},
+    }
     with tempfile.TemporaryDirectory() as folder:
         index = SearchIndex(folder)
-        took = seconds(lambda: index.add(texts))
-        medians = median_ms(index.search, asked), median_ms(index.search, keywords)
-        return took, peak_megabytes(), *medians
+        took = seconds(lambda: index.add(texts, metadata=metadata))
+        peak, times = peak_megabytes(), {}
+        for name, where in filters.items():
+            for kind, own in queries.items():
+                search = partial(index.search, where=where)
+                each = [1000 * seconds(partial(search, query)) for query in own]
+                times[f"{kind}, {name}"] = statistics.quantiles(each, n=20)[9::9]
+        return took, peak, times
 
 
 def million(options, targets):
-    took, peak, by_answer, by_keywords = in_new_process(timed_million, options.data)
-    targets.at_most("a million short texts: peak MB", peak, 2000, f"indexed in {took:.0f} s")
-    targets.at_most("a million short texts: ms for a sentence", by_answer, 20)
-    targets.at_most("a million short texts: ms for keywords", by_keywords, 20)
+    took, peak, times = in_new_process(timed_million, options.data, options.texts)
+    name = f"{options.texts:,} short texts"
+    targets.at_most(f"{name}: peak MB", peak, 2000, f"indexed in {took:.0f} s")
+    for query, (median, slow) in times.items():
+        targets.at_most(f"{name}: ms for {query}", median, 20, f"95% within {slow:.1f}")
 
 
 def in_new_process(job, *arguments):
@@ -155,6 +213,7 @@ def main():
     parser = corpora.argument_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--split", choices=["train", "test"], default="test")
+    parser.add_argument("--texts", type=int, default=1_000_000, help="how many, for 'million'")
     parser.add_argument("--vectors", help="a folder in which to keep the encoder's vectors")
     options, targets = parser.parse_args(), Targets()
     # First, since a new process starts with this one's peak of memory.
@@ -162,6 +221,8 @@ def main():
         million(options, targets)
     if "speed" in options.only:
         speed(options, targets)
+    if "titles" in options.only:
+        titles(options, targets)
     if {"quality", "encoder"} & set(options.only):
         quality(options, targets)
     targets.finish()
