@@ -1,4 +1,4 @@
-"""Search reviews by meaning, and find the ones that were sent twice."""
+"""Compare reviews with each other, and find the ones that were sent twice."""
 
 from pathlib import Path
 
@@ -10,10 +10,9 @@ texts = pd.read_csv(Path(__file__).parent / "data" / "reviews.csv")["本文"].to
 texts.append(texts[0].replace("子ども", "子供").replace("。", "！"))
 index = TextIndex().fit(texts)
 
-for query in ["隣の部屋の音がうるさい", "値段が手頃"]:
-    print(query)
-    for hit in index.search(query, k=3).itertuples():
-        print(f"  {hit.score:.2f} {hit.text}")
+for row, scores in enumerate(index.matrix()[1:4], 1):
+    scores[row] = 0  # Each is most like itself.
+    print(f"{texts[row]}\n  {scores.max():.2f} {texts[scores.argmax()]}")
 
 for repeat in index.duplicates().itertuples():
     print(f"\nRow {repeat.row} repeats row {repeat.original_row} ({repeat.score:.2f})")

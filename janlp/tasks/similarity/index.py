@@ -42,7 +42,7 @@ _CELLS_AT_ONCE = 4_000_000
 
 @public
 class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
-    """Search texts, compare them, and find near-duplicates.
+    """Compare texts with each other, and find near-duplicates. To search, see `SearchIndex`.
 
     A score is a cosine: 1 for equal texts, and 0 for texts that share nothing or are empty.
 
