@@ -28,7 +28,7 @@ _ARTICLE = (
     rf"(?:[■◆●]\s*|\*\*)?(第\s?{_NUMBER}\s?([{_UNITS}])(?:の{_NUMBER})*"
     rf"(?:\s?{_CAPTION}(?![にのをではがと、]|及び|から)|(?=[\s:：*]|$)(?!\s?{_CAPTION})))"
 )
-_QUESTION = r"[QＱ](?:\d{0,3}[\s.．:：]|\d{1,3}).*\w.*"
+_QUESTION = r"[QＱ](?:\d{0,3}[\s.．:：]|\d{1,3}(?![\dにのをではがと、])).*\w.*"
 # These open the items of lists too, so only a short line that is no sentence counts.
 _MARKED = r"([■□◆◇●○◎▼▽▶►★☆])[■□◆◇●○◎▼▽▶►★☆\s]*(.*\w.*?)[■□◆◇●○◎▼▽★☆\s]*|(【)([^】]+)】"
 _NUMBERED = {

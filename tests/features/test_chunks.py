@@ -150,6 +150,7 @@ def test_a_heading_stays_with_what_follows_it(line, title, newline):
     [
         *(
             "#旅行",
+            "Q29で答えたとおりです。",
             "第2条の規定による",
             "第2条（定義）に定める会員",
             "3.14は円周率",
