@@ -26,7 +26,7 @@ COMMANDS = {
     "predict": "classifying",
     "label-issues": "classifying",
     "similar": "grouping",
-    "index": "search",
+    "index": "indexing",
     "search": "search",
     "cluster": "grouping",
     "sentiment": "sentiment",

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -162,3 +163,17 @@ def test_a_long_text_has_pieces_and_a_snippet(run):
     assert (first["headings"], second["headings"]) == ("天気", "他")
     one = filler[:21]
     assert first["snippet"] == f"…{one}猫には餌を やらないこと。{one}…"
+
+
+def test_a_terminal_shows_the_snippet_in_place_of_the_text(run, monkeypatch):
+    run(INDEX)
+    monkeypatch.setenv("TQDM_DISABLE", "1")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert list(run("search faq.index 猫").rows[0]) == ["id", "score", "matches", "snippet"]
+    assert "text" in run("search faq.index 猫 -f csv").rows[0]
+
+
+def test_a_cell_that_no_range_would_find_is_named(run):
+    Path("in.csv").write_text('text,料金,棟\n猫,900,1号\n犬,"2500,5",2号\n鳥,未定,3\n', "utf-8")
+    said = run("index in.csv -o made --metadata 料金,棟").err
+    assert "1 of the cells under '料金', as in row 2" in said and "棟" not in said

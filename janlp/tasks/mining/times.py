@@ -24,7 +24,10 @@ _CLOCKS = [
     )
 ]
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_ZONE = re.compile(r"(?i)\d ?(?:z|utc|gmt|[a-ik-z][a-z]t)\b|\+(?!09:?00)| -\d{4}")
+# Not the hours 10:00-12:00.
+_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:T| (?!\d\d:\d\d-))\d\d:")
+_DAY_NAME = re.compile(r"\([月火水木金土日](?:曜日?)?(?:・?祝)?\)|[月火水木金土日]曜日?")
+_AFTER_CLOCK = re.compile(r"[分秒]? ?(?:[ap]m|午[前後])? ?(?:jst|(?:gmt|utc)?\+0?9(?::?00)?)?")
 _MORNING = re.compile(r"午前|朝|未明|(?<![a-z])a\.?m\b|am(?=\d)")
 _AFTERNOON = re.compile(r"午後|夕方|(?<![a-z])p\.?m\b|pm(?=\d)")
 
@@ -69,7 +72,7 @@ def to_dates(values: Iterable[Any]) -> pd.Series | pd.DatetimeIndex:
 def read_period(cell: str) -> tuple[datetime, datetime] | None:
     """Return the first and last moment of the time, day, month or year that `cell` names, if any.
 
-    Only ISO 8601's way of writing a zone is read.
+    Unlike `to_dates`, it takes no cell that says more, such as a room or a zone, but ISO 8601's.
 
     >>> [str(moment) for moment in read_period("令和6年2月")]
     ['2024-02-01 00:00:00', '2024-02-29 23:59:59.999999']
@@ -79,17 +82,20 @@ def read_period(cell: str) -> tuple[datetime, datetime] | None:
         if _ISO_DAY.fullmatch(text):  # also past the years that a survey can have
             day = datetime.fromisoformat(text)
             return day, datetime.combine(day, datetime.max.time())
-        if _ISO_DAY.match(text) and ":" in text:
+        if _ISO_TIME.match(text):
             return (moment := datetime.fromisoformat(text)), moment
     try:
         first, last = (datetime.combine(day, datetime.min.time()) for day in read_days(cell))
     except ValueError:
         return None
-    if (seconds := _seconds(cell)) is None or _ZONE.search(text):
+    text = _DAY_NAME.sub("", text).strip().lower()
+    if "(" in text or (seconds := _seconds(cell)) is None:
         return None
-    if seconds or any(clock.search(text.lower()) for clock in _CLOCKS):
-        return (moment := first + timedelta(seconds=seconds)), moment
-    return first, datetime.combine(last, datetime.max.time())
+    if clock := _CLOCKS[0].search(text) or _CLOCKS[1].search(text):
+        moment = first + timedelta(seconds=seconds)
+        return (moment, moment) if _AFTER_CLOCK.fullmatch(text, clock.end()) else None
+    is_bare = text[-1].isdigit() or text[-1] in "年月日."
+    return (first, datetime.combine(last, datetime.max.time())) if is_bare else None
 
 
 def _seconds(cell: str) -> float | None:

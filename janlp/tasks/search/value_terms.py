@@ -24,10 +24,11 @@ _LONGEST_TERM = 100
 _JAPAN = timezone(timedelta(hours=9))
 _FIRST_MOMENT = datetime.min.replace(tzinfo=timezone.max)
 _MICROSECOND = timedelta(microseconds=1)
-_IS_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?").fullmatch
+_IS_NUMBER = re.compile(r"(?a)[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d\d?)?").fullmatch
 # Not the S1-2 of a seat, or a number.
 _MAY_BE_A_DATE = re.compile(
     r"\d{4}(?: ?[-/年]|\.\d+\.)|(?:[令平昭大明]|西暦).{,6}年|[rhstm]\.?\d\d?(?:年|[-/.]\d\d?[-/.])"
+    r"|\d\d?[- ][a-z]{3,9}[-,. ]+\d|[a-z]{3,9}\.? \d\d?[a-z,]* \d{4}"
 ).match
 _RISING, _FALLING = (str.maketrans("0123456789", each) for each in ("bcdefghijk", "kjihgfedcb"))
 
@@ -44,6 +45,13 @@ def terms_of(metadata: Metadata) -> dict[str, list[str]]:
         name: [t for each in value for t in _terms(each)] if type(value) is list else _terms(value)
         for name, value in metadata.items()
     }
+
+
+def is_ordered(value: object) -> bool:
+    """Tell whether `value` is, or spells, a number or a date."""
+    if isinstance(value, str):
+        return _terms(value)[-1][0] in "nd"
+    return isinstance(value, int | float | Decimal | date)
 
 
 def _terms(value: Value) -> list[str]:

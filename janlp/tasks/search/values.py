@@ -36,6 +36,8 @@ def checked_value(value: Any) -> Value:
     if isinstance(value, np.datetime64):
         is_day = np.datetime_data(value.dtype)[0] == "D"
         value = value.astype("datetime64[D]" if is_day else "datetime64[us]").item()
+        if isinstance(value, int):
+            raise LimitError("a date is outside the years 1 to 9999")
     elif isinstance(value, np.number | np.bool_) and not isinstance(value, np.timedelta64):
         value = value.item()
     if is_missing(value) or (isinstance(value, Decimal) and value.is_nan()):

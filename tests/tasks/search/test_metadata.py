@@ -132,6 +132,8 @@ def test_the_filter_comes_before_the_best_are_taken():
 def test_a_value_is_never_syntax():
     values = ["a", "A", "a b", "a OR b", "*", "a*", '"', "[a TO z]", "v:a", "\0", "", "1.1", "1.10"]
     values += ["x" * 200, "x" * 201, "007", "7", "S1-2", "S1-02"]
+    values += ["2024/4/1 " + each for each in ("午前", "午後", "(A室)", "9:00 A室", "9:00 B室")]
+    values += ["2024-04-01 10:00-12:00", "2024-04-01 11:00-11:00"]
     index = holding(*values)
     assert [rows(index, value) for value in values] == [[row] for row in range(len(values))]
 
@@ -185,12 +187,13 @@ def test_a_day_is_the_whole_day_in_japan():
 
 def test_text_that_spells_a_value_is_filtered_as_one():
     days = "2024/4/1", "2024/10/1 9:30", "令和6年9月30日(月)", "2024-09-30T15:00:00+00:00", "未定"
-    index = holding(*days, "2024/2/30", "1/10/2024", "2024/10/1 9:30 UTC", "R6.9.1")
-    assert rows(index, ("2024-09-01", None)) == [1, 2, 3, 8]
+    index = holding(*days, "2024/2/30", "1/10/2024", "2024/10/1 9:30 UTC", "R6.9.1", "Sep 2, 2024")
+    assert rows(index, ("2024-09-01", None)) == [1, 2, 3, 8, 9]
     assert rows(index, date(2024, 10, 1)) == [1, 3] and rows(index, "2024-04-01") == [0]
     assert rows(index, "未定") == [4] and index.get(0).metadata == {"v": "2024/4/1"}
-    index = holding("9", "10", "1,000", "−５", "無料")
-    assert rows(index, ("9", "999")) == [0, 1] and rows(index, [1000, -5]) == [2, 3]
+    index = holding("9", "10", "1,000", "−５", "無料", "1.0E+03")
+    assert rows(index, ("9", "999")) == [0, 1] and rows(index, [1000, -5]) == [2, 3, 5]
+    assert rows(holding("2024/04/01 3:00:00 午後 GMT+9"), datetime(2024, 4, 1, 15)) == [0]
     assert rows(holding("TRUE", "false"), True) == [0]
 
 
@@ -242,6 +245,7 @@ def test_a_filter_that_cannot_be_meant_is_refused(where, message):
             ({"metadata": [{}, {"a": value}]}, r"metadata\[1\]: in the field 'a'")
             for value in ({"b": 1}, [[1]], b"a", np.timedelta64(1, "ns"), "\ud800", 10**5000)
         ],
+        ({"metadata": [{}, {"a": np.datetime64("10000-01-01")}]}, "years"),
         ({"metadata": pd.DataFrame([[1, 2]] * 2, columns=["a", "a"])}, "two columns"),
         ({"metadata": [{}, dict.fromkeys(map(str, range(1001)))]}, "limit"),
         ({"max_chars": 0}, "max_chars"),
