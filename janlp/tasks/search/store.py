@@ -140,6 +140,7 @@ class Change:
         self._do(self._writer.delete_documents_by_term, "key", _HEADER_KEY)
         self._do(self._writer.add_document, document)
         self._do(self._writer.commit)
+        self._is_cleared = False  # A call may go on after it has written every text anew.
 
     def _do(self, step: Any, *arguments: Any) -> None:
         if os.getpid() != self._process:
@@ -233,7 +234,7 @@ class Store:
         while (index := _open(self.path)).schema != schema():
             lock = index.writer(_WRITER_BYTES, 1)
             try:
-                with TemporaryDirectory(prefix="janlp-") as model:
+                with TemporaryDirectory(prefix="janlp-", ignore_cleanup_errors=True) as model:
                     _open(Path(model))
                     take_fields(self.path, Path(model))
             finally:

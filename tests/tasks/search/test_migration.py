@@ -73,6 +73,19 @@ def test_it_waits_for_an_earlier_versions_writer(folder):
     assert_takes_fields(index)
 
 
+@pytest.mark.parametrize("replaces", [True, False])
+def test_the_call_that_migrates_also_takes_away_what_it_should(folder, replaces):
+    lock = tantivy.Index(schema(1), str(folder)).writer()
+    index = SearchIndex(folder)
+    lock.wait_merging_threads()
+    if replaces:
+        index.add(["猫"], ["faq-1"])
+    else:
+        assert index.remove(["faq-1"]) == 1
+    assert [each.id for each in index] == [7, 8, "faq-1"][: 2 + replaces]
+    assert index.search("退会").empty
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 def test_a_read_only_folder_is_searched_as_it_is(folder):
     (folder / ".tantivy-meta.lock").mkdir()  # The superuser may write anywhere.
