@@ -20,12 +20,12 @@ _RULE_UNDER_HEADER = r"(?=.*\|)(?=.*-)[-|: ]+"
 _UNDERLINE = r"={3,}|-{3,}"
 _MARKDOWN = r"(#{1,6})\s+(.+?)(?:\s+#+)?"
 _UNITS = "編部章節款条"
-_NUMBER = r"[\d〇一二三四五六七八九十百千]+"
+_NUMBER = r"[\d〇一二三四五六七八九十百千]{1,9}"
 _CAPTION = r"[（(【〔][^）)】〕]{1,40}[）)】〕]"
 _CAPTION_ABOVE = r"[（(][^\d）)][^）)]{0,39}[）)]"  # as in statutes
 # 第2条の規定 and 第2条（定義）に定める only speak of an article.
 _ARTICLE = (
-    rf"(?:[■◆●]\s*|\*\*)?(第\s?{_NUMBER}\s?([{_UNITS}])(?:の{_NUMBER})*"
+    rf"(?:[■◆●]\s*|\*\*)?(第\s?{_NUMBER}\s?([{_UNITS}])(?:の{_NUMBER}){{0,3}}"
     rf"(?:\s?{_CAPTION}(?![にのをではがと、]|及び|から)|(?=[\s:：*]|$)(?!\s?{_CAPTION})))"
 )
 _QUESTION = r"[QＱ](?:\d{0,3}[\s.．:：]|\d{1,3}(?![\dにのをではがと、])).*\w.*"
