@@ -1,7 +1,7 @@
 """What an index holds, as tantivy's fields and documents. docs/search.md describes them."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -89,30 +89,27 @@ def schema(version: int = VERSION) -> Any:
     return builder.build()
 
 
-def documents(batch: Batch, first_serial: int) -> list[Any]:
-    """Return tantivy's documents for `batch`."""
-    made, document, fields = [], tantivy.Document.from_dict, schema()
+def documents(batch: Batch, first_serial: int) -> Iterator[Any]:
+    """Yield tantivy's documents for `batch`."""
     rows = enumerate(zip(*batch, strict=True), first_serial)
     for serial, (record, words, letters, values, vector) in rows:
         id_, text, title, metadata, cut, _, _ = record
-        own = {
-            "key": (key := str(id_)),
-            WORDS: words,
-            PAIRS: letters + " ",  # so that the last one opens a pair too
-            "serial": serial,
-            "id": (key if type(id_) is int else json.dumps(id_)).encode(),
-            "text": text.encode(),
-        }
+        document = tantivy.Document()
+        document.add_text("key", key := str(id_))
+        document.add_text(WORDS, words)
+        document.add_text(PAIRS, letters + " ")  # so that the last one opens a pair too
+        document.add_unsigned("serial", serial)
+        document.add_bytes("id", (key if type(id_) is int else json.dumps(id_)).encode())
+        document.add_bytes("text", text.encode())
         if vector:
-            own["vector"] = vector
+            document.add_bytes("vector", vector)
         if title or metadata or cut:
-            own["details"] = _encode([title, metadata, cut]).encode()
-            if values:
-                own[VALUES] = values
-            if cut and cut.number:
-                own[PIECE] = cut.number
-        made.append(document(own, fields))
-    return made
+            document.add_bytes("details", _encode([title, metadata, cut]).encode())
+        if values:
+            document.add_json(VALUES, values)
+        if cut and cut.number:
+            document.add_unsigned(PIECE, cut.number)
+        yield document
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=to_json, separators=(",", ":")).encode

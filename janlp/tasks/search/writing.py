@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import compress, islice, tee
-from operator import attrgetter
 from typing import NamedTuple
 
 from janlp.engines.batching import BLOCK_CHARACTERS, in_blocks, run_blocks
@@ -97,8 +96,10 @@ class Writer(NamedTuple):
     def _terms(self, records: list[Record]) -> tuple[list[str], list[str]]:
         """Return each record's words and letters, which take in those of its title and headings."""
         words, letters = self.settings.reader.terms([record.text for record in records])
-        for weight, part in (_TITLE_WEIGHT, attrgetter("title")), (1, attrgetter("headings")):
-            if any(parts := list(map(part, records))):
+        titles = [record.title for record in records]
+        headings = [record.headings if record.cut else "" for record in records]
+        for parts, weight in (titles, _TITLE_WEIGHT), (headings, 1):
+            if any(parts):
                 more_words, more_letters = self.settings.reader.terms(parts)
                 for row in compress(range(len(parts)), parts):
                     words[row] += more_words[row] * weight
