@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
-from corpora import SURVEY_TEXTS, survey, survey_answers
+from corpora import SURVEY_TEXTS, jsonl, survey, survey_answers, wikipedia
 from corpora import argument_parser as argument_parser
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -126,6 +126,31 @@ def training_answers(data: Path) -> dict[int, str]:
     answered = enumerate(each for each in dated if each[1].strip())
     rows = {text: row for row, (date, text) in answered if date < "2024"}
     return {row: text for text, row in rows.items()}
+
+
+def unlabelled(data: Path) -> dict[str, dict[int, str]]:
+    """Return the texts, by corpus and row, in which a large model has marked names."""
+    captions = (row["sentence1"] for row in jsonl(data / "jsts" / "train.jsonl"))
+    return {
+        "survey": training_answers(data),
+        "jsts": dict(enumerate(captions)),
+        "chabsa": dict(enumerate(row["text"] for row in jsonl(data / "chabsa" / "train.jsonl"))),
+        "wiki": dict(enumerate(wikipedia(data))),
+    }
+
+
+def taught_names(data: Path) -> dict[str, list[Example]]:
+    """Return the sentences that label_names.py has labelled, by corpus."""
+    texts = unlabelled(data)
+    examples: dict[str, list[Example]] = {corpus: [] for corpus in texts}
+    for line in lines_of(SAMPLES / "taught_names.tsv"):
+        corpus, row, start, end, labels = line.split("\t")
+        parts = labels.split()
+        names = list(zip(map(int, parts[::3]), map(int, parts[1::3]), parts[2::3], strict=True))
+        examples[corpus].append(
+            Example(texts[corpus][int(row)][int(start) : int(end)], names=names)
+        )
+    return examples
 
 
 def survey_subjects(data: Path, split: str) -> list[Example]:

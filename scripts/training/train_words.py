@@ -3,16 +3,22 @@
 python scripts/training/train_words.py DATA
 """
 
-import random
 import re
-from collections import defaultdict
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
-import sudachipy
-from fitting import Batch, analyzer, batches, clipped, edited, fit, matrix, save
+from fitting import Batch, analyzer, batches, clipped, fit, matrix, save
+from swapped_names import (
+    lone_nouns,
+    with_brands,
+    with_common_loanwords,
+    with_listed_names,
+    with_other_names,
+    with_private_people,
+    with_things_for_people,
+)
 
 from examples import (
     Example,
@@ -20,16 +26,17 @@ from examples import (
     named_samples,
     ner_wikipedia,
     survey_phrases,
+    taught_names,
     wac,
     written_parses,
 )
 from janlp.document.parsing.names import LABELS, NAME_MODEL, candidates, name_facts
 from janlp.document.parsing.sentences import CLOSES_NAME, IS_IN_NAME, OPENS_NAME, WORD_MODEL
 
-PHRASE_COST, EDGE_COST, NAME_COST = 0.02, 0.02, 0.04
+PHRASE_COST, EDGE_COST, NAME_COST = 0.02, 0.02, 0.02
 FOLDS = 3
+TAUGHT = 0.5  # the weight of a sentence that the large model has labelled
 _MAY_HOLD_A_NAME = re.compile("[A-Za-zＡ-Ｚａ-ｚ「『館寺駅]").search
-_KATAKANA = re.compile("[ァ-ー]{2,}")
 
 
 def phrase_examples(data: Path) -> list[Example]:
@@ -40,18 +47,33 @@ def phrase_examples(data: Path) -> list[Example]:
 def name_examples(data: Path, hold_out: bool) -> list[Example]:
     splits = ["train"] if hold_out else ["train", "dev"]
     named = [each for split in splits for each in ner_wikipedia(data, split)]
-    named += named_samples("named")
-    plain = without_names([*written_parses("train"), *survey_phrases(data)])
+    tickets, written = named_samples("tickets"), named_samples("named")
+    named += [*written, *tickets]
+    reviews = without_names(written_parses("train"))
+    plain = [*reviews, *without_names(list(survey_phrases(data)))]
     # It has other guidelines, and no events.
     articles = [each._replace(weight=0.15) for each in wac(data, "train") if len(each.phrases) > 1]
     return [
         *named,
         *with_other_names(named),
         *with_listed_names(named),
+        *with_private_people(tickets, [*written, *tickets], 12),
         *articles,
         *plain,
-        *with_common_loanwords(plain),
+        *with_common_loanwords([*plain, *reviews * 3]),
+        *with_brands(reviews),
+        *lone_nouns(2000),
     ]
+
+
+def taught_batches(data: Path) -> Iterator[Batch]:
+    """These are many, so each is cut once: most by the dictionary that masks use."""
+    taught = [each for own in taught_names(data).values() for each in own]
+    taught += with_things_for_people(taught)
+    for turn, start in enumerate(range(0, len(taught), 1000)):
+        yield Batch(
+            taught[start : start + 1000], "sudachi-C" if turn % 5 == 4 else "unidic", TAUGHT
+        )
 
 
 def without_names(examples: list[Example]) -> list[Example]:
@@ -63,68 +85,6 @@ def without_names(examples: list[Example]) -> list[Example]:
         for text, own in zip(texts, tokens, strict=True)
         if not any(token.upos == "PROPN" or token.is_oov for token in own)
     ]
-
-
-def with_other_names(examples: list[Example]) -> list[Example]:
-    """Swap in other texts' names of the same label, so that what stands around them counts."""
-    known, generator = defaultdict(list), random.Random(0)
-    for each in examples:
-        for start, end, label in each.names:
-            known[label].append(each.text[start:end])
-    return [
-        edited(
-            each._replace(weight=0.3),
-            [(a, b, generator.choice(known[label])) for a, b, label in sorted(each.names)],
-        )
-        for each in examples
-        if each.names
-    ]
-
-
-@cache
-def listed_nouns() -> dict[tuple[str, bool], list[str]]:
-    """Return Sudachi's short nouns by their kind, and by whether they are in katakana."""
-    listed = defaultdict(set)
-    for entry in sudachipy.Dictionary(dict="core").entries():
-        if (tags := entry.part_of_speech())[0] == "名詞" and len(word := entry.surface()) < 9:
-            kind = tags[1] if tags[1] != "固有名詞" else tags[3] if tags[3] in "姓名" else tags[2]
-            listed[kind, bool(_KATAKANA.fullmatch(word))].add(word)
-    return {kind: sorted(own) for kind, own in listed.items()}
-
-
-def with_common_loanwords(examples: list[Example]) -> list[Example]:
-    """Swap in rare common nouns, or any strange word in katakana would be taken for a name."""
-    generator, nouns = random.Random(0), listed_nouns()["普通名詞", True]
-
-    def another(word: re.Match[str]) -> str:
-        return generator.choice(nouns) + word[0] * (generator.random() < 0.3)
-
-    swapped = (each._replace(text=_KATAKANA.sub(another, each.text)) for each in examples)
-    return [each for each in swapped if _KATAKANA.search(each.text)]
-
-
-def with_listed_names(examples: list[Example]) -> list[Example]:
-    """Swap in people and places from Sudachi's dictionary, so that their letters are learned."""
-    generator = random.Random(0)
-
-    def any_of(kind: str, is_katakana: bool = False) -> str:
-        return generator.choice(listed_nouns()[kind, is_katakana])
-
-    def like(name: str, label: str) -> str:
-        if _KATAKANA.fullmatch(name):
-            kind = "人名" if label == "PERSON" else "地名"
-            return "・".join(any_of(kind, True) for _ in name.split("・"))
-        if label == "PLACE" or name.isascii():
-            return name
-        return any_of("姓") + (" " * (" " in name) + any_of("名")) * (len(name) > 2)
-
-    swapped = []
-    for each in examples:
-        names = [name for name in sorted(each.names) if name[2] in ("PERSON", "PLACE")]
-        edits = [(a, b, like(each.text[a:b], label)) for a, b, label in names]
-        if (new := edited(each._replace(weight=0.3), edits)).text != each.text:
-            swapped.append(new)
-    return swapped
 
 
 def labelled_names(batch: Batch) -> dict[tuple[int, int], int]:
@@ -186,7 +146,7 @@ def train_names(groups: list[Batch], scores: list[np.ndarray], cost: float = NAM
 
 
 def main(data: Path, hold_out: bool) -> None:
-    named = list(batches(name_examples(data, hold_out)))
+    named = [*batches(name_examples(data, hold_out)), *taught_batches(data)]
     edges, scores = edge_weights(named)
     save(WORD_MODEL, [phrase_weights(list(batches(phrase_examples(data)))), *edges])
     train_names(named, scores)

@@ -1,6 +1,6 @@
 """The nouns of Sudachi's dictionary as hashes, so that a run of any engine's words finds them."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from janlp.document.scorer import MODELS, Facts
 BASE = 0x01000193
 BITS = {"name_list": 21, "people_list": 20}
 """Each list's size. One has all nouns. The other has family and given names, and their readings."""
+OTHER, FAMILY_NAME, GIVEN_NAME, PERSON, PLACE, PLACE_OR_PERSON, COMMON = range(1, 8)  # of a noun
+IS_FAMILY_NAME, IS_GIVEN_NAME, IS_USUAL = 1, 2, 4  # the bits of a kind in the list of people
 
 
 def spelled(text: str) -> int:
@@ -46,6 +48,28 @@ def listed_as(hashes: Facts, name: str) -> Facts:
     places, checks = list_places(hashes, name)
     found = _list(name).take(places) ^ checks
     return found * (found < 8)
+
+
+@lru_cache(maxsize=4096)
+def is_listed_name(word: str, *, or_place: bool = False) -> bool:
+    """Tell whether the lists have `word` as a person's name, and as no other noun."""
+    noun, part = _kinds(word)
+    if not (noun or part):
+        return any(is_full_name(word[:at], word[at:]) for at in range(2, len(word) - 1))
+    is_other = noun in (OTHER, PLACE, COMMON) or (noun == PLACE_OR_PERSON and not or_place)
+    return bool(part) and not is_other
+
+
+def is_full_name(family: str, given: str) -> bool:
+    (first_noun, first), (second_noun, second) = _kinds(family), _kinds(given)
+    is_other = COMMON in (first_noun, second_noun) or second_noun in (PLACE, PLACE_OR_PERSON)
+    return bool(first & IS_FAMILY_NAME and second & IS_GIVEN_NAME) and not is_other
+
+
+@lru_cache(maxsize=4096)
+def _kinds(word: str) -> tuple[int, int]:
+    hashes = np.array([spelled(word)], np.uint32)
+    return listed_as(hashes, "name_list").item(), listed_as(hashes, "people_list").item()
 
 
 @cache

@@ -13,13 +13,14 @@ from janlp.document.parsing.sentences import (
     ROW,
     SentenceWords,
 )
-from janlp.document.scorer import Facts, FactsOf, Model
+from janlp.document.scorer import Facts, FactsOf, Model, code
 
 LABELS = ("PERSON", "ORG", "PLACE", "PRODUCT", "EVENT")
 LONGEST = 14  # in words
 
+_POLITE = np.array([[code(word)] for word in ("です", "ます", "ね", "よ", "!", "?")], np.uint32)
 _LEAST_EDGE = -0.95  # The word model's score at which a name may still open or close.
-_SEEN = ("word", "pos", "role", "shape", "size", "first", "last", "end", "group", "cluster")
+_SEEN = ("word", "pos", "role", "shape", "size", "first", "last", "end", "group", "cluster", "gap")
 _PLACES = ("p3", "p2", "p", "a", "a2", "z2", "z", "n", "n2", "n3")
 # Stretches that are looked up in the list of names, by their first and their last word.
 _LISTED = {
@@ -40,7 +41,8 @@ _LISTED_FIRSTS, _LISTED_LASTS = (
 )
 _RUN = (
     *("run", "words", "tags", "shapes", *_LISTED),
-    *("opening", "closing", "inside", "gaps", "letters", "final", "final_group"),
+    *(name.replace("listed", "person") for name in _LISTED),
+    *("opening", "closing", "inside", "gaps", "letters", "final", "final_group", "style"),
 )
 _SEEN_ROWS = np.array([ROW[name] for name in _SEEN])
 _SUMMED_ROWS = np.array([ROW[name] for name in ("pos", "shape", "gap", "size")])
@@ -68,6 +70,15 @@ NAME_MODEL = Model(
     listed_last+listed_next listed_first+z.word listed+n.word listed+n.role+p.role shapes+letters
     a.pos+z.shape+letters p2.pos+p.word+n.word p.word+n.word+n2.pos a.last+words z.first+words
     z.word+n.role z.cluster+n.role z.group+n.group p.group+a.group a.group+z.word shapes+z.group
+    person+listed person+words+shapes person+n.word person+p.word person+p.role+n.role person+tags
+    person_first+person_but_first+gaps person_but_last+person_last+gaps person_first+listed_first
+    person_first_two+person_last_two+words person_first+person_last+shapes person_last+listed_last
+    person_first+person_but_first+shapes person_previous+a.gap+person_first person_with_next+person
+    person_last+n.gap+person_next person_with_previous+person person_but_last+z.word
+    person_but_first+a.word person+listed+n.role a.gap+p.pos n.gap+n.pos a.gap+p.word gaps+shapes
+    a.gap+n.gap+p.pos+n.pos n.word+n2.cluster p2.cluster+p.word n.word+n2.pos+n3.group p.end p2.last
+    n.shape+n2.shape+n.word p2.shape+p.shape+p.word z.end+shapes p.last+p.pos p2.last+p.word
+    style+shapes+listed+person style+tags style+n.role+shapes
     """,
     bits=18,
 )
@@ -101,6 +112,9 @@ def name_facts(words: SentenceWords, scores: Floats) -> FactsOf:
     sums = summed.cumsum(1, dtype=np.uint32)
     inside = scores[:, IS_IN_NAME]
     inside_so_far = inside.cumsum(dtype=np.float64)
+    # An unknown word is far likelier to be a person in a report than in a review.
+    polite = (words.trait("lemma") == _POLITE).any(0)
+    styles = np.bincount(words.sentences, polite) > 0
     nouns = np.maximum.accumulate(words.are("NOUN_CORE") * words.padded)
 
     def facts_of(firsts: Positions, lasts: Positions) -> Facts:
@@ -122,9 +136,11 @@ def name_facts(words: SentenceWords, scores: Floats) -> FactsOf:
         run = np.array(
             [
                 *(runs[0], np.minimum(z - a, 6), tags, shapes, *listed_as(runs, "name_list")),
+                *listed_as(runs, "people_list"),
                 *np.minimum(np.maximum(np.floor(np.array(edges) * 3) + 4, 0), 7),
                 *(gaps - summed[2].take(a), np.minimum(letters, 12)),
                 *(facts[ROW["word"]].take(final), facts[ROW["group"]].take(final)),
+                styles.take(words.sentences.take(firsts)),
             ],
             np.uint32,
         )
