@@ -55,14 +55,14 @@ _FIELDS = {
     "|street|お?届け先|[配送]送先|送付先)",
     "cards": ".*(?:(?<!マイナンバー)カード番号|card(?:number|no)"
     "|セキュリティコード|暗証番号)|cv[vc]",
-    "id_numbers": ".*(?:マイナンバー|(?:個人|口座|免許証?|旅券|パスポート|保険[証者]|年金|証券)の?番号"
-    "|(?:my|account|passport|licen[cs]e)(?:number|no))",
+    "id_numbers": ".*(?:(?:個人|口座|免許証?|旅券|パスポート|保険[証者]|年金|証券)の?番号"
+    "|マイナンバー|(?:my|account|passport|licen[cs]e)(?:number|no))",
     "birth_dates": ".*(?:生年月日|誕生日|birthday|birthdate|dateofbirth)|dob",
 }
 # As a field, 担当者 may be a line of a grid of ratings.
 _WHOLE = _FIELDS | {"names": f"{_FIELDS['names']}|ご?(?:{_ROLE})者?様?"}
 # Places are often named like people, and a column of places holds nothing else.
-_PLACES = r".{0,4}(?:エリア|地域|地区|都道府県|市区?町村|店舗|支店|施設)名?"
+_PLACES = r".{0,4}(?:エリア|地域|地区|都道府県|市区?町村|店舗|支店|施設|居住地|出身地?|住まい)名?"
 
 
 @lru_cache(maxsize=1024)  # Each record of JSON Lines brings its keys again.

@@ -1,57 +1,171 @@
-"""Where a text has people's names, by the rules of data/grammar/names.txt.
+"""Where texts have people's names: by the model, and by the cues of data/grammar/names.txt.
 
->>> names(["大野で大野さんと土産屋さんへ"])
-[[(3, 5)]]
+>>> names(["土産屋さんで大野さんに会った", "紫式部の像"], only_cued=True)
+[[(6, 8)], []]
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
-from janlp.cleaning.name_guesses import RULES, guessed_names
+from janlp.cleaning.guesses import LEAST, Guess, Guessed, guessed
+from janlp.cleaning.name_repeats import RULES, repeats
+from janlp.document.parsing.name_list import is_full_name, is_listed_name
 from janlp.text.composing import with_usual_kana
 from janlp.text.finders import Span
+from janlp.text.folding import joined
 from janlp.text.invisibles import remove_invisibles
 from janlp.text.offsets import Rewrite, chain
 
-_NO_TEXT = re.compile("[\0\ud800-\udfff]")
+# The least scores of the model. The first is the lowest at which about 85% of its finds are right.
+_LEAST = -0.3
+_LEAST_AMONG_OTHERS = -0.7  # in a text that has other personal data
+_LEAST_CUED = LEAST
+_LEAST_CERTAIN = -0.3  # with a cue, where all other names are to stay
+_LEAST_SURE = 0.0  # for its parts to count as names too, and for a strange word in chat
+_LEAST_SPEAKER = 0.3  # for です to be a cue
+
+_LOOK_BACK = 48
+_MASKED = "\0"  # what another mask has taken
+_AFTER_MASK, _BEFORE_MASK = re.compile(r"\x00[\Wの]*\Z").search, re.compile(r"\W{0,3}\x00").match
+_LETTER = re.compile(r"[^\W\d_]").search
+# `re` skips quickly to the first letter of a word only in a plain choice of words.
+_CUES = (*RULES.HONORIFICS, *RULES.TITLES, *RULES.ROLES, *RULES.SIGNS_OF_CUES, _MASKED)
+_MAY_HAVE_CUE = re.compile("|".join(map(re.escape, _CUES))).search
+_NO_TEXT = re.compile("[\ud800-\udfff]")
 _USUAL = dict(zip(RULES.VARIANT_KANJI, RULES.USUAL_KANJI, strict=True))
 _CERTAIN = (
     RULES.name_in_form,
+    RULES.card_holder,
     RULES.latin_name_with_honorific,
     RULES.latin_name_with_title,
     RULES.familiar_name,
     RULES.familiar_name_in_hiragana,
+    RULES.rare_name,
 )
 
 
-def names(texts: list[str], *, only_cued: bool = False) -> list[list[Span]]:
-    return list(map(_names, texts))
+def names(texts: Sequence[str], *, only_cued: bool = False) -> list[list[Span]]:
+    """Return the spans of the names in each text, without their honorifics and titles."""
+    found: list[list[Span]] = [[] for _ in texts]
+    may_have_one = _MAY_HAVE_CUE if only_cued else _LETTER
+    usual = {row: own for row, text in enumerate(texts) if may_have_one((own := _usual(text)).text)}
+    # To the model, what another mask has taken reads best as a number.
+    readable = [own.text.replace(_MASKED, "0") for own in usual.values()]
+    for (row, own), guesses in zip(usual.items(), guessed(readable), strict=True):
+        if spans := _names_in(own.text, guesses, only_cued):
+            found[row] = joined(own.listed_source_spans(spans))
+    return found
 
 
-def _names(text: str) -> list[Span]:
-    """Return the spans of the names in `text`, without their honorifics and titles."""
-    # A blanked part ends a word as a comma does, and bytes that are no text cannot be analyzed.
-    usual = _in_usual_characters(_NO_TEXT.sub("、", text))
-    spans = [*guessed_names(usual.text), *_certain_names(usual.text)]
-    joined: list[Span] = []
-    for start, end in sorted(usual.listed_source_spans(spans)):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        else:
-            joined.append((start, end))
-    return joined
-
-
-def _in_usual_characters(text: str) -> Rewrite:
+def _usual(text: str) -> Rewrite:
     """Write `text` as the dictionary has it: 𠮷田 as 吉田, and ｽｽﾞｷ as スズキ."""
+    text = _NO_TEXT.sub(_MASKED, text)
     text = RULES.unusual_kanji.sub(lambda old: _USUAL.get(old[0], normalize("NFKC", old[0])), text)
     usual = with_usual_kana(text)
     return chain(usual, remove_invisibles(usual.text))
 
 
-def _certain_names(text: str) -> Iterator[Span]:
+def _names_in(text: str, model: Guessed, only_cued: bool) -> list[Span]:
+    guesses = [name for guess in model.guesses if (name := _as_name(text, guess))]
+    guesses += _listed_in_full(text)
+    sure = [*_certain(text), *_listed(text)] if _MAY_HAVE_CUE(text) else []
+    if not (sure or guesses):
+        return []
+    sure += _cued(text, guesses, _LEAST_CERTAIN if only_cued else _LEAST_CUED)
+    likely = list(_likely(text, guesses))
+    if only_cued:
+        sure = [span for span in sure if not RULES.old_house.match(text, span[0])]
+    else:
+        sure += [guess[:2] for guess in likely if guess.score > _LEAST_SURE]
+    others = [guess[:2] for guess in likely]
+    if not (spans := _in_stretches(text, sure if only_cued else sure + others)):
+        return []
+    spans += repeats(text, spans, sure, model.word_edges())
+    # Half a name is not left: with 佐藤さん goes all of 佐藤健一.
+    taken = {at for span in spans for at in range(*span)}
+    whole = [span for span in others if not taken.isdisjoint(range(*span))]
+    spans = _in_stretches(text, spans + whole)
+    readings = (RULES.reading.match(text, end) for _, end in spans)
+    return spans + [each.span("name") for each in readings if each and not _is_common(each)]
+
+
+def _as_name(text: str, guess: Guess) -> Guess | None:
+    """Return a guess without its honorific, unless it cannot be a name."""
+    name = RULES.shape_of_name.match(text, guess.start, guess.end)
+    if not name or _is_common(name):
+        return None
+    return guess._replace(end=name.end("name"))
+
+
+def _likely(text: str, guesses: list[Guess]) -> Iterator[Guess]:
+    least = least_foreign = _LEAST_AMONG_OTHERS if _MASKED in text else _LEAST
+    if _MASKED not in text and RULES.chatty.search(text):
+        least_foreign = _LEAST_SURE
+    for guess in guesses:
+        is_foreign = RULES.foreign_word.fullmatch(text, guess.start, guess.end)
+        if guess.score > (least_foreign if is_foreign else least) and not _needs_cue(text, guess):
+            yield guess
+
+
+def _needs_cue(text: str, guess: Guess) -> bool:
+    start, end, _ = guess
+    if RULES.in_latin_letters.fullmatch(text, start, end):
+        return not RULES.latin_and_alone.match(text, start)
+    return bool(RULES.prefecture.match(text) or RULES.venue.search(text, max(0, start - 8), start))
+
+
+def _certain(text: str) -> Iterator[Span]:
     for rule in _CERTAIN:
-        for match in rule.finditer(text):
-            if not RULES.common_word.fullmatch(match["name"]):
-                yield match.span("name")
+        yield from (match.span("name") for match in rule.finditer(text) if not _is_common(match))
+
+
+def _listed(text: str) -> Iterator[Span]:
+    for word in RULES.kanji_with_cue.finditer(text):
+        start, end = word.span()
+        is_name = is_listed_name(word[0], or_place=bool(RULES.form_of_address.match(text, end)))
+        if is_name and not _is_common(word) and _has_cue(text, Guess(start, end, _LEAST)):
+            yield start, end
+
+
+def _listed_in_full(text: str) -> Iterator[Guess]:
+    """A family name, a space and a given name are a person, whatever stands round them."""
+    for name in RULES.spaced_name.finditer(text) if " " in text or "\u3000" in text else ():
+        if is_full_name(name["family"], name["given"]):
+            yield Guess(name.start(), name.end("given"), _LEAST_SPEAKER)
+
+
+def _is_common(match: re.Match[str]) -> bool:
+    """Tell whether a rule's name is nobody's: 店員, the 奥 of 奥様, or a house of history."""
+    text, (start, end) = match.string, match.span(match.lastgroup or 0)
+    if RULES.common_word.fullmatch(text, start, end) or RULES.set_address.match(text, start):
+        return True
+    around = max(0, start - _LOOK_BACK), end + _LOOK_BACK
+    return bool(RULES.house.match(text, start) and RULES.history.search(text, *around))
+
+
+def _cued(text: str, guesses: list[Guess], least: float) -> list[Span]:
+    """Of the guesses that have a cue and end at one place, return the best."""
+    ranked = sorted(guesses, key=lambda guess: guess.score)
+    best = {each.end: each.start for each in ranked if each.score > least and _has_cue(text, each)}
+    return [(start, end) for end, start in best.items()]
+
+
+def _has_cue(text: str, guess: Guess) -> bool:
+    start, end, score = guess
+    before = text[max(0, start - _LOOK_BACK) : start]
+    if RULES.sign_of_shop.match(text, end) or RULES.venue.search(before[-8:]):
+        return False
+    if RULES.address.match(text, end) or RULES.speaking_and_greeting.match(text, end):
+        return True
+    if RULES.speaking.match(text, end) and (
+        score > _LEAST_SPEAKER or RULES.after_greeting.search(before)
+    ):
+        return True
+    # A name beside an address or a phone number is that person's.
+    is_beside = _AFTER_MASK(before[-4:]) or _BEFORE_MASK(text, end)
+    return bool((is_beside and score > _LEAST_SURE) or RULES.introduction.search(before[-12:]))
+
+
+def _in_stretches(text: str, spans: list[Span]) -> list[Span]:
+    return [each.span() for span in joined(spans) for each in RULES.stretch.finditer(text, *span)]

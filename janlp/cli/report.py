@@ -54,8 +54,8 @@ def report(
     """Write a report on the texts, as one page of HTML or as an Excel workbook.
 
     It opens with what people complain about, ask for and praise. Then come trends, codes, terms,
-    groups and clusters. On the page, every number opens its texts. Mail addresses and phone
-    numbers are masked, unless --keep names them.
+    groups and clusters. On the page, every number opens its texts. Personal data is masked, and
+    of names those with a cue such as さん. --keep personal quotes the texts as written.
     """
     from janlp.report.deliverable import MASKED, check_report_name
 
@@ -70,7 +70,8 @@ def report(
         names = None if source.path == "-" else Path(source.path).absolute().name, source.column
         title = " · ".join(filter(None, names))
     options |= {"title": masking().other(title), "analyzer": settings.reader_analyzer()}
-    options["mask"] = [kind for kind in MASKED if settings.cleaning().get(kind) != "keep"]
+    kept = {kind for kind, action in settings.cleaning().items() if action == "keep"}
+    options["mask"] = [kind for kind in MASKED if kind.removeprefix("cued_") not in kept]
     named = only_given({"groups": group, "dates": date})
     texts, *columns = source.columns(*named.values()) if named else [source.texts()]
     options |= dict(zip(named, columns, strict=True))

@@ -33,7 +33,7 @@ from janlp.tasks.sentiment.tables import Aspects, sentiment_and_opinions
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
-MASKED = tuple(kind for kind in PERSONAL if kind != "names")
+MASKED = tuple(CUED_NAMES if kind == "names" else kind for kind in PERSONAL)
 
 
 @public

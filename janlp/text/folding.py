@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from janlp.text.composing import with_usual_kana
 from janlp.text.finders import Span
-from janlp.text.invisibles import remove_invisibles
+from janlp.text.invisibles import INVISIBLE, remove_invisibles
 from janlp.text.offsets import Rewrite, chain
 from janlp.text.patterns import compiled
 
@@ -26,14 +26,17 @@ FOLDED = (
     | str.maketrans("･’〶﹢➕", "・'〒++")
 )
 """For `str.translate`. It keeps a text's length, and makes a hyphen of ー too."""
-_FOLDABLE = f"[{''.join(map(chr, FOLDED))}]+"
+_FOLDABLE = "".join(map(chr, FOLDED))
+_NOT_PLAIN = rf"[{_FOLDABLE}\-\u3099\u309aｦ-ﾝ{INVISIBLE.pattern[1:-1]}](?<![ぁ-ヺ]ー)(?<![^ぁ-ヺ]-)"
 
 
 def plain(text: str) -> Rewrite:
     """Fold `text`, give its kana their usual form and a ー after them, and drop what is unseen."""
+    if not compiled(_NOT_PLAIN).search(text):
+        return Rewrite(text)
     usual = with_usual_kana(text)
     folded, shifts = chain(usual, remove_invisibles(usual.text))
-    folded = compiled(_FOLDABLE).sub(lambda run: run[0].translate(FOLDED), folded)
+    folded = compiled(f"[{_FOLDABLE}]+").sub(lambda run: run[0].translate(FOLDED), folded)
     return Rewrite(compiled("-(?<=[ぁ-ヺ]-)").sub("ー", folded), shifts)
 
 

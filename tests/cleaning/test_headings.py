@@ -19,7 +19,21 @@ PHONES = [
     *["日中に連絡のつく電話番号をご記入ください", "What is your phone number?"],
 ]
 POSTAL_CODES = ["郵便番号", "〒", "ZIP", "Postal Code", "お住まいの郵便番号を教えてください"]
+MORE = {
+    "addresses": ["住所", "ご住所", "お届け先", "建物名・部屋番号", "Address", "address_line"],
+    "cards": ["カード番号", "クレジットカード番号", "Card Number"],
+    "id_numbers": ["マイナンバー", "口座番号", "運転免許証番号", "被保険者番号", "Passport No"],
+    "birth_dates": ["生年月日", "お誕生日を教えてください", "Date of Birth", "DOB"],
+}
 OTHERS = [
+    *[
+        "メールアドレス",
+        "Email Address",
+        "IP address",
+        "店舗の住所",
+        "注文番号",
+        "住所変更の手続き",
+    ],
     *["商品名", "会社名", "件名", "product name", "file_name", "お店の名前", "会社名（フリガナ）"],
     *["人数（名）", "担当者の対応", "満足度 - 担当者", "担当者の対応はいかがでしたか？", "Hotel"],
     *["氏名の公開", "ご意見（氏名は不要）", "ご意見をお書きください。お名前をご記入ください。"],
@@ -49,6 +63,7 @@ FRAMES = [
         *((each, ["names"]) for each in NAMES),
         *((each, ["phones"]) for each in PHONES),
         *((each, ["postal_codes"]) for each in POSTAL_CODES),
+        *((each, [kind]) for kind, own in MORE.items() for each in own),
         *((each, []) for each in OTHERS),
     ],
 )

@@ -48,19 +48,33 @@ def test_what_is_removed_by_default_is_not_hidden():
     assert Masks(Cleaner(), ["emails"]).other("a@example.jp") == ""
 
 
-def test_a_report_masks_addresses_and_phone_numbers_unasked():
+def test_a_report_masks_personal_data_unasked():
     groups = ["hana@example.jp", "jiro@example.jp"] * 6
     page = janlp.report(TEXTS, groups, title="090-1234-5678").html
-    assert leaks(page) == ["佐々木"]
+    assert not leaks(page)
     assert "PHONE" in page
     assert ">EMAIL 2<" in page
     assert '"label":"PHONE"' not in page
-    assert not leaks(janlp.report(TEXTS, mask=["emails", "phones", "names"]).html)
+    assert leaks(janlp.report(TEXTS, mask=["emails", "phones"]).html) == ["佐々木"]
     assert leaks(janlp.report(TEXTS, mask=()).html) == PARTS
 
 
 def test_a_report_masks_unasked_with_any_analyzer():
-    assert leaks(janlp.report(TEXTS, analyzer=Analyzer()).html) == ["佐々木"]
+    assert not leaks(janlp.report(TEXTS, analyzer=Analyzer()).html)
+
+
+def test_a_report_keeps_the_names_that_have_no_cue():
+    hidden = ["芝公園", "4111", "7654321", "昭和55年", "石川"]
+    ticket = "石川と申します。港区芝公園4-2-8、4111-1111-1111-1111、普通 7654321、昭和55年3月14日生"
+    texts = [*TEXTS, f"部屋が広い。{ticket}", "織田信長の像が良かった"]
+    page = janlp.report(texts).html
+    assert [each for each in [*hidden, "織田信長"] if each in page] == ["織田信長"]
+    assert "織田信長" not in janlp.report(texts, mask="personal").html
+
+
+def test_a_report_leaves_alone_what_its_cleaner_allows():
+    analyzer = Analyzer.for_reading(clean=Cleaner(allow=["佐々木"]))
+    assert leaks(janlp.report(TEXTS, analyzer=analyzer).html) == ["佐々木"]
 
 
 def test_a_report_refuses_an_unknown_kind():

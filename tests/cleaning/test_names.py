@@ -1,9 +1,10 @@
+import re
 from unicodedata import normalize
 
 import pytest
 
 import janlp
-from janlp.cleaning.names import names
+from janlp.cleaning.names import _MAY_HAVE_CUE, RULES, names
 
 # Model-written.
 FRAMES = [
@@ -58,3 +59,79 @@ def test_a_name_reaches_across_a_space_but_not_into_the_next_cell(gap, spans):
 @pytest.mark.parametrize("text", ["", "\t", "\r\n", "\u200b", "\0", "\ud800"])
 def test_a_text_with_no_word_has_no_name(text):
     assert names([text]) == [[]]
+
+
+def marked(sample, **how):
+    text = re.sub("[⟦⟧]", "", sample)
+    for start, end in reversed(names([text], **how)[0]):
+        text = f"{text[:start]}⟦{text[start:end]}⟧{text[end:]}"
+    return text
+
+
+CUED = [
+    "お世話になっております。⟦石川⟧です。",
+    "お疲れさまです、品質管理課の⟦長崎⟧です。",
+    "⟦石川⟧宅の塀",
+    "カード名義 ⟦TARO YAMADA⟧",
+    "口座の名義は⟦ヤマダ タロウ⟧、NAME: ⟦Taro Yamada⟧",
+    "⟦山田太郎⟧様（⟦やまだ たろう⟧）",
+    "氏名：⟦山田 太郎⟧（⟦ヤマダ タロウ⟧）",
+    "昨日対応してくれた⟦千葉⟧という店員さん、本件は⟦柚木原⟧部長へ",
+    "⟦田中⟧ 35歳、⟦小野寺⟧さん",
+    "⟦福井⟧さんと⟦神田⟧部長と⟦Tanaka⟧-san",
+    # Once found, it is hidden wherever else the text has it as a name.
+    "⟦山田 太郎⟧様。⟦太郎⟧の分は⟦山田⟧で予約しました",
+    "⟦石川⟧さんは石川県へ。⟦林⟧さんは林業で、⟦林⟧の家は⟦石川⟧の隣",
+]
+
+
+@pytest.mark.parametrize("sample", CUED)
+def test_a_name_with_a_cue_is_found_either_way(sample):
+    assert marked(sample) == marked(sample, only_cued=True) == sample
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "⟦山田太郎⟧（⟦やまだ たろう⟧）",
+        "昨日⟦佐野⟧から電話がありました",
+        "普通 2840173 ⟦タケウチ サトミ⟧\n3組12番　⟦椎名 翼⟧　A席",
+        "⟦織田信長⟧が建てた城",
+        "⟦高木⟧、⟦小野田⟧、⟦ウィルソン⟧",
+        "ご確認をお願いします。⟦藤本 さやか⟧",
+    ],
+)
+def test_a_name_with_no_cue_is_left_to_the_model(sample):
+    assert marked(sample) == sample
+    assert "⟦" not in marked(sample, only_cued=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "クレジットカード・デビットカードが使えます",
+        "エラーコード 500-1234",
+        "ミラーレスは各市町村で使えます",
+        "福井に行き、朝倉氏遺跡と朝倉氏の歴史を見た",
+        "福井",
+        "店員さんとお客様と皆さんと魚屋さん",
+        "Traceback (most recent call last): No such file or directory. Wrote out.html",
+        "会員番号はA00917342、shop の Rev.C です",
+        "NAME さんと<NAME_1>様、PHONE NAME",
+    ],
+)
+def test_what_is_nobodys_name_stays(text):
+    assert janlp.clean(text, personal="mask") == text
+
+
+def test_a_users_own_placeholder_is_not_masked_again():
+    cleaner = janlp.Cleaner(names="mask", placeholders={"names": "山田"})
+    assert cleaner.find(cleaner("佐々木さん")) == []
+
+
+@pytest.mark.parametrize("rule", ["form_of_address", "address", "greeting", "introduction"])
+def test_the_quick_check_for_cues_lets_each_through(rule):
+    examples = RULES.rules[rule].fields["yes"].split(", ")
+    cues = [re.sub("[<>]", "", each) for each in examples]
+    fields = [each for each in RULES.NAME_FIELDS if each[0] != "/"]
+    assert [each for each in [*cues, *fields] if not _MAY_HAVE_CUE(each)] == []

@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -55,6 +56,14 @@ def test_a_pickle_goes_on_where_it_was():
     loaded = pickle.loads(pickle.dumps(hidden))
     assert loaded.mask("佐々木さんと石川さん") == "<NAME_3>さんと<NAME_1>さん"
     assert len(hidden.values) == 1
+
+
+def test_a_stored_pickle_opens():
+    """`pseudonymizer` of scripts/store_fixtures.py made it."""
+    stored = Path(__file__).parents[1] / "fixtures" / "pseudonymizer-v1.pickle"
+    hidden = pickle.loads(stored.read_bytes())
+    assert hidden.restore("<PHONE_1> <PHONE_2> <ORDER_1>") == "<PHONE_1> 090-1234-5678 A-1"
+    assert hidden.mask("A-2、03-1234-5678、080-1234-5678") == "<ORDER_2>、03-1234-5678、<PHONE_3>"
 
 
 def test_threads_share_one():

@@ -363,3 +363,53 @@ def test_mask_is_read_alike_by_every_command(run, fails, command):
 def test_a_column_of_places_keeps_them(run):
     row = run(f"clean -c 回答 {MASK}", "店舗名,回答\n吉田 03-1234-5678,吉田でした\n").rows[0]
     assert (row["店舗名"], row["回答"]) == ("吉田 PHONE", "NAME でした")
+
+
+CUSTOMERS = (
+    "ID,住所,生年月日,口座番号,備考,本文\n"
+    "A-7,芝公園,1980/3/14,7654321,港区芝4-2-8,石川さん 4111-1111-1111-1111 0120-123-456\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("flags", "row"),
+    [
+        ("--mask personal", "A-7,ADDRESS,BIRTHDATE,IDNUMBER,ADDRESS,NAME さん CARD PHONE"),
+        (
+            "--mask personal --keep names,addresses --allow 0120-123-456 --pattern ORDER=A-[0-9]+",
+            "ORDER,芝公園,BIRTHDATE,IDNUMBER,港区芝4-2-8,石川さん CARD 0120-123-456",
+        ),
+        (
+            "--config own.toml --mask personal --allow 石川",
+            "ORDER,ADDRESS,BIRTHDATE,IDNUMBER,ADDRESS,石川さん CARD 0120-123-456",
+        ),
+        ("--remove personal --mask names", "A-7,,,,,NAME さん  "),
+    ],
+)
+def test_personal_patterns_and_allowed_words_hold_in_every_column(run, flags, row):
+    Path("in.csv").write_text(CUSTOMERS, encoding="utf-8")
+    config = '[cleaner]\ncards = "keep"\npatterns = {ORDER = "A-[0-9]+"}\nallow = ["0120-123-456"]'
+    Path("own.toml").write_text(config, encoding="utf-8")
+    assert run(f"clean {READ} {flags}").out.splitlines()[1] == f"{row},{row.split(',')[-1]}"
+
+
+def test_a_bad_pattern_is_refused(fails):
+    assert "WORD=REGEX" in fails("clean --pattern A-[0-9]+", status=2)
+    assert "its own WORD" in fails("clean --pattern A=a --pattern A=b", status=2)
+    assert "no regular expression" in fails("clean --pattern A=(")
+
+
+def test_a_report_shows_only_what_keep_names(run, survey):
+    def shown(flags):
+        return leaks(run(f"report {READ} -o out.html {flags}")._replace(out="", err=""))
+
+    assert shown("") == []
+    assert shown("--keep names") == shown("--allow 佐々木") == ["佐々木"]
+    assert {"taro", "1234-5678", "910-0005", "佐々木"} <= set(shown("--keep personal"))
+
+
+def test_an_index_keeps_its_patterns_and_personal_masks(run):
+    Path("in.csv").write_text(CUSTOMERS, encoding="utf-8")
+    run(f"index {READ} -o out.index --mask personal --pattern WORD=さん")
+    run(f"index {READ} -o out.index --replace")
+    assert janlp.SearchIndex("out.index").search("CARD")["text"][0] == "NAME WORD CARD PHONE"
