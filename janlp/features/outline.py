@@ -28,10 +28,16 @@ _ARTICLE = (
     rf"(?:[■◆●]\s*|\*\*)?(第\s?{_NUMBER}\s?([{_UNITS}])(?:の{_NUMBER}){{0,3}}"
     rf"(?:\s?{_CAPTION}(?![にのをではがと、]|及び|から)|(?=[\s:：*]|$)(?!\s?{_CAPTION})))"
 )
-_QUESTION = r"[QＱ](?:\d{0,3}[\s.．:：]|\d{1,3}(?![\dにのをではがと、])).*\w.*"
+# It ends the last article and chapter. Its bracket may hold a date and a number.
+_APPENDIX = rf"(?:[附付]\s?則|別\s?[表紙記添]\s?(?:第?{_NUMBER})?)(?:\s?{_CAPTION})?(?:\s.*)?"
+_QUESTION = r"[QＱ問](?:[\s.．:：].*\w|\d{1,3}(?![\dにのをではがと、])).*"
+# A wrapped line can open a sentence and lack its end.
+_SENTENCE = r"。|は[、，]"
 # These open the items of lists too, so only a short line that is no sentence counts.
-_MARKED = r"([■□◆◇●○◎▼▽▶►★☆])[■□◆◇●○◎▼▽▶►★☆\s]*(.*\w.*?)[■□◆◇●○◎▼▽★☆\s]*|(【)([^】]+)】"
+_MARKED = r"([■□◆◇●○◎▼▽▶►★☆])[■□◆◇●○◎▼▽▶►★☆\s]*(.*\w.*?)[■□◆◇●○◎▼▽★☆\s]*"
+_ENCLOSED = r"([【＜〈《]|\*\*)([^】＞〉》*]+)(?:[】＞〉》]|\*\*)"
 _NUMBERED = {
+    "第1": r"第\d\d?[.．\s]",
     "1.1.1": r"\d\d?(?:[-.．]\d\d?){2}[.．\s]",
     "1.1": r"\d\d?[-.．]\d\d?[.．\s]",
     "1.": r"\d{1,3}[.．、]|\d\d?\s",
@@ -125,9 +131,10 @@ def _mark_of_table(line: _Line, below: _Line | None = None) -> str:
 
 def _heading(lines: list[_Line], at: int) -> Heading | None:
     start, end, text, follows = lines[at]
+    is_prose = len(text) > _LONGEST_GUESSED or compiled(_SENTENCE).search(text)
     if article := compiled(_ARTICLE).match(text):
         title = text[article.start(1) :].removesuffix("**")
-        if "。" in text or len(text) > _LONGEST_GUESSED:  # Its text goes on in the same line.
+        if is_prose:  # Its text goes on in the same line.
             title, end = article[1], start + article.end()
         if follows and compiled(_CAPTION_ABOVE).fullmatch((above := lines[at - 1]).text):
             start, title = above.start, title + above.text
@@ -138,13 +145,17 @@ def _heading(lines: list[_Line], at: int) -> Heading | None:
         return Heading(start, end, markdown[2], "#", len(markdown[1]))
     if compiled(_QUESTION).fullmatch(text):
         return Heading(start, end, text, "Q")
-    if len(text) > _LONGEST_GUESSED or "。" in text or text[-1] in "、，,.．":
+    if is_prose or text[-1] in "、，,.．":
         return None
     for below in lines[at + 1 : at + 2]:
         if not follows and below.follows and compiled(_UNDERLINE).fullmatch(below.text):
             return Heading(start, below.end, text, "#", 1 + (below.text[0] == "-"))
-    if marked := compiled(_MARKED).fullmatch(text):
-        return Heading(start, end, marked[2] or marked[4], marked[1] or marked[3])
+    marked = compiled(_MARKED).fullmatch(text) or compiled(_ENCLOSED).fullmatch(text)
+    title = marked[2] if marked else text
+    if compiled(_APPENDIX).fullmatch(title):
+        return Heading(start, end, title, "第", _UNITS.index("章"))
+    if marked:
+        return Heading(start, end, title, marked[1])
     for style, number in _NUMBERED.items():
         if compiled(rf"(?:{number})\s*[^\d\s].*").fullmatch(text):
             return Heading(start, end, text, style)
@@ -163,7 +174,7 @@ def _is_listed(lines: list[_Line], found: list[Heading | None], at: int) -> bool
         return False
     if at + 1 == len(lines) or is_like(at + 1):
         return True
-    return own.style not in "第Q" and lines[at].follows and is_like(at - 1)
+    return own.style not in ("第", "Q") and lines[at].follows and is_like(at - 1)
 
 
 def _sections(text: str, headings: list[Heading]) -> Iterator[Section]:

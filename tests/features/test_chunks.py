@@ -125,7 +125,8 @@ def headed(text, *sizes):
     ("line", "title"),
     [
         *[(line, "返品") for line in ("## 返品", "# 返品 #", "■返品", "◆ 返品 ◆", "【返品】")],
-        ("返品\n====", "返品"),
+        *[(line, "返品") for line in ("返品\n====", "**返品**", "＜返品＞", "《返品》")],
+        *[(line, line) for line in ("問3 返品は", "Q4", "第１　返品", "別紙2 返品")],
         ("（返品）\n第二条", "第二条（返品）"),
         ("**第2条（返品）**", "第2条（返品）"),
         *[
@@ -157,6 +158,7 @@ def test_a_heading_stays_with_what_follows_it(line, title, newline):
             "2024.4.1 改定",
         ),
         *("1. 電源を入れます。", "1. 電源\n2. 音量", "■卵\n■牛乳", "■■■■", "```\n# 注釈\n```"),
+        *("別表に定める額", "問2と同じ", "問題は", "**猫**と**犬**", "２　この規則は、法令の"),
         *("1\t猫\n2\t犬", "---\ntitle: 猫\n---"),
     ],
 )
@@ -183,6 +185,19 @@ def test_a_piece_knows_all_the_headings_above_it():
         ("付録",),
     ]
     assert headed(text, 200) == [(text, ())]
+
+
+@pytest.mark.parametrize(
+    "line", ["附則", "附　則", "付則（令和6年規則第2号）", "別表第1（第3条関係）", "【附則】"]
+)
+def test_an_appendix_is_not_under_the_last_article(line):
+    text = f"# 規則\n第2章 退職\n第9条（届出）\n前月までに届け出る。\n\n{line}\n四月から施行する。"
+    assert headed(text, 35)[-1] == (f"{line}\n四月から施行する。", ("規則", line.strip("【】")))
+
+
+def test_a_wrapped_sentence_is_no_part_of_its_articles_heading():
+    text = "第1条　この規則は、社員の就業に関する\n事項を定める。ほかは法令による。"
+    assert headed(text, 30)[-1] == ("ほかは法令による。", ("第1条",))
 
 
 def test_a_table_of_contents_is_text():
