@@ -88,6 +88,7 @@ def index(
         _refuse_other_settings(made, settings)
         masking().adopt(made)
         made.add(**_columns(source, id_column, title, metadata, by_row=False), max_chars=max_chars)
+        _tell_of_lacking(made, titles=title, metadata=metadata, max_chars=max_chars)
     else:
         # The flags lie over the stored cleaner, so a mask goes only if --keep names it.
         kept = cleaners.stored_in(folder) if exists else None
@@ -121,6 +122,13 @@ def _refuse_other_settings(made: "SearchIndex", settings: Settings) -> None:
             "--add reads texts as the index was told to; leave out the options of analysis and "
             "masking, or give --replace"
         )
+
+
+def _tell_of_lacking(made: "SearchIndex", **given: Any) -> None:
+    """A text that is replaced without its metadata drops out of every filter."""
+    flags = {"titles": "--title", "metadata": "--metadata", "max_chars": "--max-chars"}
+    if lacking := [flags[name] for name in made._store.snapshot().uses if not given[name]]:
+        say(f"Added these texts without {' or '.join(lacking)}, which earlier ones were given")
 
 
 def _columns(

@@ -9,7 +9,7 @@ from typing import Any
 
 from janlp.errors import FileFormatError
 from janlp.files import limits
-from janlp.files.formats import format_by_name, input_format
+from janlp.files.formats import format_by_name, input_format, suffix
 from janlp.files.header import Heading
 from janlp.files.source import Source
 
@@ -67,9 +67,9 @@ def _entries(folder: Path) -> tuple[list[Path], list[Path]]:
 
 
 def _loose_entries(folder: Path) -> tuple[list[Path], list[Path]]:
-    """Like `_entries`, but beside the labels lie archives and scripts, so only .txt counts."""
+    """Like `_entries`, but beside the labels lie archives and scripts, so few kinds count."""
     files, folders = _entries(folder)
-    return [path for path in files if format_by_name(path.name) == "text"], folders
+    return [path for path in files if suffix(path.name) in (".txt", ".md")], folders
 
 
 def _documents(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

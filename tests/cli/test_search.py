@@ -177,3 +177,23 @@ def test_a_cell_that_no_range_would_find_is_named(run):
     Path("in.csv").write_text('text,料金,棟\n猫,900,1号\n犬,"2500,5",2号\n鳥,未定,3\n', "utf-8")
     said = run("index in.csv -o made --metadata 料金,棟").err
     assert "1 of the cells under '料金', as in row 2" in said and "棟" not in said
+
+
+def test_adding_names_the_flags_that_it_was_not_given_again(run):
+    run(f"{INDEX} --id 番号 --metadata 番号 --max-chars 9")
+    assert "without --metadata, which" in run(f"{INDEX} --id 番号 --add --max-chars 9").err
+    assert "without" not in run(f"{INDEX} --id 番号 --add --metadata 番号 --max-chars 5").err
+
+
+def test_an_edited_file_of_a_folder_takes_its_own_place(run):
+    Path("rules/人事").mkdir(parents=True)
+    Path("rules/人事/休暇.txt").write_text("休暇は十日です。", encoding="cp932")
+    Path("rules/README.md").write_text("返品などの規則", encoding="utf-8")
+    for days in "七", "十":
+        Path("rules/返品.md").write_text(f"# 返品\n窓口へ。返品は{days}日以内。", encoding="utf-8")
+        run("index rules -o made --id path --max-chars 12 --add")
+    rows = run("search made '返品 七日' --per-id 9 -f csv").rows
+    assert sorted((row["id"], row["text"]) for row in rows if "返品" in row["text"]) == [
+        ("返品.md", "# 返品\n窓口へ。"),
+        ("返品.md", "返品は十日以内。"),
+    ]
