@@ -17,6 +17,8 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Callable
+from datetime import UTC, date, datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +56,7 @@ GROUPS = ["男性", "女性"] * 6
 DATES = [f"2024-{month:02}-01" for month in (1, 2, 3, 4)] * 3
 RULES = {"客室": "部屋", "食べ物": "朝食 or 魚"}
 TITLE = "宿の感想"
+PARSED = "東京の宿は狭い。朝食は美味しい。"
 PROBES = [
     "広いと感じた",
     "季節を感じる。",
@@ -121,6 +124,26 @@ def raised(call: Callable[[], Any]) -> Exception:
 def search_index(path: str | None, analyzer: Any = None) -> Any:
     ids = [f"d{row}" for row in range(len(TEXTS))]
     return janlp.SearchIndex.build(path, TEXTS, ids, analyzer=analyzer)
+
+
+def with_fields(path: str | None) -> Any:
+    """An index with titles, pieces and each type of metadata."""
+    texts = ["■部屋\n" + "。".join(ROOM), "■食事\n" + "。".join(FOOD)]
+    first = {
+        "分類": ["部屋", "海"],
+        "日付": date(2024, 4, 1),
+        "料金": Decimal("1.50"),
+        "公開": True,
+    }
+    second = {"日付": datetime(2024, 5, 1, 9, tzinfo=UTC), "料金": 2**64, "率": 0.1, "備考": None}
+    options = {"titles": [TITLE, ""], "metadata": [first, second], "max_chars": 40}
+    return janlp.SearchIndex.build(path, texts, ["a", 7], analyzer=masking(), **options)
+
+
+def pseudonymizer() -> Any:
+    hidden = janlp.Pseudonymizer(janlp.Cleaner(phones="mask"))
+    hidden.mask(TEXTS[-1])
+    return hidden
 
 
 def source() -> Any:
@@ -253,8 +276,29 @@ if hasattr(janlp, "SearchIndex"):  # All that 0.1.0 lacked.
         "opinions": lambda: janlp.opinions(TEXTS),
     }
 
-if hasattr(janlp, "parse"):
-    PICKLES |= {"Document": lambda: janlp.parse("東京の宿は狭い。朝食は美味しい。")}
+if hasattr(janlp, "parse"):  # All that 906d675 lacked.
+    FILES |= {"SearchIndex-fields": lambda: with_fields("SearchIndex-fields")}
+    PICKLES |= {
+        "Normalizer-old-kanji": lambda: janlp.Normalizer(old_kanji=True),
+        "Cleaner-personal": lambda: janlp.Cleaner(
+            personal="mask", patterns={"WORK": "鬼滅の."}, allow=["090-1234-5678"]
+        ),
+        "Pseudonymizer": pseudonymizer,
+        "Document": lambda: janlp.parse(PARSED),
+        "Phrase": lambda: janlp.parse(PARSED).phrases,
+        "Entity": lambda: janlp.parse(PARSED).entities,
+        "entities": lambda: janlp.entities([PARSED]),
+        "word_pairs": lambda: janlp.word_pairs(TEXTS * 2),
+        "code_matches": lambda: janlp.code_matches(TEXTS, RULES),
+        "to_dates": lambda: janlp.to_dates(["令和6年4月1日", None]),
+        "Chunk-headings": lambda: janlp.chunk("■食事\n" + TEXTS[-1], 20),
+        "SearchIndex-fields": lambda: with_fields(None),
+        "StoredText": lambda: list(with_fields(None)),
+        "hits-fields": lambda: with_fields(None).search("朝食 海"),
+    }
+
+if hasattr(janlp, "themes"):
+    PICKLES |= {"themes": lambda: janlp.themes(TEXTS * 3)}
 
 
 def pseudonymizer() -> Any:
@@ -283,6 +327,14 @@ def meaning(name: str, value: Any) -> Any:
         return [kind, _plain(value.get_params())]
     if name == "Report-shown":
         return hashlib.sha256(value.html.encode()).hexdigest()
+    if name == "SearchIndex-fields":
+        where = {"分類": "海", "日付": ("2024/4", None), "料金": (1, 2)}
+        hits = value.search("窓 朝食", where=where).drop(columns="score")
+        return _plain([list(value), value.fields, hits, _search_index(value)])
+    if name == "Normalizer-old-kanji":
+        return value("學校")
+    if name == "Chunk-headings":
+        return _plain([value, [piece.headings for piece in value]])
     if name == "trends":
         return _plain([value, janlp.trend_changes(value)[["term", "significant"]]])
     return _plain(_USES[kind](value) if kind in _USES else value)
@@ -331,6 +383,7 @@ _USES: dict[str, Callable[[Any], Any]] = {
         },
     ],
     "Document": lambda own: [own.text, own.sentences, own.tokens, own.phrases, own.entities],
+    "Pseudonymizer": lambda own: [own.restore("<PHONE_1>"), own.mask("03-1234-5678")],
     "Vocabulary": lambda words: [words.encode_batch([*PROBES, "見れる"]), words.counts],
     "SubwordTokenizer": lambda model: [each.ids for each in model.encode_batch(PROBES)],
     "WordVectors": lambda model: [model[word] for word in ("感じた", "見れた", "見た", "信じて")],
@@ -359,7 +412,7 @@ def _plain(value: Any) -> Any:
         return _plain({"index": value.index.tolist(), "columns": columns, "attrs": value.attrs})
     if sparse.issparse(value):
         return _plain([dict(zip(row.indices, row.data, strict=True)) for row in value])
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, np.ndarray | np.generic | pd.Series | pd.Index):
         return _plain(value.tolist())
     if isinstance(value, dict):
         return {str(key): _plain(each) for key, each in value.items()}
