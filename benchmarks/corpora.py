@@ -56,6 +56,11 @@ def product_reviews(data: Path) -> list[str]:
         return [json.loads(line)["text"] for line in lines]
 
 
+def government_answers(data: Path) -> list[str]:
+    with gzip.open(data / "government-survey/answers.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line)["text"] for line in lines]
+
+
 def wikipedia(data: Path) -> list[str]:
     with gzip.open(data / "wiki.txt.gz", "rt", encoding="utf-8") as lines:
         return [line.rstrip("\n") for line in lines]
