@@ -27,7 +27,7 @@ class Syntax:
 
     @layer
     def phrases(self) -> Phrases:
-        return Phrases(self.words, self.words.scores[:, OPENS_PHRASE] > 0)
+        return Phrases(self.words, (self.words.scores[:, OPENS_PHRASE] > 0) | self._restarts())
 
     @layer
     def heads(self) -> Positions:
@@ -52,6 +52,17 @@ class Syntax:
     def entities(self) -> Entities:
         """The names, with the user's own words, and with dates, times and amounts."""
         return find_entities(self.words.words, self.words.places, self.names)
+
+    def _restarts(self) -> np.ndarray:
+        """Flag the words that go on after an ending and a mark of any kind: 軽いです・・色も."""
+        words = self.words
+        is_mark, is_function = words.are("ANY_MARK"), words.are("FUNCTION_WORD")
+        pauses = words.are("MARK") | words.are("COMMA_MARK")
+        latest = np.maximum.accumulate(
+            np.where(pauses & ~words.opens_sentence, 0, np.arange(len(words)))
+        )
+        has_ended = pauses & (is_function | words.are("PREDICATIVE")).take(latest)
+        return np.append(False, has_ended)[:-1] & ~is_mark & ~is_function
 
     def spans(self, firsts: Positions, lasts: Positions) -> Positions:
         """Return the texts, starts and ends of runs of words, which are in order, as rows."""
