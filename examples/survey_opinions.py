@@ -11,10 +11,9 @@ DATA = Path(__file__).parent / "data"
 survey = pd.read_csv(DATA / "survey.csv")
 texts = survey["ご感想"]
 
-said = janlp.opinions(texts)
-complaints = said[said["polarity"] == "negative"]
-print("Complaints", complaints.value_counts(["target", "opinion"]).head(8), sep="\n")
-print("\nRequests", said[said["request"]].value_counts("target").head(5), sep="\n")
+ranked = janlp.themes(texts)
+for kind, own in ranked.groupby("kind"):
+    print(kind.capitalize(), own[["theme", "texts", "example"]].head(5), "", sep="\n")
 
 codes = janlp.apply_codes(texts, DATA / "survey_codes.txt")
 by_age = janlp.crosstab(codes, survey["年代"])

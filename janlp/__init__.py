@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from janlp.tasks.search.index import SearchIndex as SearchIndex
     from janlp.tasks.sentiment.tables import opinions as opinions
     from janlp.tasks.sentiment.tables import sentiment as sentiment
+    from janlp.tasks.sentiment.themes import themes as themes
     from janlp.tasks.similarity.index import TextIndex as TextIndex
     from janlp.terms.analyzer import Analyzer as Analyzer
     from janlp.terms.analyzer import Term as Term
@@ -125,6 +126,7 @@ _EXPORTS = {
     "tasks.parsing.documents": ["Document", "Phrase", "parse", "parse_batch"],
     "tasks.parsing.tables": ["entities", "word_pairs"],
     "tasks.sentiment.tables": ["sentiment", "opinions"],
+    "tasks.sentiment.themes": ["themes"],
 }
 # What those return or raise. Nobody needs to import these, but a pickle holds their names.
 _RESULTS = {

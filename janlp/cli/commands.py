@@ -31,6 +31,7 @@ COMMANDS = {
     "cluster": "grouping",
     "sentiment": "sentiment",
     "opinions": "sentiment",
+    "themes": "sentiment",
     "report": "report",
     "frequencies": "mining",
     "keywords": "mining",

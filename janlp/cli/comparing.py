@@ -44,6 +44,11 @@ freq_option = click.option(
     metavar="PERIOD",
     help="day, week, month, quarter or year, or its first letter.  [default: month]",
 )
+_THEMES = click.option(
+    "--themes",
+    type=click.Choice(["complaint", "request", "praise", "all"], case_sensitive=False),
+    help="Count the themes of this kind, as 'janlp themes' finds them.",
+)
 _TERMS = click.option(
     "-t",
     "--term",
@@ -93,8 +98,9 @@ def codes(
 @writes_frame
 @group_option(required=True)
 @codes_option()
+@_THEMES
 @_TERMS
-@top_option("terms, if there are no codes", 20)
+@top_option("terms or themes", 20)
 @plot_options
 def crosstab(source: Input, group: str, picture: Picture, **options: Any) -> "pd.DataFrame":
     """Count codes or terms in each group, and test whether the groups differ.
@@ -114,8 +120,9 @@ def crosstab(source: Input, group: str, picture: Picture, **options: Any) -> "pd
 @date_option(required=True)
 @freq_option
 @codes_option()
+@_THEMES
 @_TERMS
-@top_option("terms, if there are no codes", 1000)
+@top_option("terms or themes", 1000)
 @option("Output", "--changes", type=Target(), help="Save the terms that rise and fall most here.")
 @plot_options
 @jobs_option
@@ -148,6 +155,7 @@ def trends(
 @writes_frame
 @group_option(required=True)
 @codes_option()
+@_THEMES
 @_TERMS
 @click.option("-k", "--top", "k", **COUNT, default=50, help="How many terms.  [default: 50]")
 @plot_options
@@ -163,15 +171,23 @@ def correspondence(source: Input, group: str, picture: Picture, **options: Any) 
 
 
 def _counted(
-    texts: list[str], rules: str | None, terms: tuple[str, ...], settings: Settings, **options: Any
+    texts: list[str],
+    rules: str | None,
+    themes: str | None,
+    terms: tuple[str, ...],
+    settings: Settings,
+    **options: Any,
 ) -> tuple[Any, dict[str, Any]]:
     """Return the texts or their codes, and the options to count those with."""
     analyzer = settings.reader_analyzer()
+    if bool(rules) + bool(themes) + bool(terms) > 1:
+        raise click.UsageError("Give only one of --codes, --themes and --term.")
+    if themes:
+        found = janlp.themes(texts, analyzer=analyzer)
+        return found[(found["kind"] == themes) | (themes == "all")], options
     if rules is None:
         chosen = masking().names(terms) or None
         return texts, options | {"terms": chosen, "analyzer": analyzer}
-    if terms:
-        raise click.UsageError("Give --codes or --term, not both.")
     met = janlp.apply_codes(texts, rules, analyzer=analyzer, n_jobs=options["n_jobs"])
     met.columns = masking().names(met.columns)
     return met, options

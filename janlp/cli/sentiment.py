@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import tee
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import janlp
 from janlp.cli.analysis import analyzer_options
+from janlp.cli.console import say
 from janlp.cli.masking import masking
+from janlp.cli.mining import rounded, top_option
 from janlp.cli.options import command
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, input_options, output_options
 from janlp.files import Table
-
-if TYPE_CHECKING:
-    from janlp.tasks.sentiment.tables import Judge
 
 _FILE = click.Path(exists=True, dir_okay=False)
 words_option = click.option(
@@ -36,11 +36,14 @@ def sentiment(source: Input, output: Output, words: str | None, settings: Settin
     Every row keeps its columns, and gains "label", "score", "request" and "evidence", the words
     that decided them. As text, the output is a label on each line.
     """
-    judge = _judge(settings, words=words)
+    from janlp.tasks.sentiment.judge import Judge
+
+    judge = Judge(**_options(settings, words=words))
 
     def rows(texts: Iterator[str]) -> Iterator[list[Any]]:
         quoted, judged = tee(texts)
-        for (*cells, spans), text in zip(judge.verdicts(judged), quoted, strict=True):
+        verdicts = (row for _, each in judge.read(judged) for row in _rows(judge.verdicts(each)))
+        for (*cells, spans), text in zip(verdicts, quoted, strict=True):
             yield [*cells, " / ".join(text[start:end] for start, end in spans)]
 
     output.results(source, ["label", "score", "request", "evidence"], rows, streams=True)
@@ -57,18 +60,54 @@ def opinions(source: Input, output: Output, settings: Settings, **lists: str | N
 
     "row" is the text's number, counted from 1.
     """
-    from janlp.tasks.sentiment.tables import OPINION_COLUMNS
+    from janlp.tasks.sentiment.judge import OPINION_COLUMNS, Judge
 
     source.refuse_as(output.path)
-    judge = _judge(settings, **lists)
-    found = (own for texts in source.bursts() for own in judge.opinions(texts))
-    rows = ([row, *each] for row, own in enumerate(found, 1) for each in own)
-    output.table(Table(list(OPINION_COLUMNS), rows))
+    judge = Judge(**_options(settings, **lists))
+
+    def rows() -> Iterator[list[Any]]:
+        done = 1
+        for texts in source.bursts():
+            for _, judgement in judge.read(texts):
+                yield from _rows(judge.opinions(done, judgement))
+                done += len(judgement.block)
+
+    output.table(Table(list(OPINION_COLUMNS), rows()))
 
 
-def _judge(settings: Settings, **lists: Any) -> "Judge":
-    from janlp.tasks.sentiment.tables import Judge
-    from janlp.terms.analyzer import Analyzer
+@command
+@input_options
+@output_options
+@aspects_option
+@click.option(
+    "--ignore",
+    multiple=True,
+    metavar="NAME",
+    help="Leave out this theme, category or target. Repeat it for more.",
+)
+@words_option
+@top_option("themes of each kind", 30)
+@analyzer_options
+def themes(
+    source: Input, output: Output, k: int | None, settings: Settings, **options: Any
+) -> None:
+    """Rank what the texts complain about, ask for and praise.
 
-    lists["aspects"] = masking().groups(lists.get("aspects"))
-    return Judge(analyzer=settings.analyzer(lambda: Analyzer(clean=True)), **lists)
+    "rows" are the texts' numbers, counted from 1.
+    """
+    source.refuse_as(output.path)
+    found = janlp.themes(source.texts(), **_options(settings, **options))
+    if found.empty:
+        say("Nothing was found, so the table has only its header.")
+    found = found.groupby("kind").head(k or len(found))
+    rows = [" ".join(str(row + 1) for row in own) for own in found["rows"]]
+    output.table(rounded(found.assign(rows=rows)))
+
+
+def _rows(columns: dict[str, list[Any]]) -> Iterator[list[Any]]:
+    return map(list, zip(*columns.values(), strict=True))
+
+
+def _options(settings: Settings, **options: Any) -> dict[str, Any]:
+    analyzer = settings.analyzer(lambda: janlp.Analyzer(clean=True))
+    return options | {"aspects": masking().groups(options.get("aspects")), "analyzer": analyzer}

@@ -30,8 +30,8 @@ _POLITE = re.compile(
 _POLITE_KANA = re.compile("[おご]([ぁ-ゖ]{2,})").match
 EASE = {"難い": "にくい", "辛い": "づらい", "ずらい": "づらい", "易い": "やすい"}
 _SUFFIXED_VERB = re.compile("(.+)(にくい|づらい|やすい|難い|辛い|ずらい|易い)").fullmatch
-_TO_STEM = dict(zip("うくぐすつぬぶむる", "いきぎしちにびみり", strict=True))
-_FROM_STEM = {stem: ending for ending, stem in _TO_STEM.items()}
+TO_STEM = dict(zip("うくぐすつぬぶむる", "いきぎしちにびみり", strict=True))
+FROM_STEM = {stem: ending for ending, stem in TO_STEM.items()}
 # 霞が関 and 霞ヶ関, チェック・イン, café
 _VARYING = re.compile(
     """(?x) [がヶヵガ・À-ɏ] (?: (?<=[一-鿿][がヶヵガ])(?=[一-鿿]) | (?<=^[ヶヵ])$
@@ -103,7 +103,7 @@ def family_key(key: str) -> str:
     >>> family_key(word_key("申込む")) == family_key(word_key("申込"))
     True
     """
-    if ending := _TO_STEM.get(key[-1:]):
+    if ending := TO_STEM.get(key[-1:]):
         for stem in (key[:-1] + ending, key[:-1])[: 1 + (ending == "り")]:
             if stem in verbal_nouns():
                 return word_key(stem)
@@ -207,8 +207,8 @@ def _without_polite_prefix(word: str) -> str:
 
 def _standard_stem(stem: str) -> str:
     """Spell the わかり of わかりにくい as its verb is spelled."""
-    if verb := _standards().get(stem[:-1] + _FROM_STEM.get(stem[-1], "?")):
-        return verb[:-1] + _TO_STEM.get(verb[-1], verb[-1])
+    if verb := _standards().get(stem[:-1] + FROM_STEM.get(stem[-1], "?")):
+        return verb[:-1] + TO_STEM.get(verb[-1], verb[-1])
     return _standards().get(stem + "る", stem + "る")[:-1]
 
 

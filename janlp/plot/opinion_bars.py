@@ -9,6 +9,7 @@ import numpy as np
 from janlp.plot.style import colour, one_line, wording
 from janlp.plot.tables import table_to_draw
 from janlp.tasks.sentiment import tables
+from janlp.tasks.sentiment.judge import Aspects
 from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.terms.analyzer import Analyzer
 
@@ -27,7 +28,7 @@ def _tallied(texts: Iterable[Any], k: int, **options: Any) -> "pd.DataFrame":
 
 def opinions(
     texts: Iterable[Any],
-    aspects: tables.Aspects | None = None,
+    aspects: Aspects | None = None,
     *,
     k: int = 15,
     words: OwnWords | None = None,

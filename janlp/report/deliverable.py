@@ -28,8 +28,9 @@ from janlp.tasks.mining.codes import apply_codes
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import read_rules
+from janlp.tasks.sentiment.judge import Aspects, Judge
 from janlp.tasks.sentiment.own_words import OwnWords
-from janlp.tasks.sentiment.tables import Aspects, sentiment_and_opinions
+from janlp.tasks.sentiment.themes import sentiment_and_themes
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
@@ -133,7 +134,7 @@ def report(
     codes : mapping or path, optional
         Coding rules, as for `apply_codes`. The codes are counted overall, by group and over time.
     aspects, words : mapping or path, optional
-        Your own names for targets, and your field's own words, as for `opinions`.
+        Your own names for themes, and your field's own words, as for `themes`.
     title : str, optional
         The page's heading.
     language : {"ja", "en"}
@@ -198,14 +199,14 @@ def report(
     if coded is not None:
         coded = coded.fillna(False).astype(bool)  # Blank texts have no group or period here.
         coded.columns = told_apart(coded.columns, hide)
-    sentiment, opinions = sentiment_and_opinions(
-        documents, aspects=aspects, words=words, analyzer=analyzer
-    )
-    opinions = opinions[
-        ~opinions["target"].isin([*PLACEHOLDERS.values(), *own_masks.hidden.values()])
-    ]
+    hidden = [*PLACEHOLDERS.values(), *own_masks.hidden.values()]
+    judge = Judge(aspects=aspects, words=words, analyzer=analyzer, hidden=hidden)
+    sentiment, opinions = sentiment_and_themes(documents, judge)
     if aspects is not None:  # Their names have not been through the masks, as the texts have.
-        opinions = opinions.assign(target=told_apart(opinions["target"], hide))
+        names = dict(
+            zip(own := [*dict.fromkeys(judge.aspects.values())], told_apart(own, hide), strict=True)
+        )
+        opinions = opinions.replace({"target": names, "theme": names})
     findings = Findings(
         analysis,
         documents,

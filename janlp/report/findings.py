@@ -89,31 +89,33 @@ class Findings:
         }
 
     @cached_property
-    def targets(self) -> pd.DataFrame:
-        """For each target, the texts with each kind of opinion of it. The most wanting is first."""
-        table = tally(self.opinions).set_index("target")[list(KINDS)]
+    def themes(self) -> pd.DataFrame:
+        """For each theme, the texts with each kind of opinion in it. The most wanting is first."""
+        table = tally(self.opinions, "theme").set_index("theme")[list(KINDS)]
         return table.sort_values(list(KINDS), ascending=False, kind="stable")
 
     @cached_property
     def said(self) -> dict[tuple[str, str], dict[str, list[Use]]]:
-        """For each kind and target, where each opinion stands. What most texts say is first."""
+        """For each kind and theme, where each remark stands. What most texts say is first."""
         said: dict[tuple[str, str], dict[str, list[Use]]] = {}
-        columns = (self.opinions[name].tolist() for name in ("kind", "target", "opinion", *USE))
-        for kind, target, opinion, row, start, end in zip(*columns, strict=True):
-            said.setdefault((kind, target), {}).setdefault(opinion, []).append((row, start, end))
+        columns = (self.opinions[name].tolist() for name in ("kind", "theme", "saying", *USE))
+        for kind, theme, saying, row, start, end in zip(*columns, strict=True):
+            said.setdefault((kind, theme), {}).setdefault(saying, []).append((row, start, end))
         return {
             key: dict(sorted(own.items(), key=lambda item: -len({use[0] for use in item[1]})))
             for key, own in said.items()
         }
 
-    def gist(self, kind: str, target: str, count: int) -> str:
-        """Return the `count` commonest opinions of that `kind` about `target`, in a line."""
-        said = list(self.said.get((kind, target), {}).items())[:count]
+    def gist(self, kind: str, theme: str, count: int) -> str:
+        """Return the `count` commonest remarks of that `kind` in `theme`, in a line."""
+        said = list(self.said.get((kind, theme), {}).items())
         if kind != "requests":
-            return term_list((opinion for opinion, _ in said), self.words)
-        # The bare ある or 増える of a request tells nothing, so it is quoted as most wrote it.
+            return term_list(
+                [saying for saying, _ in said[: count + 1] if saying != theme][:count], self.words
+            )
+        # A request turns on its wording, so it is quoted as most wrote it.
         quotes = []
-        for _, uses in said:
+        for _, uses in said[:count]:
             written = Counter(starmap(self._request, uses))
             usual = min(written, key=lambda each: (-written[each], abs(len(each) - _GIST_LENGTH)))
             quotes.append(self.words["quoted"].format(usual))

@@ -9,18 +9,20 @@ from janlp.plot.style import percent
 from janlp.report.findings import KINDS, LABELS
 from janlp.report.markup import Content, Html, tag
 from janlp.report.parts import Parts, bars, name, value
+from janlp.tasks.sentiment.categories import GENERAL
 
-_FIRST_TARGETS, _TARGETS = 7, 30
-_SHOWN_OPINIONS, _LISTED_OPINIONS = 3, 8
+_FIRST_THEMES, _THEMES = 7, 30
+_SHOWN_OPINIONS, _LISTED_OPINIONS = 2, 8
+_MOST_TIED = 3
 _QUOTE_LENGTH = 25
 
 
 def opinions(parts: Parts) -> Iterator[Content]:
-    """Yield the share of each sentiment, and the commonest targets of each kind of opinion."""
-    targets = parts.findings.targets
+    """Yield the share of each sentiment, and the commonest themes of each kind of opinion."""
+    themes = parts.findings.themes
     yield tag("p.lead", _leads(parts))
     yield _sentiment(parts)
-    if targets.empty:
+    if themes.empty:
         yield parts.note("no_opinions")
         return
     yield tag("div.kinds", (_kind(parts, kind) for kind in KINDS))
@@ -29,9 +31,11 @@ def opinions(parts: Parts) -> Iterator[Content]:
 
 def _leads(parts: Parts) -> Iterator[Content]:
     for kind in KINDS[:2]:
-        if len(ranked := _ranked(parts, kind)):
+        if len(
+            ranked := _ranked(parts, kind).drop(GENERAL, errors="ignore")
+        ):  # It names nothing to fix.
             firsts = ranked.index[ranked == ranked.iloc[0]]
-            if len(firsts) <= _SHOWN_OPINIONS:
+            if len(firsts) <= _MOST_TIED:
                 labels = map(parts.choices.label, firsts)
                 named = "".join(map(parts.words["quoted"].format, labels))
                 before, after = parts.words[f"most_{kind}"].split("{0}")
@@ -39,7 +43,7 @@ def _leads(parts: Parts) -> Iterator[Content]:
 
 
 def _ranked(parts: Parts, kind: str) -> pd.Series:
-    counts = parts.findings.targets[kind]
+    counts = parts.findings.themes[kind]
     return counts[counts > 0].sort_values(ascending=False, kind="stable")
 
 
@@ -58,14 +62,12 @@ def _sentiment(parts: Parts) -> Html:
 
 
 def _kind(parts: Parts, kind: str) -> Html:
-    ranked = _ranked(parts, kind)[:_TARGETS]
+    ranked = _ranked(parts, kind)[:_THEMES]
     items = [
-        tag(
-            "li", _target(parts, kind, target, count, ranked.iloc[0]), _printed(parts, kind, target)
-        )
-        for target, count in ranked.items()
+        tag("li", _theme(parts, kind, theme, count, ranked.iloc[0]), _printed(parts, kind, theme))
+        for theme, count in ranked.items()
     ]
-    first, rest = items[:_FIRST_TARGETS], items[_FIRST_TARGETS:]
+    first, rest = items[:_FIRST_THEMES], items[_FIRST_THEMES:]
     size = parts.words["count_of_texts"].format(parts.findings.kinds[kind].sum())
     everything = parts.button("size", parts.kind(kind), None, size)
     return tag(
@@ -78,23 +80,23 @@ def _kind(parts: Parts, kind: str) -> Html:
     )
 
 
-def _target(parts: Parts, kind: str, target: str, count: int, most: int) -> Html:
-    choices, said = parts.choices, list(parts.findings.said[kind, target].items())
+def _theme(parts: Parts, kind: str, theme: str, count: int, most: int) -> Html:
+    choices, said = parts.choices, list(parts.findings.said[kind, theme].items())
     listed = [
-        choices.add((kind, target, opinion), choices.label(opinion), np.array(uses))
+        choices.add((kind, theme, opinion), choices.label(opinion), np.array(uses))
         for opinion, uses in said[:_LISTED_OPINIONS]
     ]
     rest = np.array([use for _, uses in said[_LISTED_OPINIONS:] for use in uses])
-    label = choices.label(target)
-    total = choices.total((kind, target), parts.words[f"{kind}_about"].format(label), listed, rest)
-    gist = parts.findings.gist(kind, target, 1 if kind == "requests" else _SHOWN_OPINIONS)
+    label = choices.label(theme)
+    total = choices.total((kind, theme), parts.words[f"{kind}_about"].format(label), listed, rest)
+    gist = parts.findings.gist(kind, theme, 1 if kind == "requests" else _SHOWN_OPINIONS)
     content = name(label), value(f"{count:,}"), bars(count / most), tag("small", gist, lang="ja")
     return parts.button("row.target", total, None, content)
 
 
-def _printed(parts: Parts, kind: str, target: str) -> Html:
+def _printed(parts: Parts, kind: str, theme: str) -> Html:
     """Paper opens nothing, so it has a short text that says the commonest thing."""
-    uses, lengths = next(iter(parts.findings.said[kind, target].values())), parts.findings.lengths
+    uses, lengths = next(iter(parts.findings.said[kind, theme].values())), parts.findings.lengths
     row, start, _ = min(uses, key=lambda use: abs(lengths[use[0]] - _QUOTE_LENGTH))
     return tag(
         "ul.quotes.print", parts.quote(row, 0 if lengths[row] < 4 * _QUOTE_LENGTH else start)

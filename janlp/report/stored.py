@@ -33,7 +33,7 @@ def findings_anew(pickled: Any, language: str) -> Findings:
     if old["timeline"] is not None:
         dated = vars(old["timeline"])
         timeline = Timeline(dated["days"], old["filled"], dated["_freq"], words)
-    analyzer = analysis["analyzer"]
+    analyzer, opinions = analysis["analyzer"], old["opinions"]
     documents = Documents(analyzer.documents(analysis["texts"]))
     anew = analyze(documents, analyzer)
     asked = (clusterer.n_clusters, clusterer.random_state) if clusterer else ("auto", 0)
@@ -44,7 +44,7 @@ def findings_anew(pickled: Any, language: str) -> Findings:
         timeline=timeline,
         codes=old["codes"],
         sentiment=old["sentiment"],
-        opinions=old["opinions"],
+        opinions=opinions.assign(theme=opinions["target"], saying=opinions["opinion"], category=""),
         title=old["title"],
         words=words,
         clusterer=fitted_clusterer(anew, *asked),

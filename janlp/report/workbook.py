@@ -102,7 +102,7 @@ class _Sheets:
     def __iter__(self) -> Iterator[Sheet]:
         sheets = {
             "overview": self._overview,
-            "opinions_link": self._targets,
+            "opinions_link": self._themes,
             "opinion_sheet": self._opinions,
             "trends": self._trends,
             "change_sheet": self._changes,
@@ -135,16 +135,14 @@ class _Sheets:
         items, values = zip(*lines, strict=True)
         return [self._column("item", "name", items), self._column("content", "figure", values)]
 
-    def _targets(self) -> list[Column]:
-        targets = self._findings.targets
-        columns = [self._term_column("target", targets.index)]
-        columns += [self._column(kind, "count", targets[kind]) for kind in KINDS]
+    def _themes(self) -> list[Column]:
+        themes = self._findings.themes
+        columns = [self._term_column("theme", themes.index)]
+        columns += [self._column(kind, "count", themes[kind]) for kind in KINDS]
         for kind in KINDS:
-            gists = [self._findings.gist(kind, target, _GIST) for target in targets.index]
-            columns.append(
-                self._column(f"gist_of_{kind}", "text" if kind == "requests" else "phrase", gists)
-            )
-        return columns if len(targets) else []
+            gists = [self._findings.gist(kind, theme, _GIST) for theme in themes.index]
+            columns.append(self._column(f"gist_of_{kind}", "text", gists))
+        return columns if len(themes) else []
 
     def _opinions(self) -> list[Column]:
         opinions, excerpts = self._findings.opinions, self._findings.excerpts
@@ -154,8 +152,10 @@ class _Sheets:
         columns = [
             *self._sources(rows),
             self._column("kind", "word", [self._words[kind] for kind in opinions["kind"]]),
-            self._term_column("target", opinions["target"]),
+            self._term_column("target", opinions["target"].fillna("")),
             self._term_column("opinion", opinions["opinion"]),
+            self._column("category", "word", opinions["category"]),
+            self._term_column("theme", opinions["theme"].fillna("")),
             self._column("excerpt", "text", quotes),
         ]
         return columns if len(opinions) else []

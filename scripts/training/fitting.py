@@ -148,6 +148,14 @@ def fit(rows: sparse.csr_matrix, answers: np.ndarray, weights: np.ndarray, cost:
         return svm.fit(rows, answers, weights).coef_[0]
 
 
+def rivals(places: np.ndarray, owners: np.ndarray, is_right: np.ndarray, weights: np.ndarray):
+    """Pair each wrong choice with the right one of its owner, if any, for `fit_ranking`."""
+    right = np.full(owners.max(initial=0) + 1, -1)
+    right[owners[is_right]] = is_right.nonzero()[0]
+    is_rival = (right[owners] >= 0) & ~is_right
+    return places[right[owners[is_rival]]], places[is_rival], weights[is_rival]
+
+
 def fit_ranking(model: Model, right: np.ndarray, wrong: np.ndarray, weights, cost: float):
     """Return the weights that score each row of places in `right` above its row in `wrong`."""
     is_turned = np.arange(len(right)) % 2 == 0  # The SVM needs both answers.

@@ -6,7 +6,7 @@ python scripts/training/train_subjects.py DATA
 from pathlib import Path
 
 import numpy as np
-from fitting import Batch, batches, clipped, data_folder, fit_ranking, save
+from fitting import Batch, batches, clipped, data_folder, fit_ranking, rivals, save
 
 from examples import Example, survey_subjects, wac, written_parses
 from janlp.document.parsing.subjects import SUBJECT_MODEL, candidates, subject_facts
@@ -43,11 +43,7 @@ def train(groups: list[Batch], cost: float = COST) -> None:
         own, subjects = candidates(phrases)
         places = SUBJECT_MODEL.places(subject_facts(phrases, batch.syntax.heads)(own, subjects)).T
         is_right = labelled_subjects(batch)[own] == subjects
-        right = np.full(len(phrases), -1)
-        right[own[is_right]] = is_right.nonzero()[0]
-        is_rival = (right[own] >= 0) & ~is_right
-        weights = batch.weights[phrases.firsts[own[is_rival]]]
-        parts.append((places[right[own[is_rival]]], places[is_rival], weights))
+        parts.append(rivals(places, own, is_right, batch.weights[phrases.firsts[own]]))
     right, wrong, weights = map(np.concatenate, zip(*parts, strict=True))
     save(SUBJECT_MODEL, [fit_ranking(SUBJECT_MODEL, right, wrong, weights, cost)])
 

@@ -56,6 +56,7 @@ RUNS = {
     "search": ["model.index '部屋 taro@my−company.co.jp'"],
     "sentiment": [f"{READ} --words words.csv"],
     "opinions": [f"{READ} {LISTS}"],
+    "themes": [f"{READ} {LISTS}"],
     "report": [
         f"{READ} -g 氏名 -d 日付 --codes rules.txt {LISTS} --title 佐々木さん -o out.{suffix}"
         for suffix in ("html", "xlsx")

@@ -27,3 +27,38 @@ def test_opinions_take_aspects_and_words(run):
 def test_a_word_list_is_not_written_over(fails):
     Path("words.csv").write_text("ぬるい,positive\n", encoding="utf-8")
     assert "would be lost" in fails("opinions --words words.csv -o words.csv", "温泉がぬるい\n")
+
+
+def test_themes_are_ranked_with_their_rows(run):
+    texts = "駐車場が狭い\n朝食が美味しい\n駐車場が狭かった\n送料が高い\n"
+    rows = run("themes -f csv", texts).rows
+    assert list(rows[0].values()) == [
+        "駐車場が狭い",
+        "complaint",
+        "2",
+        "0.5",
+        "駐車場が狭かった",
+        "1 3",
+    ]
+    assert [row["theme"] for row in run("themes -f csv -k 1 --ignore 駐車場", texts).rows] == [
+        "値段",
+        "朝食が美味しい",
+    ]
+
+
+def test_themes_are_counted_by_group_and_over_time(run, fails):
+    lines = [
+        "本文,店,日",
+        "駐車場が狭い,A,2024/1/5",
+        "朝食が美味しい,B,2024/2/5",
+        "駐車場が狭い,B,2024/2/6",
+    ]
+    Path("in.csv").write_text("\n".join(lines[:1] + lines[1:] * 20), encoding="utf-8")
+    rows = run("crosstab in.csv -c 本文 -g 店 --themes complaint -f csv").rows
+    assert [(row["code"], row["texts"], row["total"]) for row in rows] == [
+        ("駐車場が狭い", "20", "20"),
+        ("駐車場が狭い", "20", "40"),
+    ]
+    rows = run("trends in.csv -c 本文 -d 日 --themes all -f csv").rows
+    assert [row["texts"] for row in rows] == ["20", "20", "0", "20"]
+    assert "only one of" in fails("crosstab in.csv -c 本文 -g 店 --themes all --term 駐車場")

@@ -35,8 +35,11 @@ def test_weights_fit_their_model_and_no_sum_overflows(model):
     assert 127 * len(model.features) < 2**15
 
 
-def test_the_weights_stay_within_ten_megabytes():
-    assert 0 < sum(path.stat().st_size for path in MODELS.iterdir()) < 10_000_000
+@pytest.mark.parametrize(
+    ("folder", "limit"), [(MODELS, 10_000_000), (MODELS / "opinions", 4_000_000)]
+)
+def test_the_weights_of_the_parser_and_of_opinions_stay_small(folder, limit):
+    assert 0 < sum(path.stat().st_size for path in folder.glob("*.npy")) < limit
 
 
 @pytest.mark.parametrize("cuts", [["東京大学"], ["東京", "大学"], ["東", "京大", "学"]])

@@ -314,23 +314,22 @@ def test_it_works_in_a_notebooks_frame(show, report):
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
 def test_the_first_screen_says_what_to_fix_and_opens_its_quotes(show, full_report, survey, size):
     page = show(full_report.html, size)
-    found = janlp.opinions(survey["ご感想"])
-    found = found[(found["polarity"] == "negative") & ~found["request"]]
-    rows = set(found.loc[found["target"] == "駐車場", "row"])
+    top = janlp.themes(survey["ご感想"]).query("kind == 'complaint'").iloc[0]
+    rows = set(top["rows"])
     for kind in ["complaints"] if size == PHONE else ["complaints", "requests", "praise"]:
         box = page.locator(f"#{kind} .target").nth(2).bounding_box()
         assert box["y"] + box["height"] < size[1]
     first = page.locator("#complaints .target").first
-    assert first.locator(".name, .value").all_inner_texts() == ["駐車場", str(len(rows))]
+    assert first.locator(".name, .value").all_inner_texts() == ["駐車場が狭い", str(len(rows))]
     first.click()
-    assert page.inner_text("#term") == "駐車場への不満"
+    assert page.inner_text("#term") == "不満：駐車場が狭い"
     while page.is_visible("#more"):
         page.click("#more")
     sources = page.locator("#sentences small").all_text_contents()
     assert {int(source.split()[1]) - 1 for source in sources} == rows
-    page.locator("#parts button", has_text="遠い").click()
+    page.locator("#parts button", has_text="駐車場が狭い").click()
     assert all(
-        "駐車場が遠" in mark
+        "駐車場が狭" in mark
         for mark in page.locator("#sentences mark:first-of-type").all_inner_texts()
     )
 

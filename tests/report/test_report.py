@@ -230,10 +230,18 @@ def test_a_text_counts_once_for_a_target_and_a_request_is_no_complaint():
         "朝だ",
     ]
     shown = words(section(janlp.report(texts, language="en"), "opinions"))
-    assert 'Most complaints are about "駐車場"' in shown
-    assert "Complaints n = 2 駐車場 2 狭い, 遠い" in shown
-    assert 'Requests n = 1 駐車場 1 "駐車場を広くしてほしい"' in shown
+    assert 'Most complaints are about "駐車場が狭い"' in shown
+    assert "Complaints n = 2 駐車場が狭い 2" in shown
+    assert "駐車場が遠い 1" in shown
+    assert 'Requests n = 1 駐車場が狭い 1 "駐車場を広くしてほしい"' in shown
     assert "Positive 1 (20% of texts)" in shown
+
+
+def test_an_opinion_with_no_target_counts_and_leads_nothing():
+    shown = words(section(janlp.report(["増やしてほしい", "最悪でした", "部屋が狭い"]), "opinions"))
+    assert "不満 2 件" in shown
+    assert "要望 1 件" in shown
+    assert "不満が最も多いのは 「部屋が狭い」" in shown
 
 
 def test_aspects_and_own_words_reach_the_first_screen():
@@ -241,7 +249,7 @@ def test_aspects_and_own_words_reach_the_first_screen():
     options = {"aspects": {"風呂": ["温泉", "大浴場"]}, "words": {"ぺらぺら": "negative"}}
     shown = words(section(janlp.report(texts, **options), "opinions"))
     assert "風呂 2" in shown
-    assert "布団 1" in shown
+    assert "布団がぺらぺら 1" in shown
 
 
 @pytest.mark.parametrize(

@@ -67,9 +67,9 @@ def test_the_tables_add_up_from_the_rows(sheets):
     assert (
         sheets["グループ"]["要望（件）"].tolist() == rows.groupby("グループ")["要望"].sum().tolist()
     )
-    listed = sheets["意見一覧"].groupby(["種類", "対象"])["No."].nunique()
+    listed = sheets["意見一覧"].groupby(["種類", "テーマ"])["No."].nunique()
     for kind in "不満", "要望", "好評":
-        counts = sheets["改善点"].set_index("対象")[kind]
+        counts = sheets["改善点"].set_index("テーマ")[kind]
         assert counts[counts > 0].to_dict() == listed[kind].to_dict()
 
 

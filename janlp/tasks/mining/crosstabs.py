@@ -33,7 +33,7 @@ def crosstab(
     ----------
     codes : DataFrame, or iterable of str
         Columns of booleans, as from `apply_codes`. A missing value counts in no share. Given
-        texts, their terms are the codes.
+        a table from `themes`, its first `k` rows are the codes, and given texts, their terms.
     groups : iterable
         Each text's group. A row whose text or group is missing or blank is left out.
     k, terms, analyzer, n_jobs
@@ -60,7 +60,7 @@ def crosstab(
     [['風呂', '冬', 15, 0.75, 3.162, 0.004], ['風呂', '夏', 5, 0.25, -3.162, 0.004]]
     """
     column = group_column(groups)
-    mentions = mentions_in(codes, k=k, terms=terms, analyzer=analyzer, n_jobs=n_jobs)
+    mentions = mentions_in(codes, len(column), k=k, terms=terms, analyzer=analyzer, n_jobs=n_jobs)
     numbers, names = _numbered(mentions, column)
     counts, totals = mentions.count_by(numbers, len(names)), mentions.totals_by(numbers, len(names))
     statistics, p_values, is_small = _chi_squared(counts, totals)
@@ -165,7 +165,9 @@ def correspondence(
     """
     check_count("k", k)
     column, most = group_column(groups), k * _CANDIDATES_PER_TERM
-    mentions = mentions_in(texts, k=most, terms=terms, analyzer=analyzer, n_jobs=n_jobs)
+    mentions = mentions_in(
+        texts, len(column), k=most, terms=terms, analyzer=analyzer, n_jobs=n_jobs
+    )
     numbers, names = _numbered(mentions, column)
     counts, totals = mentions.count_by(numbers, len(names)), np.bincount(numbers[numbers >= 0])
     used = np.flatnonzero(counts.any(axis=1))

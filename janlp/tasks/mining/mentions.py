@@ -54,19 +54,23 @@ class Mentions(NamedTuple):
 
 def mentions_in(
     texts_or_codes: Any,
+    size: int | None = None,
     *,
     k: int | None = None,
     terms: Iterable[str] | None = None,
     analyzer: Analyzer | None = None,
     n_jobs: int | None = None,
 ) -> Mentions:
-    """Return all the codes of a table or, of texts, `terms` or else the `k` that most texts use."""
+    """Return all the codes of a table, the first `k` themes of `size` texts or, of texts, `terms`
+    or else the `k` that most texts use."""
     check_count("k", k, optional=True)
     if isinstance(texts_or_codes, pd.Series) and pd.api.types.is_bool_dtype(texts_or_codes):
         texts_or_codes = texts_or_codes.to_frame()
     if isinstance(texts_or_codes, pd.DataFrame):
         if terms is not None or analyzer is not None:
             raise ArgumentError("terms and analyzer are for texts, and have no effect on codes")
+        if size is not None and {"theme", "kind", "texts", "share", "rows"} <= {*texts_or_codes}:
+            return _of_themes(texts_or_codes.iloc[:k], size)
         return _of_codes(texts_or_codes)
     analysis = analyze(texts_or_codes, analyzer, n_jobs)
     if terms is None:
@@ -98,6 +102,25 @@ def _looked_up(analysis: Analysis, terms: Iterable[str]) -> tuple[np.ndarray, np
         given.setdefault(key, term)
     chosen = np.array([numbers.get(key, -1) for key in given], np.int64)
     return np.array(list(given.values()), object), chosen
+
+
+def _of_themes(themes: pd.DataFrame, size: int) -> Mentions:
+    if not all(map(pd.api.types.is_list_like, themes["rows"])):
+        raise ArgumentError("the rows of themes must be lists of positions, as themes() gives them")
+    rows = np.concatenate([np.zeros(0, np.int64), *themes["rows"]])
+    is_blank = np.zeros(size, np.bool_)
+    is_blank[[at for at in themes.attrs.get("blank", ()) if at < size]] = True
+    # pandas may have dropped `attrs`, which the shares then give away.
+    answered = round(themes["texts"].iloc[0] / themes["share"].iloc[0]) if len(themes) else None
+    if answered not in (None, size - is_blank.sum()) or rows.max(initial=-1) >= size:
+        raise ArgumentError(
+            f"these themes are of {answered:,} texts that are not blank, which does not fit "
+            f"{size:,} groups or dates; pass one for each text, and the table as themes() gave it"
+        )
+    names = themes["theme"].astype(object)
+    names = names.mask(names.duplicated(keep=False), names + " (" + themes["kind"] + ")")
+    columns = np.arange(len(themes)).repeat(list(map(len, themes["rows"])))
+    return Mentions(names.to_numpy(object), rows, columns, is_blank)
 
 
 def _of_codes(codes: pd.DataFrame) -> Mentions:

@@ -34,14 +34,14 @@ def trends(
     Parameters
     ----------
     texts_or_codes : iterable of str, or DataFrame
-        Texts, or columns of booleans such as those from `apply_codes`.
+        Texts, a table from `themes`, or columns of booleans such as those from `apply_codes`.
     dates : iterable
         Each text's date: a date or time, Excel's number, or text such as 2024/4/1, 2024年4月1日 or
         令和6年4月1日. A row whose text or date is missing or blank is left out.
     freq : {"D", "W", "M", "Q", "Y"}
         By day, week (from Monday), month, quarter or year. Those words work too.
     k : int or None
-        How many terms, from the one that the most texts use. Codes are all counted.
+        How many terms or themes, from the one that the most texts use. Codes are all counted.
     terms : list of str, optional
         Count these terms, in any spelling, and no others.
     analyzer, n_jobs
@@ -62,7 +62,9 @@ def trends(
     [['2024-01', '海', 1, 0.5, 2], ['2024-07', '海', 1, 1.0, 1]]
     """
     column = read_periods(dates, freq)
-    mentions = mentions_in(texts_or_codes, k=k, terms=terms, analyzer=analyzer, n_jobs=n_jobs)
+    mentions = mentions_in(
+        texts_or_codes, len(column), k=k, terms=terms, analyzer=analyzer, n_jobs=n_jobs
+    )
     if len(column) != len(mentions.is_blank):
         raise ArgumentError(
             "texts and dates must be of one length; "

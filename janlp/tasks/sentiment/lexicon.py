@@ -1,217 +1,283 @@
-"""What each word means for a verdict: the lists that ship with janlp, and the user's own words.
+"""The words and idioms of data/words/sentiment_words.txt and of the user, found in a block.
 
-In data/words/, sentiment_words.txt holds the words that judge, and sentiment_grammar.txt those that
-the rules go by. An entry is found by its key: the keys of its words, put together.
+An entry is found by a hash of its words' keys put together, so it does not matter how they are cut.
 """
 
 import re
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from itertools import chain, starmap
+from functools import lru_cache
+from itertools import chain, pairwise, starmap
 from typing import Any, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from janlp.arrays import Ids, Positions
 from janlp.data import word_lines
-from janlp.document.spellings import match_key
+from janlp.document.keys import FUNCTION, kind_of, own_key
+from janlp.document.spellings import FROM_STEM, TO_STEM, word_key
 from janlp.engines import tags
+from janlp.engines.entries import Entry
+from janlp.engines.table import LOCK, EntryTable, Lookup
+from janlp.tasks.sentiment.categories import CATEGORY_NUMBERS
 from janlp.terms.analyzer import Analyzer
 
-# The letters of words that have none in the grammar.
-_ROLES = {
-    **dict.fromkeys(tags.NOUN + tags.PROPER_NOUN + tags.NOUN_SUFFIX + tags.PREFIX, "N"),
-    **dict.fromkeys(tags.ADJECTIVE + tags.INFLECTING_SUFFIX, "A"),
-    **dict.fromkeys(tags.ADJECTIVAL_NOUN + tags.ADJECTIVAL_SUFFIX, "K"),
-    **dict.fromkeys(tags.ADVERB + tags.ADNOMINAL + tags.CONJUNCTION, "B"),
-    **dict.fromkeys(tags.SYMBOL + tags.PUNCTUATION + tags.INTERJECTION, ","),
-    tags.VERB: "V",
-    tags.PRONOUN: "P",
-    tags.NUMERAL: "D",
-}
-_FUNCTION_WORDS = tags.AUXILIARY + tags.CASE_PARTICLE + tags.LINKING_PARTICLE + tags.FINAL_PARTICLE
+PERSON, TIME, VAGUE, ATTRIBUTE, FEELING = range(1, 6)
+"""Sorts of words that make no theme by themselves: 息子, 先日, 部分, 本数, 残念."""
+EASY, HARD, LACKING = range(1, 4)
+"""What makes a word of another: 使いやすい, 使いにくい, 不親切."""
+
+_FIELDS = np.dtype(
+    [(name, np.float32) for name in ("value", "denied")]
+    + [(name, np.int8) for name in ("more", "scale", "sort", "category", "has_pairs", "is_own")]
+)
+_NAMED = {
+    "person": PERSON,
+    "time": TIME,
+    "vague": VAGUE,
+    "attribute": ATTRIBUTE,
+    "feeling": FEELING,
+} | CATEGORY_NUMBERS
 # An idiom is the same in polite speech, and with any negator.
 _PLAIN = {"ます": "", "です": "だ", "ぬ": "ない", "ず": "ない", "ん": "ない", "てる": "ている"}
-_POLITE_PREFIXES = ("お", "ご", "御")
-_EASE = {"やすい": 1, "易い": 1} | dict.fromkeys(
-    ["にくい", "づらい", "ずらい", "難い", "辛い", "がたい"], -1
-)
+_NO_SUCH = dict.fromkeys(["無い", "無し", "なし"], "ない")
+_DERIVED = re.compile("(.+)(?:(やすい)|(にくい|づらい|がたい))|[不未無非](..+)").fullmatch
+_HAS_KANA = re.compile("[ぁ-ゖ].|.[ぁ-ゖ]{2}").search  # Only these can have a word that inflects.
 _ENDINGS = {
     "る": (("った", "って", "ります", "りました"), ("らない", "らなかった", "りません")),
     "い": (("かった", "くて"), ("くない", "くなかった")),
 }
-_LATIN_NAME = re.compile("(?!w+$)[a-z][a-z0-9-]{2,}", re.IGNORECASE).fullmatch
-_REMEMBERED_TERMS = 200_000
+_BASE, _MASK = 0x9E3779B97F4A7C15, 2**64 - 1
+_LONGEST_IDIOM = 12  # in words
 
 
-class Lexeme(NamedTuple):
-    """What is known of a word or an idiom."""
+class Marks(NamedTuple):
+    """What is listed of each word. An idiom stands at its last word, and its others are blank."""
 
-    name: str
-    key: str
-    role: str = ""
-    """Its letter in the rules."""
-    value: float = 0
-    """Above 0 for praise and below 0 for a complaint, if nothing around it says otherwise."""
-    more: int = 0
-    """1 if more of this thing is better (利益), and -1 if it is worse (待ち時間)."""
-    scale: int = 0
-    """1 if it says that there is much or more of a thing (多い), and -1 for little or less."""
-    denied: float | None = None
-    """Its value when negated, where that does not follow from `value`."""
-    pairs: Mapping[str, float] | None = None
-    """Its value when said of certain things, by their keys."""
-    is_feeling: bool = False
-    """Whether it tells what the writer feels, and so takes no subject from an earlier clause."""
-    is_business: bool = False
-    """Whether it belongs to business reports, which judge in an impersonal style."""
-    judges: bool = False
-    """Whether the rules have to look at it."""
-    is_own: bool = False
-    is_suffix: bool = False
+    entries: Positions
+    """Places in `Lexicon.fields`. The first is blank."""
+    firsts: Positions
+    keys: np.ndarray
+    """A hash of the word's key, or of the idiom's."""
+    affixes: np.ndarray
+    """What makes it of the word in `stems`, where only that one is listed."""
+    stems: Positions
 
 
 class Lexicon:
-    """The entries, keyed as `analyzer` cuts and spells them."""
+    """The entries, keyed as `analyzer` cuts them.
+
+    `fields` has a row for each. sentiment_words.txt says what its columns mean.
+    """
 
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
-        self._terms: dict[tuple[str, str], Lexeme] = {}
-        self._in_class: dict[tuple[str, str], str] = {}
-        self.entries: dict[str, Lexeme] = {}
-        self.beginnings: set[str] = set()
-        """Every proper beginning of a key."""
-        self.as_written: dict[str, str] = {}
-        """The roles of helpers whose form matters: たら is not た."""
-        listed = [*self._grammar(), *self._judging()]
-        self._add([word for word, _ in listed], [meaning for _, meaning in listed])
+        self._numbers: dict[str, int] = {}
+        self.names = [""]
+        self.fields = np.zeros(1, _FIELDS)
+        groups: list[tuple[list[str], Mapping[str, Any]]] = []
+        pairs = []
+        for meaning, words in _sections():
+            if "pair" in meaning:
+                said, things = words[: words.index(":")], words[words.index(":") + 1 :]
+                groups += (said, {"has_pairs": 1}), (things, {})
+                pairs.append((said, things, meaning["pair"]))
+            else:
+                groups.append((words, meaning))
+        numbers = self._add(groups)
+        values = {
+            numbers[word] << 32 | numbers[thing]: value
+            for said, things, value in pairs
+            for word in said
+            for thing in things
+        }
+        self._pairs = _Sorted(np.array(list(values)), np.array(list(values.values()), np.float32))
 
     def with_words(self, meanings: Mapping[str, Mapping[str, Any]]) -> Self:
-        """Return a copy in which each of the user's words has just the given fields of `Lexeme`."""
+        """Return a copy in which each of the user's words has just the given fields."""
         own = copy(self)
-        own._terms, own.entries, own.beginnings = {}, dict(self.entries), set(self.beginnings)
+        own._numbers, own.names = dict(self._numbers), list(self.names)
         listed = dict(chain.from_iterable(starmap(_inflected, meanings.items()))) | dict(meanings)
-        own._add(list(listed), [{**each, "is_own": True} for each in listed.values()])
+        blank = dict.fromkeys(("value", "denied", "more", "scale", "has_pairs"), 0) | {"is_own": 1}
+        own._add([([word], blank | dict(meaning)) for word, meaning in listed.items()])
         return own
 
-    def word(self, term: str, kind: str) -> Lexeme:
-        """Return what is known of a `term` of the word class `kind`."""
-        if (word := self._terms.get((term, kind))) is None:
-            if len(self._terms) > _REMEMBERED_TERMS:
-                self._terms.clear()
-            word = self._terms[term, kind] = self._look_up(term, kind)
-        return word
+    def pair_values(self, said: Positions, things: Positions) -> np.ndarray:
+        """Return the value that entries have when said of others, or 0."""
+        return self._pairs.get(said << 32 | things)
 
-    def _look_up(self, term: str, kind: str) -> Lexeme:
-        key, role = self._key(term, kind), _ROLES.get(kind, "x")
-        if role == "," and _LATIN_NAME(term):  # Engines take an unknown one for a symbol.
-            role = "N"
-        if kind == tags.INFLECTING_SUFFIX and term in _EASE:
-            return Lexeme(term, key, "E", _EASE[term], scale=_EASE[term], judges=True)
-        if letter := self._in_class.get((match_key(term), kind)):
-            return Lexeme(term, key, letter)
-        if entry := self.entries.get(key):
-            is_other_word = not entry.role if kind in _FUNCTION_WORDS else kind == tags.PROPER_NOUN
-            if is_other_word and not (entry.is_own or entry.role):
-                return Lexeme(term, key, role)
-            return with_role(entry._replace(name=term), role)
-        if role == "A" and (ease := next((e for e in _EASE if term.endswith(e)), term)) != term:
-            return Lexeme(term, key, role, _EASE[ease], judges=True)
-        return Lexeme(term, key, role, is_suffix=kind in (tags.NOUN_SUFFIX, tags.INFLECTING_SUFFIX))
+    def marks(self, table: EntryTable, ids: Ids, sentences: Positions) -> Marks:
+        """Find the entries among some visible words. The longest wins."""
+        hashes, powers, stems, affixes, is_plain = _word_hashes(table)(ids)
+        keys, firsts = hashes.copy(), np.arange(len(ids))
+        entries = self._entries.get(hashes)
+        entries[(is_plain == 0) & (self.fields["is_own"].take(entries) == 0)] = 0
+        starts = ((powers != 1) & self._beginnings.get(hashes)).nonzero()[0]
+        run, sentences = hashes.take(starts), np.append(sentences, -1)
+        for size in range(1, _LONGEST_IDIOM):
+            goes_on = sentences.take(starts + size) == sentences.take(starts)
+            starts, lasts = starts[goes_on], starts[goes_on] + size
+            if not len(starts):
+                break
+            run = run[goes_on] * powers.take(lasts) + hashes.take(lasts)
+            found = self._entries.get(run) * (powers.take(lasts) != 1)
+            at = found.nonzero()[0]
+            entries[lasts[at]], firsts[lasts[at]], keys[lasts[at]] = found[at], starts[at], run[at]
+            goes_on = self._beginnings.get(run)
+            starts, run = starts[goes_on], run[goes_on]
+        later_firsts = np.minimum.accumulate(firsts[::-1])[::-1]
+        entries[:-1][later_firsts[1:] < np.arange(1, len(ids))] = 0
+        affixes = np.where(self.fields["value"].take(entries), 0, affixes.astype(np.int64))
+        return Marks(entries, firsts, keys, affixes, self._entries.get(stems))
 
-    def _key(self, term: str, kind: str) -> str:
-        if kind == tags.AUXILIARY:
-            return _PLAIN.get(term, term)
-        if kind == tags.PREFIX and term in _POLITE_PREFIXES:
-            return ""
-        if kind == tags.INFLECTING_SUFFIX and term in _EASE:
-            return "やすい" if _EASE[term] > 0 else "にくい"
-        if kind in _FUNCTION_WORDS:
-            return term
-        key = self._analyzer.word_key(term)
-        return "ない" if key in ("無い", "無し", "なし") else key
-
-    def _grammar(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        for (_, role), words in _sections("sentiment_grammar"):
-            for word in words:
-                if word[0] == "=":
-                    self.as_written[word[1:]] = role
-                elif word[-2:-1] == "/":
-                    self._in_class[word[:-2], word[-1]] = role
+    def _add(self, groups: Sequence[tuple[list[str], Mapping[str, Any]]]) -> dict[str, int]:
+        """Give each group's words its meaning, and return the entry of each word."""
+        words = list(dict.fromkeys(chain.from_iterable(words for words, _ in groups)))
+        numbers, cut = {}, self._cut([word for word in words if _HAS_KANA(word)])
+        for word in words:
+            keys = [_NO_SUCH.get(key := word_key(word), key), *_idiom_keys(cut.get(word, []))]
+            number = numbers[word] = self._numbers.get(keys[0], len(self.names))
+            self.names += [word] * (number == len(self.names))
+            self._numbers |= {key: number for key in keys[1:] if key not in self._numbers}
+            self._numbers[keys[0]] = number
+        self.fields = np.append(self.fields, np.zeros(len(self.names) - len(self.fields), _FIELDS))
+        for own, meaning in groups:
+            rows = [numbers[word] for word in own]
+            for name, value in meaning.items():
+                if name == "name":
+                    self.names[rows[0]] = value
                 else:
-                    yield word, {"role": role}
+                    self.fields[name][rows] = value
+        for word in words:  # ぐらつく stands for ぐらつき too.
+            if (stem := _stem(word)) and self.fields["value"][numbers[word]] < 0:
+                self._numbers.setdefault(word_key(stem), numbers[word])
+        beginnings, wholes = _running_hashes(list(self._numbers))
+        self._entries = _Sorted(wholes, np.array(list(self._numbers.values())))
+        self._beginnings = _Sorted(beginnings, np.ones(len(beginnings), np.bool_))
+        return numbers
 
-    def _judging(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        pairs: dict[str, dict[str, float]] = {}
-        for heading, words in _sections("sentiment_words"):
-            meaning = dict(zip(heading[::2], map(float, heading[1::2]), strict=True))
-            if "pair" in meaning:
-                colon = words.index(":")
-                things = dict.fromkeys(map(self._analyzer.word_key, words[colon + 1 :]), 0.0)
-                yield from ((thing, {}) for thing in words[colon + 1 :])  # so that each is one word
-                for word in words[:colon]:
-                    pairs.setdefault(word, {}).update(dict.fromkeys(things, meaning["pair"]))
-            else:
-                yield from ((word, meaning) for word in words)
-        yield from ((word, {"pairs": things}) for word, things in pairs.items())
-
-    def _add(self, words: Sequence[str], meanings: Sequence[Mapping[str, Any]]) -> None:
-        for word, meaning, keys in zip(words, meanings, self.keys(words), strict=True):
-            for key in keys:
-                known = None if meaning.get("is_own") else self.entries.get(key)
-                entry = (known or Lexeme(word, keys[0]))._replace(**meaning)
-                if known and known.pairs and entry.pairs:
-                    entry = entry._replace(pairs={**known.pairs, **entry.pairs})
-                judges = bool(entry.value or entry.scale or entry.denied or entry.pairs)
-                self.entries[key] = entry._replace(judges=judges)
-                self.beginnings.update([key[:stop] for stop in range(1, len(key))])
-
-    def keys(self, words: Sequence[str]) -> Iterator[list[str]]:
-        """Yield the keys of each word: as one term, and as the terms that it is cut into."""
-        if not words:
-            return
-        block = self._analyzer.block(words, places=True)
-        assert block.places is not None
-        kinds = iter(block.places.kinds.tobytes().decode())
-        for word, terms in zip(words, block.lists(), strict=True):
-            parts = [self._key(term, next(kinds)) for term in terms]
-            keys = [self._key(word, tags.NOUN)]
-            if len(parts) > 1:
-                keys.append("".join(parts))
-            if len(parts) > 1 and parts[-1] == "ない":  # 申し分ない, 申し分ありません
-                keys.append("".join(parts[:-1]) + "あるない")
-            if "が" in parts[1:-1]:  # 腹が立つ, 腹も立つ, 腹立つ
-                at = parts.index("が", 1)
-                keys += [
-                    "".join([*parts[:at], p, *parts[at + 1 :]]) for p in ("は", "も", "の", "")
-                ]
-            yield list(filter(None, dict.fromkeys(keys)))
+    def _cut(self, listed: list[str]) -> dict[str, list[str]]:
+        """Return the keys of the words that each listed one is cut into."""
+        if not listed:
+            return {}
+        words = self._analyzer.words(self._analyzer.document(listed))
+        visible = words.visible
+        keys = [_key(words.entry(at)) for at in visible.tolist()]
+        bounds = pairwise(words.bounds(visible).tolist())
+        return {word: keys[first:stop] for word, (first, stop) in zip(listed, bounds, strict=True)}
 
 
-def with_role(entry: Lexeme, last_role: str) -> Lexeme:
-    """Give an entry a letter, by that of its last word. A noun that judges is a predicate: K."""
-    if entry.role:
-        return entry
-    if last_role in "AE!":
-        return entry._replace(role="A")
-    if last_role in "Vsrivpt":
-        return entry._replace(role="V")
-    if entry.value or entry.scale or (entry.judges and last_role not in "NG"):
-        return entry._replace(role="K")
-    return entry._replace(role="N" if entry.more or last_role in "GPS" else last_role)
+@lru_cache(maxsize=4)
+def built_in_lexicon(analyzer: Analyzer) -> Lexicon:
+    return Lexicon(analyzer)
+
+
+class _Sorted:
+    """A mapping for arrays of numbers. What it lacks is zero."""
+
+    def __init__(self, keys: np.ndarray, values: np.ndarray) -> None:
+        order = keys.argsort()
+        self._keys, self._values = keys.take(order), values.take(order)
+
+    def get(self, keys: np.ndarray) -> np.ndarray:
+        places = self._keys.searchsorted(keys)
+        return self._values.take(places, mode="clip") * (
+            self._keys.take(places, mode="clip") == keys
+        )
+
+
+class _WordHashes:
+    """For each entry of one table: its key's hash, what a hash before it is multiplied by, its
+    stem's hash, its affix, and whether it is neither a particle nor a name."""
+
+    def __init__(self, table: EntryTable) -> None:
+        entries, rows = table.entries, array("Q", [0] * 5)
+
+        def add(number: int) -> int:
+            key, stem, affix = _key(entry := entries[number]), "", 0
+            if derived := _DERIVED(key):
+                stem, affix = derived[4] or derived[1], (derived.lastindex or 0) - 1
+            is_plain = kind_of(entry) != FUNCTION and entry.kind != tags.PROPER_NOUN
+            stem = word_key(_verb(stem)) if affix in (EASY, HARD) else stem
+            rows.extend((_hash(key), pow(_BASE, len(key), 2**64), _hash(stem), affix, is_plain))
+            return len(rows) // 5 - 1
+
+        self._rows, self._places = rows, Lookup(add)
+
+    def __call__(self, ids: Ids) -> np.ndarray:
+        places = self._places(ids)
+        with LOCK:  # The array cannot grow while NumPy looks at it.
+            return np.frombuffer(self._rows, np.uint64).reshape(-1, 5).take(places, 0).T
+
+
+_OF_TABLES: WeakKeyDictionary[EntryTable, _WordHashes] = WeakKeyDictionary()
+
+
+def _word_hashes(table: EntryTable) -> _WordHashes:
+    return _OF_TABLES.get(table) or _OF_TABLES.setdefault(table, _WordHashes(table))
+
+
+def _stem(verb: str) -> str:
+    return verb[:-1] + TO_STEM[verb[-1]] if verb[-1] in TO_STEM and len(verb) > 2 else ""
+
+
+def _verb(stem: str) -> str:
+    return stem[:-1] + FROM_STEM[stem[-1]] if stem[-1] in FROM_STEM else stem + "る"
+
+
+def _key(entry: Entry) -> str:
+    if kind_of(entry) == FUNCTION:
+        return _PLAIN.get(entry.lemma, entry.lemma) if entry.kind == tags.AUXILIARY else entry.lemma
+    if entry.kind == tags.PREFIX and entry.surface in ("お", "ご", "御"):
+        return ""
+    return _NO_SUCH.get(key := own_key(entry), key)
+
+
+def _hash(key: str) -> int:
+    number = 0
+    for letter in key:
+        number = (number * _BASE + ord(letter)) & _MASK
+    return number
+
+
+def _running_hashes(keys: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the `_hash` of every proper beginning of `keys`, and of each whole key."""
+    letters = np.array(keys).view(np.uint32).reshape(len(keys), -1)
+    hashes, beginnings = np.zeros(len(keys), np.uint64), []
+    for column in letters.T:
+        goes_on = column.nonzero()[0]
+        beginnings.append(hashes.take(goes_on))
+        hashes[goes_on] = beginnings[-1] * np.uint64(_BASE) + column.take(goes_on)
+    return np.unique(np.concatenate(beginnings)), hashes
+
+
+def _idiom_keys(parts: list[str]) -> Iterator[str]:
+    if len(parts) > 1:
+        yield "".join(parts)
+        if parts[-1] == "ない":  # 文句ない, 文句ありません
+            yield "".join(parts[:-1]) + word_key("ある") + "ない"
+    if "が" in parts[1:-1]:  # 腹が立つ, 腹も立つ, 腹立つ
+        at = parts.index("が", 1)
+        yield from ("".join([*parts[:at], own, *parts[at + 1 :]]) for own in ("は", "も", "の", ""))
 
 
 def _inflected(word: str, meaning: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
     """Spell out the forms of a new verb or adjective, such as 沼る, which no engine can inflect."""
     affirmed, denied = _ENDINGS.get(word[-1], ((), ())) if len(word) > 1 else ((), ())
-    if not word.endswith("ない"):
-        value = meaning.get("value", 0)
-        yield from ((word[:-1] + ending, {**meaning, "name": word}) for ending in affirmed if value)
-        yield from ((word[:-1] + ending, {"value": -value}) for ending in denied if value)
+    if not word.endswith("ない") and (value := meaning.get("value", 0)):
+        yield from ((word[:-1] + ending, {**meaning, "name": word}) for ending in affirmed)
+        yield from ((word[:-1] + ending, {"value": -value}) for ending in denied)
 
 
-def _sections(name: str) -> Iterator[tuple[list[str], list[str]]]:
-    """Yield the words of each line of a table, after those of the [heading] that it is under."""
-    heading: list[str] = []
-    for words in filter(None, word_lines(name)):
+def _sections() -> Iterator[tuple[dict[str, float], list[str]]]:
+    """Yield the words of each line, after the fields of the [heading] that it is under."""
+    meaning: dict[str, float] = {}
+    for words in filter(None, word_lines("sentiment_words")):
         if words[0][0] == "[":
             heading = " ".join(words)[1:-1].split()
+            values = (_NAMED.get(each) or float(each) for each in heading[1::2])
+            meaning = dict(zip(heading[::2], values, strict=True))
         else:
-            yield heading, words
+            yield meaning, words

@@ -7,7 +7,7 @@ import pytest
 import janlp
 from janlp import Analyzer, Cleaner, Tokenizer, opinions, sentiment
 from janlp.errors import ArgumentError, ArgumentTypeError, FileFormatError
-from janlp.tasks.sentiment.tables import sentiment_and_opinions, tally
+from janlp.tasks.sentiment.tables import tally
 
 LABELS = {
     "positive": """悪くない 狭いが快適だった 待ち時間が減った 美味しすぎる 特に問題ありませんでした
@@ -47,8 +47,13 @@ def analyzer(tokenizer):
     return Analyzer(tokenizer)
 
 
+def sentiment_and_opinions(texts, **options):
+    return sentiment(texts, **options), opinions(texts, **options)
+
+
 def said(text, *args, **options):
-    return opinions([text], *args, **options)[["target", "opinion", "polarity"]].to_numpy().tolist()
+    found = opinions([text], *args, **options)[["target", "opinion", "polarity"]]
+    return found.fillna("-").to_numpy().tolist()
 
 
 @pytest.mark.parametrize("label", LABELS)
@@ -69,17 +74,15 @@ def test_labels_of_reviews(label):
     [
         ("大きい車には駐車場が狭すぎる", ["駐車場 狭すぎる negative"]),
         ("古い倉庫が素敵だった", ["倉庫 素敵 positive"]),
-        ("天気が良くて楽しめた", ["天気 良い positive"]),
+        ("天気が良くて楽しめた", ["天気 良い positive", "- 楽しめる positive"]),
         ("パフェがすごく美味しい", ["パフェ 美味しい positive"]),
         ("眺めがよく料理も美味しい", ["眺め 良い positive", "料理 美味しい positive"]),
         ("バッテリーがすぐ切れる", ["バッテリー 切れる negative"]),
         ("wifi遅い", ["Wi-Fi 遅い negative"]),
         ("買い物がしやすい", ["買い物 しやすい positive"]),
         ("看板を設置してほしい", ["看板 設置 neutral"]),
-        ("傘がなくても歩ける", []),
-        ("予約なしで入れた", []),
         ("静かな宿を探す", []),
-        ("心が落ち着く", []),
+        ("心が落ち着く", ["- 落ち着く positive"]),
     ],
 )
 def test_rows_say_only_what_was_said(text, rows):
@@ -109,11 +112,90 @@ def test_requests(texts, asks):
         ("駐車場がいっぱい", ["駐車場 いっぱい negative"]),
         ("待ち時間が長かった", ["待ち時間 長い negative"]),
         ("WiFiがすぐ切れる", ["Wi-Fi 切れる negative"]),
-        ("楽しかった", []),
+        ("楽しかった", ["- 楽しい positive"]),
     ],
 )
 def test_opinions_on_every_engine(analyzer, text, rows):
     assert said(text, analyzer=analyzer) == [row.split() for row in rows]
+
+
+def kinds(text, **options):
+    found = opinions([text], **options)
+    return set(found["polarity"].mask(found["request"], "request"))
+
+
+@pytest.mark.parametrize(
+    ("texts", "wanted"),
+    [
+        ("すぐ壊れた ログインできません 人手不足 アプリが起動しない 予算不足", {"negative"}),
+        ("ガタつきがない 純正品と比べて遜色ない 乗り換えがなくて楽 ぐらつきもない", {"positive"}),
+        ("信号が少なく、走りやすかった 朝食付きの宿は少ないので助かる", {"positive"}),
+        ("部品が少なくて組み立てやすい 傘がなくても歩ける", {"positive"}),
+        ("課題が多い 美味しくもなんともない 面白くもなんともなかった", {"negative"}),
+        ("昔の味の方がずっと好きだった 前のデザインのほうが良かった", {"negative"}),
+        ("これ以上の接客はありません こんなのが欲しかった！ これが欲しかったんです", {"positive"}),
+        ("トラブルに巻き込まれずに済んだ この値段ならいいと思います", {"positive"}),
+        ("大きめを買ったほうがいいです 「美味しい」と聞いた 静かだと聞きました", set()),
+        ("分かりやすい資料が必要です 静かな部屋がほしい", {"request"}),
+        ("この案には反対です 最悪でした", {"negative"}),
+        ("この案に賛成です", {"positive"}),
+        ("なし ない 特になし。 特にありません", set()),
+    ],
+)
+def test_kinds_of_opinion(texts, wanted):
+    assert {text: kinds(text) for text in texts.split()} == dict.fromkeys(texts.split(), wanted)
+    if wanted <= {"positive", "negative"}:
+        assert set(sentiment(texts.split())["label"]) == (wanted or {"neutral"})
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("電池の減りが早い", ["電池の減り"]),
+        ("値段も安く、すぐに届いた", ["値段", "-"]),
+        ("分かりやすい資料が必要です", ["資料"]),
+        ("組織体制の未整備", ["組織体制"]),
+        ("機会があればまた泊まりたい", ["-"]),
+        ("食べるところが少ない", ["食べるところ"]),
+        ("部屋も風呂も狭い", ["部屋", "風呂"]),
+    ],
+)
+def test_targets(text, targets):
+    assert [target for target, _, _ in said(text)] == targets
+
+
+def test_doing_without_a_thing_is_no_complaint():
+    assert "negative" not in kinds("予約なしで入れた") | kinds("道具なしで組み立てられる")
+
+
+def test_categories():
+    wanted = {
+        "床がべたべたで汚い": "汚れ・清掃",
+        "送料が高すぎる": "値段",
+        "店員の態度が悪い": "接客",
+        "三日で壊れた": "故障",
+        "隣の音がうるさい": "音",
+        "スープが美味しい": "味",
+        "最悪でした": "全般",
+    }
+    found = opinions(list(wanted)).drop_duplicates("row", keep="last")
+    assert found["category"].tolist() == list(wanted.values())
+
+
+def test_own_words_overrule_the_model_but_not_a_wish_or_hearsay():
+    words = {"美味しい": "negative", "壊れる": "positive", "最高": "neutral"}
+    texts = ["料理が美味しい", "すぐ壊れた", "最高でした", "料理が美味しくない", "壊れると聞いた"]
+    labels = sentiment(texts, words=words)["label"].tolist()
+    assert labels == ["negative", "positive", "neutral", "positive", "neutral"]
+    assert [kinds(text, words=words) for text in texts[:3]] == [{"negative"}, {"positive"}, set()]
+    assert kinds("もっと美味しくしてほしい", words=words) == {"request"}
+
+
+def test_an_endless_sentence_gives_rows_in_step_with_its_length():
+    for unit in "部屋と風呂が狭くて", "駅の", "とても", "、":
+        found = opinions([unit * 3000 + "汚い"])
+        assert 0 < len(found) <= 6002
+        assert found["target"].str.len().fillna(0).max() < 100
 
 
 def test_offsets_are_in_the_text_as_written():
@@ -128,7 +210,7 @@ def test_a_column_keeps_its_index_and_may_have_gaps():
     table = sentiment(pd.Series(["最高", None, ""], index=[7, 8, 9]))
     assert table["label"].to_dict() == {7: "positive", 8: "neutral", 9: "neutral"}
     assert list(sentiment([])) == ["label", "score", "request", "evidence"]
-    assert " ".join(opinions([])) == "row target opinion polarity request start end"
+    assert " ".join(opinions([])) == "row target opinion polarity request start end category"
 
 
 def test_any_text_gives_sound_rows_whatever_its_neighbours():
@@ -140,7 +222,7 @@ def test_any_text_gives_sound_rows_whatever_its_neighbours():
     for text, label, spans in zip(texts, table["label"], table["evidence"], strict=True):
         assert spans or label == "neutral"
         assert all(0 <= start < end <= len(text) for start, end in spans)
-    assert all(0 <= r.start < r.end <= len(texts[r.row]) and r.target for r in found.itertuples())
+    assert all(0 <= r.start < r.end <= len(texts[r.row]) and r.opinion for r in found.itertuples())
     assert sentiment(texts[::-1])["score"].tolist()[::-1] == table["score"].tolist()
 
 
@@ -226,7 +308,7 @@ def test_a_quote_runs_to_the_end_of_its_predicate(analyzer, text):
     [
         ("ゴミを捨てないでください", "捨てる_NEG"),
         ("入場料を取るべきではない", "取る_NEG"),
-        ("木を切らない方がいい", "切る_NEG"),
+        ("木を切らないようにしてほしい", "切る_NEG"),
         ("入場料を取るべきではないのだろうか", "取る"),
         ("バスを増やしてもらえないでしょうか", "増やす"),
         ("迷わないように看板を増やしてほしい", "増やす"),

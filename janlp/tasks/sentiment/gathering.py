@@ -1,0 +1,141 @@
+"""Which theme each opinion belongs to, and what that theme is called."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from janlp.tasks.sentiment.categories import GENERAL, LEAST_SHARES, ONE_WAY, SAME_MATTER
+from janlp.tasks.sentiment.judge import Judge
+
+_MANY_SUBJECTS = 3  # From so many that one text each names, their category is the theme.
+_SHORTEST_HEAD = 2
+
+
+def with_themes(
+    opinions: pd.DataFrame, judge: Judge, ignored: Collection[str] = ()
+) -> pd.DataFrame:
+    """Add `kind` and `theme` to opinions with their details. Some have no theme.
+
+    `ignored` has the keys of names.
+    """
+    is_praise = (opinions["polarity"] == "positive").to_numpy()
+    kinds = np.where(opinions["request"], "request", np.where(is_praise, "praise", "complaint"))
+    found = opinions.assign(kind=kinds, is_praise=is_praise)
+    # The model's choice varies with the rest of a sentence, and one remark must not be two themes.
+    usual = _first(
+        found, ["is_praise", "saying"], "category", [-_size(found, "saying", "category")]
+    )
+    found["category"] = usual.where(found["target"].notna(), found["category"])
+    found["group"] = found["category"].replace(SAME_MATTER)
+    found["side"] = found["kind"].mask(found["group"].isin(ONE_WAY) & ~is_praise, "wanting")
+    found["subject"] = _with_owners_settled(found)
+    found["subject"] = _with_rare_ones_widened(found)
+    stands = _stands_alone(found)
+    names = found["category"].where(~stands, _names(found[stands])).astype(object)
+
+    # 残念 adds nothing to the complaint that it follows.
+    is_bare = (found["category"] == GENERAL) & (found["subject"] == "")
+    is_bare |= found["is_feeling"] & found["target"].isna()
+    names = names.mask(is_bare & ~is_bare.groupby([found["row"], is_praise]).transform("all"))
+    if judge.aspects or ignored:
+        names = _as_asked(found, names, judge, ignored)
+    return opinions.assign(kind=kinds, theme=names)
+
+
+def _size(rows: pd.DataFrame, *by: str) -> np.ndarray:
+    """Count the rows that are like each one."""
+    return rows.groupby(list(by), sort=False)["row"].transform("size").to_numpy()
+
+
+def _first(rows: pd.DataFrame, by: list[str], column: str, ranks: list[np.ndarray]) -> pd.Series:
+    """Return `column` of the row with the lowest `ranks` among those that are like each one."""
+    ordered = rows[[*by, column]].iloc[np.lexsort(ranks[::-1])]
+    return ordered.groupby(by, sort=False)[column].transform("first").reindex(rows.index)
+
+
+def _texts(rows: pd.DataFrame, *by: str) -> pd.Series:
+    return rows.groupby(["side", "group", *by], sort=False)["row"].transform("nunique")
+
+
+def _with_owners_settled(found: pd.DataFrame) -> pd.Series:
+    """A bare 本数 is the buses' if half of its uses say so, and 便数 goes by the words that end as
+    it does. 景色, which most use bare, is a subject itself."""
+    subjects, own = found["subject"].copy(), found[found["attribute"] != ""]
+    is_bare = own["subject"] == ""
+    exact, alike = own["group"] + own["attribute"], own["group"] + own["attribute"].str[-1]
+    owners = (
+        pd.concat([own["subject"]] * 2)
+        .groupby(np.append(exact, alike))
+        .value_counts(normalize=True)
+    )
+    usual = {key: owner for key, owner in owners.index[owners >= 0.5] if owner}
+    bare_share = is_bare.groupby(exact).transform("mean")
+    implied = exact.mask(bare_share == 1, alike).map(usual).astype(object)
+    settled = own["subject"].mask(is_bare | (bare_share > 0.5), own["attribute"])
+    subjects[own.index] = settled.mask(is_bare & implied.notna(), implied)
+    return subjects
+
+
+def _with_rare_ones_widened(found: pd.DataFrame) -> pd.Series:
+    """One text's 観光案内板 counts with the 案内板 of others."""
+    is_rare = (_texts(found, "subject") == 1) & (found["subject"] != "")
+    listed = found[["side", "group", "subject"]]
+    common = set(listed[~is_rare].itertuples(index=False, name=None))
+    subjects = found["subject"].copy()
+    subjects[is_rare] = [
+        next(
+            (
+                head
+                for at in range(1, len(own) + 1 - _SHORTEST_HEAD)
+                if (side, group, head := own[at:]) in common
+            ),
+            own,
+        )
+        for side, group, own in listed[is_rare].itertuples(index=False, name=None)
+    ]
+    return subjects
+
+
+def _stands_alone(found: pd.DataFrame) -> pd.Series:
+    """Flag the rows whose subject is a theme of its own, and not just part of its category."""
+    texts, is_named = _texts(found, "subject"), found["subject"] != ""
+    share, least = texts / _texts(found), found["group"].map(LEAST_SHARES).astype(float)
+    rare = found["subject"].where(is_named & (texts == 1))
+    is_one_of_few = (
+        rare.groupby([found["side"], found["group"]]).transform("nunique") < _MANY_SUBJECTS
+    )
+    return (
+        is_named
+        & (share > least.fillna(0))
+        & ((texts > 1) | (is_one_of_few & least.isna()) | (share == 1))
+    )
+
+
+def _names(rows: pd.DataFrame) -> pd.Series:
+    """Name each subject as most people put it. What is wrong says more than what is asked for."""
+    subject = ["side", "group", "subject"]
+    ranks = [
+        -_size(rows, *subject, "kind") * np.where(rows["kind"] == "complaint", 3, 1),
+        -_size(rows, *subject, "kind", "opinion"),
+        -_size(rows, *subject, "saying"),
+        ~rows["is_clear"].to_numpy(),
+        rows["saying"].str.len().to_numpy(),
+    ]
+    return _first(rows, subject, "saying", ranks)
+
+
+def _as_asked(
+    found: pd.DataFrame, names: pd.Series, judge: Judge, ignored: Collection[str]
+) -> pd.Series:
+    """Rename by the user's aspects: a target's first, then a theme's, then a category's."""
+
+    def keys(column: pd.Series) -> pd.Series:
+        return column.map({each: judge.key(each) for each in column.dropna().unique()})
+
+    themes, categories = keys(names), keys(found["category"])
+    for listed in categories, themes:
+        names = names.mask(listed.isin(judge.aspects), listed.map(judge.aspects))
+    names = names.mask(found["is_aspect"], found["target"])
+    known = themes, categories, keys(found["target"]), found["subject"], keys(names)
+    return names.mask(np.any([each.isin(ignored) for each in known], axis=0))

@@ -1,0 +1,182 @@
+"""Reads texts a block at a time, with the user's options, and gives the columns of the tables."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from janlp.cleaning.cleaner import Cleaner
+from janlp.document.document import DocumentBlock
+from janlp.document.keys import own_key
+from janlp.engines.entries import Entry
+from janlp.errors import ArgumentTypeError, JanlpError
+from janlp.tasks.sentiment import naming
+from janlp.tasks.sentiment.categories import CATEGORIES
+from janlp.tasks.sentiment.findings import Findings
+from janlp.tasks.sentiment.judging import CLEAR, NOTHING, REQUEST, Judgement, reading
+from janlp.tasks.sentiment.lexicon import FEELING, built_in_lexicon
+from janlp.tasks.sentiment.own_words import OwnWords, load_words
+from janlp.terms.analyzer import Analyzer
+from janlp.terms.marks import unmarked
+from janlp.terms.word_lists import load_synonyms
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Aspects = Mapping[str, Iterable[str]] | str | os.PathLike[str]
+Columns = dict[str, list[Any]]
+
+SENTIMENT_COLUMNS = {"label": str, "score": float, "request": bool, "evidence": object}
+OPINION_COLUMNS = {"row": int, "target": object, "opinion": str, "polarity": str}
+OPINION_COLUMNS |= {"request": bool, "start": int, "end": int, "category": str}
+DETAILS = {
+    "subject": str,
+    "attribute": str,
+    "saying": str,
+    "is_clear": bool,
+    "is_aspect": bool,
+    "is_feeling": bool,
+}
+"""What themes need too. naming.py makes the first three. A listed word makes an opinion clear."""
+
+_NEUTRAL_BELOW = 0.2
+_LABELS = np.array(["neutral", "positive", "negative"], object)
+_DEFAULT_ANALYZER = Analyzer(clean=True)
+
+
+class Judge:
+    """The arguments are those of `opinions`. A word in `hidden`, such as PHONE, is no target."""
+
+    def __init__(
+        self,
+        *,
+        aspects: Aspects | None = None,
+        words: OwnWords | None = None,
+        analyzer: Analyzer | None = None,
+        hidden: Collection[str] = (),
+    ) -> None:
+        if not (analyzer is None or isinstance(analyzer, Analyzer)):
+            raise ArgumentTypeError(f"analyzer must be a janlp.Analyzer; got {analyzer!r:.60}")
+        analyzer = analyzer or _DEFAULT_ANALYZER
+        self._analyzer = reading(analyzer)
+        self.key = self._analyzer.word_key
+        self._lexicon = built_in_lexicon(self._analyzer)
+        if words is not None:
+            self._lexicon = self._lexicon.with_words(load_words(words))
+        self._synonyms = self._names(analyzer.listed_synonyms)
+        self.aspects = self._names({} if aspects is None else _load_aspects(aspects))
+        """The name under which each listed word counts, by its key."""
+        cleaner = analyzer.clean if isinstance(analyzer.clean, Cleaner) else None
+        self._hidden = {*hidden, *(cleaner.replacements().values() if cleaner else ())}
+
+    def read(self, texts: Iterable[Any]) -> Iterator[tuple[int, Judgement]]:
+        """Yield the judgement of each block of `texts`, after the position of its first one."""
+        done = 0
+        for judgement in self._analyzer.map_documents(self._judgement, texts, n_jobs=1):
+            yield done, judgement
+            done += len(judgement.block)
+
+    def verdicts(self, judgement: Judgement) -> Columns:
+        """Return `SENTIMENT_COLUMNS` for one block."""
+        rows, totals, kinds = judgement.rows, judgement.totals, judgement.kinds
+        scores = np.tanh(totals * (np.arctanh(_NEUTRAL_BELOW) / CLEAR)).round(3) + 0.0
+        signs = (np.sign(scores) * (np.abs(scores) >= _NEUTRAL_BELOW)).astype(np.int64)
+        is_shown = kinds != NOTHING
+        # Where no clause is an opinion by itself, the likeliest one decided.
+        lacks = (np.bincount(rows, is_shown, len(totals)) == 0) & (signs != 0)
+        order = np.lexsort((-judgement.scores.max(1) - judgement.weights * signs.take(rows), rows))
+        is_shown[order.take(rows.searchsorted(lacks.nonzero()[0]))] = True
+        spans = list(zip(*(each.tolist() for each in judgement.spans(is_shown)), strict=True))
+        bounds = rows[is_shown].searchsorted(np.arange(len(totals) + 1)).tolist()
+        return {
+            "label": _LABELS.take(signs).tolist(),
+            "score": scores.tolist(),
+            "request": (np.bincount(rows, kinds == REQUEST, len(totals)) > 0).tolist(),
+            "evidence": [spans[first:stop] for first, stop in pairwise(bounds)],
+        }
+
+    def opinions(self, first_row: int, judgement: Judgement, *, details: bool = False) -> Columns:
+        """Return `OPINION_COLUMNS` for one block, and `DETAILS` if asked."""
+        found = Findings(judgement)
+        is_request, (starts, ends) = found.kinds == REQUEST, found.spans()
+        signs = np.where(is_request, -1 * (found.weights < -CLEAR), found.kinds + 1)
+        targets, opinions = self._named(naming.target_names(found)), naming.opinion_names(found)
+        aspects = (
+            self._aspects_of(found, targets, opinions) if self.aspects else [""] * len(targets)
+        )
+        columns: Columns = {
+            "row": (found.rows + first_row).tolist(),
+            "target": [aspect or own or None for aspect, own in zip(aspects, targets, strict=True)],
+            "opinion": opinions,
+            "polarity": _LABELS.take(signs).tolist(),
+            "request": is_request.tolist(),
+            "start": starts.tolist(),
+            "end": ends.tolist(),
+            "category": list(map(CATEGORIES.__getitem__, found.categories.tolist())),
+        }
+        if details:
+            subjects, attributes = (
+                map(self.key, self._named(each)) for each in naming.subjects(found)
+            )
+            columns |= {"subject": list(subjects), "attribute": list(attributes)}
+            columns |= {
+                "saying": naming.sayings(found, targets),
+                "is_clear": (found.meanings.values.take(found.own) != 0).tolist(),
+            }
+            columns["is_aspect"] = list(map(bool, aspects))
+            columns["is_feeling"] = (found.meanings.listed["sort"][found.lasts] == FEELING).tolist()
+        return columns
+
+    def _judgement(self, block: DocumentBlock) -> Judgement:
+        return Judgement(self._analyzer, self._lexicon, block)
+
+    def _names(self, groups: Mapping[str, list[str]]) -> dict[str, str]:
+        return {self.key(word): name for name, others in groups.items() for word in (name, *others)}
+
+    def _named(self, targets: list[str]) -> list[str]:
+        if not (self._synonyms or self._hidden):
+            return targets
+        shown = {each: "" if each in self._hidden else each for each in set(targets)}
+        if self._synonyms:
+            shown = {
+                each: own and self._synonyms.get(self.key(own), own) for each, own in shown.items()
+            }
+        return list(map(shown.__getitem__, targets))
+
+    def _aspects_of(self, found: Findings, targets: list[str], opinions: list[str]) -> list[str]:
+        """The whole target counts first, then its words, and with no target the opinion's word."""
+        said = (own or unmarked(opinion)[0] for own, opinion in zip(targets, opinions, strict=True))
+        inside = naming.named(
+            found, self._aspect_inside, naming.with_owners(found), found.targets.lasts
+        )
+        return [
+            self.aspects.get(self.key(own), other) for own, other in zip(said, inside, strict=True)
+        ]
+
+    def _aspect_inside(self, words: Sequence[Entry]) -> str:
+        """From the last word on, so that what a target belongs to comes last: 大浴場の脱衣所."""
+        keys = list(map(own_key, words))
+        parts = (
+            "".join(keys[start:end]) for end in range(len(keys), 0, -1) for start in range(end)
+        )
+        return next(filter(None, map(self.aspects.get, map(self.key, parts))), "")
+
+
+def joined(blocks: Iterable[Columns], kinds: Mapping[str, type]) -> "pd.DataFrame":
+    """Return one DataFrame of the columns of consecutive blocks."""
+    import pandas as pd
+
+    listed = list(blocks)
+    columns = {name: list(chain.from_iterable(each[name] for each in listed)) for name in kinds}
+    return pd.DataFrame(
+        {name: pd.Series(columns[name], dtype=kind) for name, kind in kinds.items()}
+    )
+
+
+def _load_aspects(aspects: Aspects) -> dict[str, list[str]]:
+    try:
+        return load_synonyms(aspects)
+    except JanlpError as error:
+        raise type(error)(str(error).replace("synonyms", "aspects")) from None

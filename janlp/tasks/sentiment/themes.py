@@ -1,0 +1,99 @@
+"""`themes`: opinions gathered by what they are about and by their category."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from janlp.cleaning.masks import quoter
+from janlp.tasks.sentiment.gathering import with_themes
+from janlp.tasks.sentiment.judge import (
+    DETAILS,
+    OPINION_COLUMNS,
+    SENTIMENT_COLUMNS,
+    Aspects,
+    Judge,
+    joined,
+)
+from janlp.tasks.sentiment.own_words import OwnWords
+from janlp.terms.analyzer import Analyzer
+from janlp.text.excerpts import Excerpts
+from janlp.text.inputs import as_texts
+
+KINDS = ("complaint", "request", "praise")
+COLUMNS = {"theme": str, "kind": str, "texts": int, "share": float, "example": str, "rows": object}
+_EXAMPLE_LENGTH = 20
+
+
+def themes(
+    texts: Iterable[Any],
+    aspects: Aspects | None = None,
+    *,
+    ignore: Iterable[str] = (),
+    words: OwnWords | None = None,
+    analyzer: Analyzer | None = None,
+) -> pd.DataFrame:
+    """Rank what texts complain about, ask for and praise.
+
+    Parameters
+    ----------
+    texts : iterable of str
+    aspects : mapping or path, optional
+        From a name of yours to the targets, categories and themes that count as it.
+    ignore : list of str
+        Themes, categories and targets to leave out.
+    words, analyzer
+        As in `opinions`.
+
+    Returns
+    -------
+    DataFrame
+        `theme`, `kind` ("complaint", "request" or "praise"), `texts`, their `share` of the texts
+        that are not blank, an `example`, and `rows`, the positions of those texts. The commonest is
+        first. `crosstab` and `trends` take the table as codes.
+
+    Examples
+    --------
+    >>> texts = ["駐車場が狭い", "駐車場が狭かった", "掃除が雑", "髪の毛が落ちていた", "床が汚い"]
+    >>> themes(texts)[["theme", "kind", "rows"]].to_numpy().tolist()
+    [['汚れ・清掃', 'complaint', [2, 3, 4]], ['駐車場が狭い', 'complaint', [0, 1]]]
+    """
+    judge, listed = Judge(aspects=aspects, words=words, analyzer=analyzer), list(as_texts(texts))
+    ignored = set(
+        map(judge.key, as_texts([ignore] if isinstance(ignore, str) else ignore, "ignore"))
+    )
+    blocks = (judge.opinions(*read, details=True) for read in judge.read(listed))
+    found = with_themes(joined(blocks, OPINION_COLUMNS | DETAILS), judge, ignored).dropna(
+        subset="theme"
+    )
+
+    is_blank = np.array([not text.strip() for text in listed], np.bool_)
+    lengths = np.fromiter(map(len, listed), np.int64).take(found["row"])
+    # The example says the commonest thing, in a text that says little else.
+    uses = found.groupby(["theme", "kind", "saying"])["row"].transform("size").to_numpy()
+    found = found.iloc[np.lexsort((np.abs(lengths - _EXAMPLE_LENGTH), -uses))]
+    members: dict[tuple[str, str], set[int]] = {}
+    for theme, kind, row in found[["theme", "kind", "row"]].to_numpy().tolist():
+        members.setdefault((theme, kind), set()).add(row)
+    firsts = found.drop_duplicates(["theme", "kind"])[["row", "start", "end"]].to_numpy().tolist()
+    quote, rows = quoter(analyzer), []
+    for ((theme, kind), own), (row, start, end) in zip(members.items(), firsts, strict=True):
+        # A mask may need its cue in another sentence, so a text that is masked is quoted whole.
+        shown = quote(text := listed[row])
+        example = Excerpts(text).quote(start, end) if shown == text else shown.strip()
+        rows.append((theme, kind, len(own), len(own) / (~is_blank).sum(), example, sorted(own)))
+    rows.sort(key=lambda each: (-each[2], KINDS.index(each[1]), each[5][0], each[0]))
+    table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+    table.attrs["blank"] = is_blank.nonzero()[0].tolist()
+    return table
+
+
+def sentiment_and_themes(texts: Iterable[Any], judge: Judge) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the table of `sentiment`, and the opinions `with_themes`, from one reading."""
+    both = [
+        (judge.verdicts(each), judge.opinions(first, each, details=True))
+        for first, each in judge.read(texts)
+    ]
+    opinions = joined((own for _, own in both), OPINION_COLUMNS | DETAILS)
+    return joined((own for own, _ in both), SENTIMENT_COLUMNS), with_themes(opinions, judge)
