@@ -33,8 +33,9 @@ _CITY_IN_KANA = (
 _CITY = f"(?:(?:{_CITY_IN_KANA})市|[{_LETTER}]{{1,6}}[市区郡町村])"
 # 芝公園, みなとみらい, 北1条西, 寺町通御池上る
 _TOWN_PART = rf"[{_LETTER}]|[0-9]{{1,2}}(?:条|線|区|地割|番町)"
-_PARTICLE = "から|まで|です|ます|[をへ]|[のはにで][^ぁ-ゖ丘台森原内門]"
+_PARTICLE = "から|まで|です|ます|[をへ]|[のはにで][^ぁ-ゖ丘台森原内門野]"
 _TOWN = f"(?:{_TOWN_PART}|(?!{_PARTICLE})[ぁ-ゖ]| (?=[{_LETTER}]))"
+_KANA_TOWN = "[ぁ-ゖ]+[丘台野]"  # つつじが丘, あざみ野
 _PLACE = (
     rf"(?P<prefecture>{_PREFECTURE} ?)?{_CITY}(?P<town>{_TOWN}{{0,24}})"
     r"(?<![はがにでともの約計全各第]) ?\Z"
@@ -44,7 +45,9 @@ _TOWN_ALONE = (
 )
 _HEADING = "[現新旧]?住所|所在地|(?:届け?|[配発転]送|送[付り]|宛|転居|引っ?越し?)先|自宅"
 # A postal code may be masked already.
-_AFTER_CUE = rf"(?:{_HEADING}|新居|実家|\0|[0-9]{{3}}-[0-9]{{4}})(?:[\W_]|[はがを]|です){{0,6}}\Z"
+_AFTER_CUE = (
+    rf"(?:{_HEADING}|新居|実家|場所|現場|\0|[0-9]{{3}}-[0-9]{{4}})(?:[\W_]|[はがを]|です){{0,6}}\Z"
+)
 _NO_PART = f"{_HEADING}|[去昨今来]年|[先今来][月週]|現在"
 
 _DASH = "(?: ?- ?|[のノ])"
@@ -72,9 +75,10 @@ _BUILDING_WORD = (
 )
 _CONTACT = "(?i:tel|fax)|電話|携帯"
 _BUILDING_NAME = (
-    rf"(?:(?!{_CONTACT})[{_LETTER}A-Za-zⅠ-Ⅻ・'&.]|(?<=第)[0-9]{{1,2}}|[0-9]{{1,2}}(?:[番号]館|号?棟)"
-    rf"| (?!{_CONTACT})(?=[{KATAKANA}A-Za-z])|(?!から|まで|です|[をへにはでと])[ぁ-ゖ]"
-    rf"|[はにと](?=[ぁ-ゖ]{{1,3}}(?:{_BUILDING_WORD}))){{1,30}}"
+    rf"(?:(?!{_CONTACT})[{_LETTER}A-Za-zⅠ-Ⅻ・'&.]|(?<=第)[0-9]{{1,2}}|[0-9]{{1,2}}(?:[番号]館|番街|号?棟)"
+    rf"| (?!{_CONTACT})(?=[{KATAKANA}A-Za-z]|\w棟)"
+    rf"|(?!から|まで|です|[をへにはでと])[ぁ-ゖ]"
+    rf"|[はにと](?=[ぁ-ゖ]{{1,5}}(?:{_BUILDING_WORD}))){{1,30}}"
 )
 _ROOM = (
     rf"(?:[ \-]?(?:[A-Z]-?|#)?(?:[0-9]{{1,4}}+|{_KANJI_NUMBER}{{1,4}}+(?=[号階]))"
@@ -126,7 +130,7 @@ def _start(text: str, number: re.Match[str], limit: int) -> int | None:
     if has_city and (place := compiled(_PLACE).search(text, limit, at)):
         start = _first_of_place(text, place.start())
         is_full = place["prefecture"] or _follows_cue(text, start)
-        is_prose = compiled("[ぁ-ゖ]").search(place["town"].replace("が丘", ""))
+        is_prose = compiled("[ぁ-ゖ]").search(compiled(_KANA_TOWN).sub("", place["town"]))
         is_rural = compiled("[市郡].*[町村字]").search(place[0])
         if parts > 1:
             is_address = is_plainly_one or is_full or not is_prose

@@ -36,17 +36,20 @@ _DATE = (
     rf"|{_SMALL}/{_SMALL})(?![0-9])"
 )
 # No order or visit that a ticket speaks of lies so far back.
-_LONG_AGO = rf"{_OLD_ERA}|(?:19[0-9]|20[01])[0-9]|一九"
+_LONG_AGO = rf"{_OLD_ERA}|(?:19[0-9]|200)[0-9]|一九"
 
 _HEADING = r"生年月日|出生日|(?i:date of birth|birth ?date|(?<![a-z])d\.?o\.?b(?![a-z]))"
-_CUE = rf"{_HEADING}|誕生日|バースデー|生年|[生産]まれ(?:たの)?(?=は)|(?i:birthday|born(?: on)?)"
+_CUE = (
+    rf"{_HEADING}|誕生日|バースデー|生年|(?<![一-龥])生(?:日|(?=:))|[生産]まれ(?:たの)?(?=は)"
+    r"|(?i:birthday|born(?: on)?)"
+)
 _JUST_BEFORE = rf"(?:{_CUE})(?:\([^()]{{1,12}}\)|[\W_]|[はがもを]|です|である){{0,8}}+\Z"
 _JUST_AFTER = (
-    r"[ )」]{0,2}(?:の?[生産う]まれ(?!変)|に[生産]まれ|に?出生"
+    r"[ )」]{0,2}(?:の?[生産う]まれ(?!変)|に[生産]まれ|に?出生|(?<=日)に?誕生(?!日)"
     r"|[がは(][^、。0-9]{0,5}?(?:誕生日|生年月日))"
 )
 # Only after a whole date or a year of the calendar: 3年生 is a pupil.
-_IN_BRIEF = r" ?生(?![一-龥ァ-ヺ]|[きけじかえみむん])| ?\(満?[0-9]{1,3}[歳才]\)"
+_IN_BRIEF = r" ?生(?![一-龥ァ-ヺ]|[きけじかえみむん])|[ (]{1,2}満?[0-9]{1,3}[歳才]"
 # A date of the matter in hand, though 生年月日 stands in the sentence before.
 _OTHER_BEFORE = (
     r"(?:(?<!生年月)(?<!誕生)(?<!出生)日|日時|期限|期間|予定|納期|発行|交付|取得|入社|設立|創業|契約)"
@@ -54,8 +57,17 @@ _OTHER_BEFORE = (
 )
 _OTHER_AFTER = r" ?(?:\([月火水木金土日]|付|まで|から|以降|の|[0-9]{1,2}[時:]|に(?!な|[訂修変直]))"
 # A date that is one item of a person's particulars: 山田花子／女／S52.12.8／保険証あり
-_FIELD_BEFORE, _FIELD_AFTER = r"[^\W\d][)]?[、,/|( \t\n]{1,3}\Z", r" ?(?:[、,/|)。 \t\r\n]|です|\Z)"
-_PARTICULARS = r"氏名|名前|本人|患者|保険証|免許|続柄|性別|扶養|息子|娘|[長次][男女]|\W[男女]性?\W"
+_FIELD_BEFORE, _FIELD_AFTER = (
+    r"(?:[^\W\dぁ-ゖ]|さ[んま]|\0)[)]?[、,/|( \t\n]{1,3}\Z",
+    r" ?(?:[、,/|)。 \t\r\n]|です|\Z)",
+)
+_PARTICULARS = (
+    r"氏名|名前|本人|患者|保険証|免許|続柄|性別|扶養|息子|娘|[長次][男女]|\W[男女]性?(?!\w)"
+    r"|(?:様|さま|さん) ?\(|[\0@]|(?<![0-9])0[0-9]{1,4}-?[0-9]{1,4}-?[0-9]{4}"
+)
+_RELATIVE = (
+    r"(?<![一-龥])(?:[夫妻父母娘孫子]|息子|[長次][男女]|祖[父母]|子ども|子供|本人)[はが: ]?\Z"
+)
 
 
 def birth_dates(text: str) -> list[Span]:
@@ -64,7 +76,7 @@ def birth_dates(text: str) -> list[Span]:
 
 
 def _spans(text: str) -> Iterator[Span]:
-    if compiled(f"{_CUE}|生|[産う]まれ|[歳才]|{_PARTICULARS}").search(text):
+    if compiled(f"{_CUE}|生|[産う]まれ|[歳才齢]|[夫妻父母孫子]|{_PARTICULARS}").search(text):
         yield from (date.span() for date in compiled(_DATE).finditer(text) if _is_of_birth(date))
 
 
@@ -80,7 +92,10 @@ def _is_of_birth(date: re.Match[str]) -> bool:
         return True
     if not date["whole"] or has(_OTHER_BEFORE, before[-8:]) or compiled(_OTHER_AFTER).match(after):
         return False
+    if has(_RELATIVE, before[-6:]):
+        return True
     if not has(_LONG_AGO, date[0]):
-        return has(f"(?:{_HEADING})[^0-9]*\\Z", before)  # 生年月日が違います。正しくは…
+        # 生年月日が違います。正しくは…; 生年月日は…ではなく…
+        return has(f"(?:{_HEADING})[^0-9]*(?:[0-9][^。、]*(?:ではなく|でなく|から|→))?\\Z", before)
     is_field = has(_FIELD_BEFORE, before[-6:]) and compiled(_FIELD_AFTER).match(after)
-    return has(f"{_CUE}|{_PARTICULARS}" if is_field else _CUE, f"{before}\0{after}")
+    return has(f"{_CUE}|年齢|{_PARTICULARS}" if is_field else f"{_CUE}|年齢", f"{before}\0{after}")

@@ -37,7 +37,7 @@ _OTHER_CUE = (
     r"(?:注文|会員|伝票|製造|予約|受付|管理|追跡|問い?合わ?せ|送り状|請求書?|整理|取引|承認|照会|荷物"
     r"|配送|顧客|お?客(?:様|さま)|社員|学籍|株主|チケット|法人|商品|郵便|見積書?|[発受]注|申込|決済"
     r"|端末|車体|預か?り) ?(?:番号|コード|ナンバー|ID|No)"
-    r"|型番|品番|型式|ロット|シリアル|エラーコード|金額|残高|合計|伝票|診察券|電話|携帯|〒"
+    r"|型番|品番|型式|ロット|シリアル|エラーコード|金額|残高|合計|伝票|診察券|(?:電話|携帯)(?![でにを])|〒"
     r"|(?<![A-Za-z])(?i:ISBN|JAN|IMEI|TEL|FAX|S/N|order|tracking)"
 )
 
@@ -82,10 +82,10 @@ _CARD = (
     r"|ダイナース|マスター|(?i:card|visa|master|jcb|amex|diners)"
 )
 _PARTLY_HIDDEN = _groups(4, 4, 4, 4, digit="[0-9*xX×●○]")
-_PASSPORT = "パスポート|旅券|在留カード|(?i:passport)"
+_PASSPORT = "パスポート|旅券|在留カード|(?i:passport)|(?<![A-Z])PP(?= ?N[Oo])"
 _RUN = f"{DIGIT}{{1,12}}+"
 _CODE = rf"(?:[A-Z]{{1,4}}[\- ]?)?{_RUN}(?:[\-・][A-Z]{{0,2}}{_RUN}){{0,4}}[A-Z]{{0,2}}"
-_INSURANCE = "保険|健保|国保|年金|ねんきん|資格確認書|受給者証"
+_INSURANCE = "保険|健保|けんぽ|国保|社保|共済|被保|組合員証|年金|ねんきん|資格確認|受給者証"
 
 _CARDS = (
     _Number(
@@ -105,7 +105,7 @@ _CARDS = (
 )
 _IDS = (
     _Number(
-        "マイナ|個人番号|通知カード|(?i:my ?number)",
+        "マイナ|個人番号|通知カード|12桁|年末調整|源泉徴収|扶養|(?i:my ?number)",
         _groups(4, 4, 4),
         "マイナンバー(?:カード)?|個人番号|住民票コード",
         _digits(10, 13),
@@ -119,10 +119,15 @@ _IDS = (
         r"口座|(?:普通|当座|貯蓄)(?:預金)?|(?<![^\W\d])[普当]",
         rf"(?:{DIGIT}{{3}}{_GAP})?{DIGIT}{{5,8}}|{_groups(3, 4)}|{_groups(4, 3)}",
     ),
-    _Number("免許|外免|(?i:licen[cs]e)", _groups(4, 4, 4), "免許証?", _digits(10, 13)),
     _Number(
-        _PASSPORT,
-        rf"[A-Za-z]{{1,2}}[\- ]?{DIGIT}{{7,8}}(?:[A-Z]{{2}})?|(?=[A-Z]{{0,4}}[0-9])[A-Z0-9]{{9}}",
+        "免許|外免|運転者|ドライバー登録|公安委員会|(?i:licen[cs]e)|(?<![A-Z])DL(?![A-Z])",
+        _groups(4, 4, 4),
+        "免許証?",
+        _digits(10, 13),
+    ),
+    _Number(
+        f"{_PASSPORT}|渡航|[出入]国|搭乗|国籍|査証|ビザ|ESTA|APIS|JPN",
+        rf"[A-Za-z]{{1,2}}[\- ]?{DIGIT}{{6,8}}(?:[A-Z]{{2}})?|(?=[A-Z]{{0,4}}[0-9])[A-Z0-9]{{9}}",
         _PASSPORT,
         rf"[A-Za-z]{{0,2}} ?{_digits(6, 9)}",
     ),
@@ -132,8 +137,10 @@ _IDS = (
         rf"(?![0-9]{{3}}-[0-9]{{4}}(?![0-9])|0[0-9]{{9}}|20[0-9]{{2}}-(?:20)?[0-9]{{2}}(?![0-9]))"
         rf"(?:{_groups(4, 6)}(?:-{DIGIT})?|{DIGIT}{{6,12}}"
         rf"|(?=[0-9\-]{{7}})[0-9]{{2,8}}-[0-9]{{1,8}})",
-        r"(?:保険者?|証券|年金|受給者証?)(?=の?番号| ?No)|保険証|被保険者証?|記号[・ ]?番号",
-        rf"(?=(?:[^0-9]{{0,5}}{DIGIT}){{3}}){_CODE}(?: {DIGIT}{{1,7}}(?=[^\w\-]|[ぁ-ゖ]|\Z))?",
+        r"(?:保険者?|証券|年金|受給者証?)(?=の?番号| ?No)|保険証|健康保険"
+        r"|被保険者証?|被保番号?|記号[・ ]?番号",
+        rf"(?=(?:[^0-9]{{0,5}}{DIGIT}){{3}})(?:[^\W\d](?=[0-9]+[\-・]))?{_CODE}"
+        rf"(?: {DIGIT}{{1,8}}(?=[^\w\-]|[ぁ-ゖ]|\Z)){{0,2}}",
     ),
 )
 # A post office account and a health insurance card both have a 記号 and a 番号.
@@ -141,6 +148,10 @@ _MARK_AND_NUMBER = (
     rf"記号{_LINK}((?:[^\W\d]{{1,3}}[\- ]?)?{_CODE})(?:[\W_]|で|と){{0,4}}番号{_LINK}({_CODE})"
     rf"(?:\W{{0,4}}枝番{_LINK}({DIGIT}{{1,2}}))?"
 )
+
+
+# Near a word of insurance, any one of its card's fields counts.
+_FIELD = rf"(?:記号|枝番|(?<![一-龥ァ-ー])番号)(?:のほう|の方)?{_LINK}({_CODE}){_CLOSES}"
 
 
 def cards(text: str) -> list[Span]:
@@ -161,6 +172,9 @@ def _id_spans(text: str) -> Iterator[Span]:
     yield from _spans(_IDS, text)
     for both in compiled(_MARK_AND_NUMBER).finditer(text):
         yield from (both.span(part) for part in (1, 2, 3) if both[part])
+    for field in compiled(_FIELD).finditer(text):
+        if compiled(_INSURANCE).search(text, max(0, field.start() - _REACH), field.start()):
+            yield field.span(1)
 
 
 def _spans(numbers: tuple[_Number, ...], text: str) -> Iterator[Span]:
