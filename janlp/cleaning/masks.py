@@ -60,15 +60,14 @@ def _quoting(analyzer: object) -> Callable[[list[str]], list[str]] | None:
     if not shown:
         return cleaner.built.apply_to_all
     masks, rest = Masks(cleaner), Cleaner(**cleaner.get_params() | shown).built
-    return lambda texts: rest.apply_to_all(
-        masks.texts(texts)
-    )  # Masks see through markup that stays.
+    # Masks see through the markup that stays.
+    return lambda texts: rest.apply_to_all(masks.texts(texts))
 
 
 def hidden_values(texts: Iterable[str], cleaner: Any) -> Iterator[tuple[str, ...]]:
     """Yield the names and numbers that `cleaner` takes out of each text, in one spelling."""
     becomes = cleaner.replacements()
-    values = becomes.keys() - (PLACEHOLDERS.keys() - {*PERSONAL, "digits"}) - {"emails"}
+    values = becomes.keys() - (_HARMLESS - {"digits"}) - {"emails", "urls", "mentions"}
     search, plain = cleaner.search(dict.fromkeys(values, "")), _without_notation(becomes)
     for text in map(plain.apply, texts):
         parts = (normalize("NFKC", text[start:end]) for start, end, _ in search([text])[0])
