@@ -301,17 +301,6 @@ if hasattr(janlp, "themes"):
     PICKLES |= {"themes": lambda: janlp.themes(TEXTS * 3)}
 
 
-def pseudonymizer() -> Any:
-    cleaner = janlp.Cleaner(personal="mask", patterns={"ORDER": "A-[0-9]+"}, allow=["03-1234-5678"])
-    hidden = janlp.Pseudonymizer(cleaner)
-    hidden.mask("<PHONE_1>は090-1234-5678、A-1")
-    return hidden
-
-
-if hasattr(janlp, "Pseudonymizer"):
-    PICKLES |= {"Pseudonymizer": pseudonymizer}
-
-
 def load(path: Path) -> Any:
     """Open one of `FILES` or `SKOPS`."""
     if path.suffix == ".skops":
@@ -368,10 +357,6 @@ def _transformed(model: Any) -> Any:
 _USES: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["Normalizer", "Cleaner", "Analyzer"], lambda step: list(map(step, PROBES))),
     **dict.fromkeys(["CountVectorizer", "TfidfVectorizer", "TextEmbedder"], _transformed),
-    "Pseudonymizer": lambda hidden: [
-        hidden.restore("<PHONE_1> <PHONE_2> <ORDER_1>"),
-        hidden.mask("A-1、A-2、03-1234-5678、080-1234-5678"),
-    ],
     "Pipeline": _transformed,
     "Tokenizer": lambda tokenizer: list(tokenizer.wakati_batch(PROBES)),
     "Token": lambda token: [

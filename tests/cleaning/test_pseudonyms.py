@@ -59,7 +59,7 @@ def test_a_pickle_goes_on_where_it_was():
 
 
 def test_a_stored_pickle_opens():
-    """`pseudonymizer` of scripts/store_fixtures.py made it."""
+    """It has a pattern and an allowed number, and has masked `<PHONE_1>は090-1234-5678、A-1`."""
     stored = Path(__file__).parents[1] / "fixtures" / "pseudonymizer-v1.pickle"
     hidden = pickle.loads(stored.read_bytes())
     assert hidden.restore("<PHONE_1> <PHONE_2> <ORDER_1>") == "<PHONE_1> 090-1234-5678 A-1"
