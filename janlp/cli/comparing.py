@@ -12,6 +12,7 @@ from janlp.cli.masking import masking
 from janlp.cli.mining import group_option, rounded, top_option, writes_frame
 from janlp.cli.options import COUNT, Decorator, command, jobs_option, option
 from janlp.cli.pictures import Picture, plot_options
+from janlp.cli.sentiment import theme_options
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, Target, input_options, output_options
 
@@ -99,6 +100,7 @@ def codes(
 @group_option(required=True)
 @codes_option()
 @_THEMES
+@theme_options
 @_TERMS
 @top_option("terms or themes", 20)
 @plot_options
@@ -121,6 +123,7 @@ def crosstab(source: Input, group: str, picture: Picture, **options: Any) -> "pd
 @freq_option
 @codes_option()
 @_THEMES
+@theme_options
 @_TERMS
 @top_option("terms or themes", 1000)
 @option("Output", "--changes", type=Target(), help="Save the terms that rise and fall most here.")
@@ -156,6 +159,7 @@ def trends(
 @group_option(required=True)
 @codes_option()
 @_THEMES
+@theme_options
 @_TERMS
 @click.option("-k", "--top", "k", **COUNT, default=50, help="How many terms.  [default: 50]")
 @plot_options
@@ -182,8 +186,12 @@ def _counted(
     analyzer = settings.reader_analyzer()
     if bool(rules) + bool(themes) + bool(terms) > 1:
         raise click.UsageError("Give only one of --codes, --themes and --term.")
+    lists = {name: options.pop(name) for name in ("aspects", "ignore", "words")}
+    if any(lists.values()) and not themes:
+        raise click.UsageError("--aspects, --ignore and --words need --themes.")
     if themes:
-        found = janlp.themes(texts, analyzer=analyzer)
+        lists["aspects"] = masking().groups(lists["aspects"])
+        found = janlp.themes(texts, analyzer=analyzer, **lists)
         return found[(found["kind"] == themes) | (themes == "all")], options
     if rules is None:
         chosen = masking().names(terms) or None

@@ -11,7 +11,7 @@ from janlp.cli.comparing import codes_option, date_option
 from janlp.cli.console import say
 from janlp.cli.masking import masking
 from janlp.cli.options import choice, clusters_option, command, jobs_option, only_given, seed_option
-from janlp.cli.sentiment import aspects_option, words_option
+from janlp.cli.sentiment import theme_options
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, file_option, input_options
 from janlp.errors import ArgumentError
@@ -28,8 +28,7 @@ from janlp.errors import ArgumentError
     help="Of the trends: day, week, month, quarter or year.  [default: to suit the dates]",
 )
 @codes_option()
-@aspects_option
-@words_option
+@theme_options
 @click.option("--title", help="[default: the names of the file and the column]")
 @click.option(
     "--language",

@@ -11,7 +11,7 @@ from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.masking import masking
 from janlp.cli.mining import rounded, top_option
-from janlp.cli.options import command
+from janlp.cli.options import Function, command
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, input_options, output_options
 from janlp.files import Table
@@ -23,6 +23,16 @@ words_option = click.option(
 aspects_option = click.option(
     "--aspects", type=_FILE, help="A name and the targets that count as it, on each line."
 )
+_IGNORE = click.option(
+    "--ignore",
+    multiple=True,
+    metavar="NAME",
+    help="Leave out this theme, category or target. Repeat it for more.",
+)
+
+
+def theme_options(function: Function) -> Function:
+    return aspects_option(_IGNORE(words_option(function)))
 
 
 @command
@@ -78,14 +88,7 @@ def opinions(source: Input, output: Output, settings: Settings, **lists: str | N
 @command
 @input_options
 @output_options
-@aspects_option
-@click.option(
-    "--ignore",
-    multiple=True,
-    metavar="NAME",
-    help="Leave out this theme, category or target. Repeat it for more.",
-)
-@words_option
+@theme_options
 @top_option("themes of each kind", 30)
 @analyzer_options
 def themes(

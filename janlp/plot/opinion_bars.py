@@ -9,7 +9,7 @@ import numpy as np
 from janlp.plot.style import colour, one_line, wording
 from janlp.plot.tables import table_to_draw
 from janlp.tasks.sentiment import tables
-from janlp.tasks.sentiment.judge import Aspects
+from janlp.tasks.sentiment.aspects import Aspects
 from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.terms.analyzer import Analyzer
 

@@ -28,7 +28,8 @@ from janlp.tasks.mining.codes import apply_codes
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import read_rules
-from janlp.tasks.sentiment.judge import Aspects, Judge
+from janlp.tasks.sentiment.aspects import Aspects
+from janlp.tasks.sentiment.judge import Judge
 from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.tasks.sentiment.themes import sentiment_and_themes
 from janlp.terms.analyzer import Analyzer
@@ -108,6 +109,7 @@ def report(
     freq: str | None = None,
     codes: RuleSource | None = None,
     aspects: Aspects | None = None,
+    ignore: Iterable[str] = (),
     words: OwnWords | None = None,
     title: str | None = None,
     language: str = "ja",
@@ -135,6 +137,8 @@ def report(
         Coding rules, as for `apply_codes`. The codes are counted overall, by group and over time.
     aspects, words : mapping or path, optional
         Your own names for themes, and your field's own words, as for `themes`.
+    ignore : list of str
+        Themes, categories and targets to leave out of the ranking.
     title : str, optional
         The page's heading.
     language : {"ja", "en"}
@@ -200,11 +204,15 @@ def report(
         coded = coded.fillna(False).astype(bool)  # Blank texts have no group or period here.
         coded.columns = told_apart(coded.columns, hide)
     hidden = [*PLACEHOLDERS.values(), *own_masks.hidden.values()]
-    judge = Judge(aspects=aspects, words=words, analyzer=analyzer, hidden=hidden)
+    judge = Judge(aspects=aspects, ignore=ignore, words=words, analyzer=analyzer, hidden=hidden)
     sentiment, opinions = sentiment_and_themes(documents, judge)
     if aspects is not None:  # Their names have not been through the masks, as the texts have.
         names = dict(
-            zip(own := [*dict.fromkeys(judge.aspects.values())], told_apart(own, hide), strict=True)
+            zip(
+                own := [*dict.fromkeys(judge.aspects.names.values())],
+                told_apart(own, hide),
+                strict=True,
+            )
         )
         opinions = opinions.replace({"target": names, "theme": names})
     findings = Findings(

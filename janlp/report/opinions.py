@@ -9,7 +9,6 @@ from janlp.plot.style import percent
 from janlp.report.findings import KINDS, LABELS
 from janlp.report.markup import Content, Html, tag
 from janlp.report.parts import Parts, bars, name, value
-from janlp.tasks.sentiment.categories import GENERAL
 
 _FIRST_THEMES, _THEMES = 7, 30
 _SHOWN_OPINIONS, _LISTED_OPINIONS = 2, 8
@@ -31,9 +30,7 @@ def opinions(parts: Parts) -> Iterator[Content]:
 
 def _leads(parts: Parts) -> Iterator[Content]:
     for kind in KINDS[:2]:
-        if len(
-            ranked := _ranked(parts, kind).drop(GENERAL, errors="ignore")
-        ):  # It names nothing to fix.
+        if len(ranked := _ranked(parts, kind)):
             firsts = ranked.index[ranked == ranked.iloc[0]]
             if len(firsts) <= _MOST_TIED:
                 labels = map(parts.choices.label, firsts)

@@ -62,18 +62,18 @@ def listed_verdicts() -> list[Labelled]:
     clear = names[np.abs(fields["value"]) >= 0.7].tolist()
     stems = [each[:-1] for each in clear if each[-1] == "い" and not each.endswith("ない")]
     amounts = [each for each in names[fields["scale"] != 0].tolist() if each[-1] in "いる"]
+    things = names[fields["more"] != 0].tolist()
     said = [("", each, "") for each in clear]
     said += [("", stem, ending) for stem in stems for ending in draw.sample(sorted(_ENDINGS), 4)]
-    said += [
-        (each + "が", draw.choice(amounts), "") for each in names[fields["more"] != 0].tolist() * 2
-    ]
+    said += [(each + "が", draw.choice(amounts), "") for each in things * 2]
+    said += [(draw.choice(things) + "を", stem, "く") for stem in stems[::2]]
     texts = ["".join(each) + draw.choice(["", "。"]) for each in said]
     judgement = Judgement(own, lexicon, own.document(texts))
     values = judgement.meanings.values[np.diff(judgement.clauses.rows, append=len(texts)) != 0]
     found = []
     for (thing, _, ending), text, value in zip(said, texts, values, strict=True):
         label, kind = ("positive", "praise") if value > 0 else ("negative", "complaint")
-        if fixed := _ENDINGS.get(ending):
+        if fixed := "request" if ending == "く" else _ENDINGS.get(ending):
             label, kind = "neutral", fixed
         opinion = Opinion(kind, "", (len(thing), len(text)), [(0, len(thing) - 1)] * bool(thing))
         if fixed or abs(value) > 0.5:

@@ -70,12 +70,18 @@ RUNS = {
     "crosstab": [
         f"{READ} -g 氏名 -k 0 --plot out.svg",
         f"{READ} -g 氏名 --codes rules.txt --plot out.svg",
+        f"{READ} -g 氏名 --themes all {LISTS}",
     ],
     "trends": [
         f"{READ} -d 日付 --changes out.csv --codes rules.txt --plot out.svg",
         f"{READ} -d 日付 -t taro@company.jp",
+        f"{READ} -d 日付 --themes all {LISTS}",
     ],
-    "correspondence": [f"{READ} -g 氏名 --plot out.svg", f"{READ} -g 氏名 --codes rules.txt"],
+    "correspondence": [
+        f"{READ} -g 氏名 --plot out.svg",
+        f"{READ} -g 氏名 --codes rules.txt",
+        f"{READ} -g 氏名 --themes all {LISTS}",
+    ],
     "topics": [f"{READ} -n 2 --summary out.csv --plot out.svg"],
     "remove-boilerplate": [READ, "in.txt"],
     "suggest-user-words": [READ],

@@ -61,4 +61,6 @@ def test_themes_are_counted_by_group_and_over_time(run, fails):
     ]
     rows = run("trends in.csv -c 本文 -d 日 --themes all -f csv").rows
     assert [row["texts"] for row in rows] == ["20", "20", "0", "20"]
-    assert "only one of" in fails("crosstab in.csv -c 本文 -g 店 --themes all --term 駐車場")
+    assert "only one of" in fails(
+        "crosstab in.csv -c 本文 -g 店 --themes all --term 駐車場", status=2
+    )

@@ -237,11 +237,10 @@ def test_a_text_counts_once_for_a_target_and_a_request_is_no_complaint():
     assert "Positive 1 (20% of texts)" in shown
 
 
-def test_an_opinion_with_no_target_counts_and_leads_nothing():
+def test_an_opinion_with_no_target_counts_too():
     shown = words(section(janlp.report(["増やしてほしい", "最悪でした", "部屋が狭い"]), "opinions"))
     assert "不満 2 件" in shown
     assert "要望 1 件" in shown
-    assert "不満が最も多いのは 「部屋が狭い」" in shown
 
 
 def test_aspects_and_own_words_reach_the_first_screen():

@@ -26,6 +26,7 @@ _MENDED = {
     "stem_as_noun": "PLAIN_THING",
     "marks_stem": "GA_CASE",
     "although": "NONI_LINK",
+    "if_so": "IF_LINK",
     "kindly_did": "FAVOURS",
 }
 _CARRIED_ON = _RULES.compile(f"(?=({_RULES.source('carried_on')}))")  # Matches may overlap.
@@ -66,14 +67,18 @@ class Clauses:
         self.of_words: Positions = np.arange(len(leads)).repeat(self.lasts - self.firsts + 1)
         self.is_noun = self.are("IN_NOUN") | np.isin(words.kinds.take(places), _NOUNS)
         """Of each word."""
+        is_latin = self.traits["first"] < 128
+        self._is_set_off = (np.diff(places, prepend=-1) > 1) & ~(
+            is_latin & np.append(False, is_latin)[:-1]
+        )
         self.cores: Positions = self._cores(own.take(phrases.lasts.take(leads)), is_carried[:-1])
         """The word that carries each one's meaning."""
         self.tails = self.last(~self.are("ANY_SILENCE"), self.cores)
         """Each one's last word that is no punctuation."""
 
-        self.sentences: Positions = phrases.sentences.take(leads)
-        self.openings: Positions = self.sentences.searchsorted(self.sentences)
-        self.roots: Positions = self.sentences.searchsorted(self.sentences, "right") - 1
+        sentences = phrases.sentences.take(leads)
+        self.openings: Positions = sentences.searchsorted(sentences)
+        self.roots: Positions = sentences.searchsorted(sentences, "right") - 1
         text_ends = (words.ids == END_OF_TEXT).nonzero()[0]
         self.rows: Positions = text_ends.searchsorted(places.take(self.firsts))
         """The position of each one's text."""
@@ -113,7 +118,8 @@ class Clauses:
             & np.append(False, is_noun[:-1])
         )
         joins |= self.are("MAY_BE_STEM") & np.append(self.are("ENDS_NOUN")[1:], False)
-        return np.maximum(earlier(~is_noun & ~joins) + 1, self.firsts.take(self.of_words))
+        starts = np.maximum(earlier(~is_noun & ~joins) + 1, latest(self._is_set_off))
+        return np.maximum(starts, self.firsts.take(self.of_words))
 
     def count(self, values: np.ndarray) -> Positions:
         """Add up each clause's `values`, of which every word has one."""
@@ -149,8 +155,8 @@ class Clauses:
         starts = np.append(is_content.nonzero()[0], len(every))
         starts = starts.take(starts.searchsorted(self.firsts))
         starts = np.where(starts <= self.lasts, starts, self.firsts)
-        stops = np.append((is_grammar | is_carried).nonzero()[0], len(every))
-        stops = np.minimum(stops.take(stops.searchsorted(starts)), phrase_ends + 1)
+        stops = np.append((is_grammar | is_carried | self._is_set_off).nonzero()[0], len(every))
+        stops = np.minimum(stops.take(stops.searchsorted(starts, "right")), phrase_ends + 1)
         carries = latest(
             is_content & (self.is_noun | ~self.are("ONLY_HELPS")) & ~self.are("AFTER_STEM")
         )

@@ -1,1 +1,1 @@
-"""What texts praise, complain about and ask for, from a lexicon and rules of composition."""
+"""What texts praise, complain about and ask for, from a word list and small trained models."""

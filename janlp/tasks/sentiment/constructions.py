@@ -9,7 +9,7 @@ from janlp.arrays import Positions
 from janlp.document.parsing.clauses import Clauses
 
 NO_TURN, BY_THING, EXCESS, REGRET, BYGONE, UNMATCHED, FULFILLED, RATIO = range(8)
-HEARSAY, WISHED_FOR, EXPLAINS_PRAISE, LET_DOWN, QUESTION, GREETING, GOOD_AND = range(8, 15)
+HEARSAY, WISHED_FOR, EXPLAINS_PRAISE, LET_DOWN, QUESTION, GREETING, GOOD_AND, REFUSAL = range(8, 16)
 _STRONG, _SHORTFALL = 1, -0.8
 
 
@@ -59,6 +59,7 @@ def turn(
     own = own[(values[own] == 0) & (scales[own] != 0)]
     change(own, RATIO, _STRONG * scales[own])
 
+    change(ending("refusal"), REFUSAL, -_STRONG)
     change(ending("good_and"), GOOD_AND, _STRONG)
 
     # What follows のに is not as it should be: 解約したのに請求が来た.

@@ -17,11 +17,9 @@ Columns = Mapping[str, np.ndarray]
 Sides = Mapping[str, tuple[Columns, Positions]]
 """For each side of some decisions, as their subjects: what is known, and where each one's is."""
 
-# The classes that make a clause's `mood`. The first few tell what is not plainly stated.
-_MOODS = (
-    *("ASKS_FOR", "WANT_TAI", "IF_LINK", "ASKING", "SAYS_SO", "SIDE_HOU"),
-    *("PAST_TA", "EXCEEDS", "FAVOURS", "SEEMS_SO", "BECOMES"),
-)
+# The classes that make a clause's `mood`. The first tell what is not plainly stated.
+_UNREAL = "ASKS_FOR", "WANT_TAI", "IF_LINK", "ASKING", "SAYS_SO", "SIDE_HOU"
+_MOODS = *_UNREAL, "PAST_TA", "EXCEEDS", "FAVOURS", "SEEMS_SO", "BECOMES"
 _DEGREES = np.array([-1.2, -0.5, -0.01, 0.01, 0.5, 1.2])
 _SIZES = np.array([1, 2, 3, 5, 8, 13])
 
@@ -49,7 +47,7 @@ class SidedModel(Model):
         """Return a row of scores for each decision."""
         scores = self.scores(partial(self.facts, sides), decisions_in(sides))
         if words:
-            self.of_words.weights = self.weights
+            self.of_words.weights = self.weights  # Read once, and new after training.
             for column, own in zip(scores.T, self.of_words.of(words.sides).T, strict=True):
                 column += np.bincount(words.owners, own, len(scores))
         return scores
@@ -144,7 +142,7 @@ def clause_facts(clauses: Clauses, meanings: Meanings, words: Columns) -> dict[s
         ending=clauses.count(keys * is_after),
         gist=clauses.count(keys * (is_telling & is_after)),
         mood=mood,
-        unreal=mood & 63,
+        unreal=mood % 2 ** len(_UNREAL),
         second=after_core(1),
         third=after_core(2),
         tail=roles.take(tails),

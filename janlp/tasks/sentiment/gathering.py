@@ -1,46 +1,53 @@
 """Which theme each opinion belongs to, and what that theme is called."""
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
 
 from janlp.tasks.sentiment.categories import GENERAL, LEAST_SHARES, ONE_WAY, SAME_MATTER
 from janlp.tasks.sentiment.judge import Judge
+from janlp.tasks.sentiment.lexicon import FEELING
 
 _MANY_SUBJECTS = 3  # From so many that one text each names, their category is the theme.
 _SHORTEST_HEAD = 2
+_MOST_OF_IT = 0.6
 
 
-def with_themes(
-    opinions: pd.DataFrame, judge: Judge, ignored: Collection[str] = ()
-) -> pd.DataFrame:
-    """Add `kind` and `theme` to opinions with their details. Some have no theme.
-
-    `ignored` has the keys of names.
-    """
+def with_themes(opinions: pd.DataFrame, judge: Judge) -> pd.DataFrame:
+    """Add `kind` and `theme` to opinions with their details. Some have no theme."""
     is_praise = (opinions["polarity"] == "positive").to_numpy()
     kinds = np.where(opinions["request"], "request", np.where(is_praise, "praise", "complaint"))
-    found = opinions.assign(kind=kinds, is_praise=is_praise)
-    # The model's choice varies with the rest of a sentence, and one remark must not be two themes.
-    usual = _first(
-        found, ["is_praise", "saying"], "category", [-_size(found, "saying", "category")]
+    found = opinions.assign(
+        kind=kinds, remark=opinions["target"].fillna("") + " " + opinions["opinion"]
     )
-    found["category"] = usual.where(found["target"].notna(), found["category"])
+    # One remark has one wording and one category, whatever the rest of its sentence is.
+    usual = {
+        column: _first(found, ["kind", "remark"], column, [-_size(found, "remark", column)])
+        for column in ("saying", "category")
+    }
+    found["saying"] = usual["saying"]
+    found["category"] = usual["category"].where(found["target"].notna(), found["category"])
     found["group"] = found["category"].replace(SAME_MATTER)
     found["side"] = found["kind"].mask(found["group"].isin(ONE_WAY) & ~is_praise, "wanting")
     found["subject"] = _with_owners_settled(found)
     found["subject"] = _with_rare_ones_widened(found)
-    stands = _stands_alone(found)
+    is_named, found["subject"] = found["subject"] != "", _with_directions(found)
+    stands = _stands_alone(found, is_named)
+    is_single = ~stands & ~_is_category_a_theme(found, stands)
+    found["subject"] = found["subject"].mask(is_single & ~is_named, found["remark"])
+    stands |= is_single
     names = found["category"].where(~stands, _names(found[stands])).astype(object)
+    if judge.aspects.names or judge.ignored.names:
+        names = _as_asked(found, names, judge)
 
     # 残念 adds nothing to the complaint that it follows.
-    is_bare = (found["category"] == GENERAL) & (found["subject"] == "")
-    is_bare |= found["is_feeling"] & found["target"].isna()
+    is_bare = (found["category"] == GENERAL) & ~is_named & (found["aspect"] == "")
+    is_repeated = found.duplicated(["row", "kind", "target"])
+    is_bare |= (found["sort"] == FEELING) & (found["target"].isna() | is_repeated)
     names = names.mask(is_bare & ~is_bare.groupby([found["row"], is_praise]).transform("all"))
-    if judge.aspects or ignored:
-        names = _as_asked(found, names, judge, ignored)
-    return opinions.assign(kind=kinds, theme=names)
+    names = names.mask(
+        is_single & found["target"].isna() & ~found["sort"].isin([0, FEELING])
+    )  # 時間
+    return opinions.assign(kind=kinds, saying=found["saying"], theme=names)
 
 
 def _size(rows: pd.DataFrame, *by: str) -> np.ndarray:
@@ -97,9 +104,17 @@ def _with_rare_ones_widened(found: pd.DataFrame) -> pd.Series:
     return subjects
 
 
-def _stands_alone(found: pd.DataFrame) -> pd.Series:
+def _with_directions(found: pd.DataFrame) -> pd.Series:
+    """Part too much from too little. An opinion that says neither goes with the most."""
+    subject = [found["side"], found["group"], found["subject"]]
+    usual = np.where(found["direction"].groupby(subject).transform("sum") > 0, 1, -1)
+    is_much = found["direction"].mask(found["direction"] == 0, usual) > 0
+    return found["subject"].mask(is_much, found["subject"] + "+")
+
+
+def _stands_alone(found: pd.DataFrame, is_named: pd.Series) -> pd.Series:
     """Flag the rows whose subject is a theme of its own, and not just part of its category."""
-    texts, is_named = _texts(found, "subject"), found["subject"] != ""
+    texts = _texts(found, "subject")
     share, least = texts / _texts(found), found["group"].map(LEAST_SHARES).astype(float)
     rare = found["subject"].where(is_named & (texts == 1))
     is_one_of_few = (
@@ -112,8 +127,15 @@ def _stands_alone(found: pd.DataFrame) -> pd.Series:
     )
 
 
+def _is_category_a_theme(found: pd.DataFrame, stands: pd.Series) -> pd.Series:
+    """Where subjects hold much of a category, its rest is only so many single remarks."""
+    rest = found["row"].where(~stands).groupby([found["side"], found["group"]]).transform("nunique")
+    is_most = (rest / _texts(found) >= _MOST_OF_IT) & (found["group"] != GENERAL)
+    return is_most | found["group"].isin(LEAST_SHARES)
+
+
 def _names(rows: pd.DataFrame) -> pd.Series:
-    """Name each subject as most people put it. What is wrong says more than what is asked for."""
+    """Name each subject as most people put it. A request may take the name of its complaint."""
     subject = ["side", "group", "subject"]
     ranks = [
         -_size(rows, *subject, "kind") * np.where(rows["kind"] == "complaint", 3, 1),
@@ -122,20 +144,17 @@ def _names(rows: pd.DataFrame) -> pd.Series:
         ~rows["is_clear"].to_numpy(),
         rows["saying"].str.len().to_numpy(),
     ]
-    return _first(rows, subject, "saying", ranks)
+    own = _first(rows, [*subject, "kind"], "saying", ranks)
+    return own.where(rows["kind"] == "complaint", _first(rows, subject, "saying", ranks))
 
 
-def _as_asked(
-    found: pd.DataFrame, names: pd.Series, judge: Judge, ignored: Collection[str]
-) -> pd.Series:
+def _as_asked(found: pd.DataFrame, names: pd.Series, judge: Judge) -> pd.Series:
     """Rename by the user's aspects: a target's first, then a theme's, then a category's."""
-
-    def keys(column: pd.Series) -> pd.Series:
-        return column.map({each: judge.key(each) for each in column.dropna().unique()})
-
-    themes, categories = keys(names), keys(found["category"])
-    for listed in categories, themes:
-        names = names.mask(listed.isin(judge.aspects), listed.map(judge.aspects))
-    names = names.mask(found["is_aspect"], found["target"])
-    known = themes, categories, keys(found["target"]), found["subject"], keys(names)
-    return names.mask(np.any([each.isin(ignored) for each in known], axis=0))
+    listed = [found["category"], names]
+    for renamed in *map(judge.aspects.of, listed), found["aspect"].tolist():
+        names = names.mask(np.array(renamed, object) != "", np.array(renamed, object))
+    ignored = [
+        *map(judge.ignored.of, (*listed, found["subject"].str.rstrip("+"), names)),
+        found["ignored"].tolist(),
+    ]
+    return names.mask((np.array(ignored, object) != "").any(axis=0))

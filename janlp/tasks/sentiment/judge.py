@@ -1,7 +1,6 @@
 """Reads texts a block at a time, with the user's options, and gives the columns of the tables."""
 
-import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -9,37 +8,32 @@ import numpy as np
 
 from janlp.cleaning.cleaner import Cleaner
 from janlp.document.document import DocumentBlock
-from janlp.document.keys import own_key
-from janlp.engines.entries import Entry
-from janlp.errors import ArgumentTypeError, JanlpError
+from janlp.errors import ArgumentTypeError
 from janlp.tasks.sentiment import naming
+from janlp.tasks.sentiment.aspects import Aspects, Groups, load_aspects
 from janlp.tasks.sentiment.categories import CATEGORIES
 from janlp.tasks.sentiment.findings import Findings
 from janlp.tasks.sentiment.judging import CLEAR, NOTHING, REQUEST, Judgement, reading
-from janlp.tasks.sentiment.lexicon import FEELING, built_in_lexicon
+from janlp.tasks.sentiment.lexicon import built_in_lexicon
 from janlp.tasks.sentiment.own_words import OwnWords, load_words
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.marks import unmarked
-from janlp.terms.word_lists import load_synonyms
+from janlp.text.inputs import as_texts
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Aspects = Mapping[str, Iterable[str]] | str | os.PathLike[str]
 Columns = dict[str, list[Any]]
 
 SENTIMENT_COLUMNS = {"label": str, "score": float, "request": bool, "evidence": object}
 OPINION_COLUMNS = {"row": int, "target": object, "opinion": str, "polarity": str}
 OPINION_COLUMNS |= {"request": bool, "start": int, "end": int, "category": str}
-DETAILS = {
-    "subject": str,
-    "attribute": str,
-    "saying": str,
-    "is_clear": bool,
-    "is_aspect": bool,
-    "is_feeling": bool,
-}
-"""What themes need too. naming.py makes the first three. A listed word makes an opinion clear."""
+DETAILS: dict[str, type] = dict.fromkeys(
+    ["subject", "attribute", "saying", "aspect", "ignored"], str
+)
+DETAILS |= {"direction": int, "is_clear": bool, "sort": int}
+"""What themes need too. naming.py explains most. A listed word makes an opinion clear.
+`sort` is that of the opinion's own word."""
 
 _NEUTRAL_BELOW = 0.2
 _LABELS = np.array(["neutral", "positive", "negative"], object)
@@ -47,12 +41,13 @@ _DEFAULT_ANALYZER = Analyzer(clean=True)
 
 
 class Judge:
-    """The arguments are those of `opinions`. A word in `hidden`, such as PHONE, is no target."""
+    """The arguments are those of `themes`. A word in `hidden`, such as PHONE, is in no target."""
 
     def __init__(
         self,
         *,
         aspects: Aspects | None = None,
+        ignore: Iterable[str] = (),
         words: OwnWords | None = None,
         analyzer: Analyzer | None = None,
         hidden: Collection[str] = (),
@@ -65,11 +60,12 @@ class Judge:
         self._lexicon = built_in_lexicon(self._analyzer)
         if words is not None:
             self._lexicon = self._lexicon.with_words(load_words(words))
-        self._synonyms = self._names(analyzer.listed_synonyms)
-        self.aspects = self._names({} if aspects is None else _load_aspects(aspects))
-        """The name under which each listed word counts, by its key."""
+        self._synonyms = Groups(analyzer.listed_synonyms, self.key)
+        self.aspects = Groups(load_aspects(aspects), self.key)
+        left_out = as_texts([ignore] if isinstance(ignore, str) else ignore, "ignore")
+        self.ignored = Groups(dict.fromkeys(left_out, ()), self.key)
         cleaner = analyzer.clean if isinstance(analyzer.clean, Cleaner) else None
-        self._hidden = {*hidden, *(cleaner.replacements().values() if cleaner else ())}
+        self._hidden = {*hidden, *(cleaner.replacements().values() if cleaner else ())} - {""}
 
     def read(self, texts: Iterable[Any]) -> Iterator[tuple[int, Judgement]]:
         """Yield the judgement of each block of `texts`, after the position of its first one."""
@@ -103,9 +99,9 @@ class Judge:
         is_request, (starts, ends) = found.kinds == REQUEST, found.spans()
         signs = np.where(is_request, -1 * (found.weights < -CLEAR), found.kinds + 1)
         targets, opinions = self._named(naming.target_names(found)), naming.opinion_names(found)
-        aspects = (
-            self._aspects_of(found, targets, opinions) if self.aspects else [""] * len(targets)
-        )
+        # With no target, the opinion's own word may be listed: 高い.
+        said = [own or unmarked(opinion)[0] for own, opinion in zip(targets, opinions, strict=True)]
+        aspects = self.aspects.of_targets(found, said)
         columns: Columns = {
             "row": (found.rows + first_row).tolist(),
             "target": [aspect or own or None for aspect, own in zip(aspects, targets, strict=True)],
@@ -117,51 +113,26 @@ class Judge:
             "category": list(map(CATEGORIES.__getitem__, found.categories.tolist())),
         }
         if details:
-            subjects, attributes = (
-                map(self.key, self._named(each)) for each in naming.subjects(found)
-            )
-            columns |= {"subject": list(subjects), "attribute": list(attributes)}
-            columns |= {
-                "saying": naming.sayings(found, targets),
-                "is_clear": (found.meanings.values.take(found.own) != 0).tolist(),
-            }
-            columns["is_aspect"] = list(map(bool, aspects))
-            columns["is_feeling"] = (found.meanings.listed["sort"][found.lasts] == FEELING).tolist()
+            subjects, attributes = (self._named(each) for each in naming.subjects(found))
+            columns["subject"] = list(map(self.key, subjects))
+            columns["attribute"] = list(map(self.key, attributes))
+            columns["saying"] = naming.sayings(found, targets)
+            columns["aspect"], columns["ignored"] = aspects, self.ignored.of_targets(found, said)
+            columns["direction"] = naming.directions(found).tolist()
+            columns["is_clear"] = (found.meanings.values.take(found.own) != 0).tolist()
+            columns["sort"] = found.meanings.listed["sort"].take(found.lasts).tolist()
         return columns
 
     def _judgement(self, block: DocumentBlock) -> Judgement:
         return Judgement(self._analyzer, self._lexicon, block)
 
-    def _names(self, groups: Mapping[str, list[str]]) -> dict[str, str]:
-        return {self.key(word): name for name, others in groups.items() for word in (name, *others)}
-
     def _named(self, targets: list[str]) -> list[str]:
-        if not (self._synonyms or self._hidden):
+        """Apply the analyzer's synonyms, and blank what is masked."""
+        if not (self._synonyms.names or self._hidden):
             return targets
-        shown = {each: "" if each in self._hidden else each for each in set(targets)}
-        if self._synonyms:
-            shown = {
-                each: own and self._synonyms.get(self.key(own), own) for each, own in shown.items()
-            }
-        return list(map(shown.__getitem__, targets))
-
-    def _aspects_of(self, found: Findings, targets: list[str], opinions: list[str]) -> list[str]:
-        """The whole target counts first, then its words, and with no target the opinion's word."""
-        said = (own or unmarked(opinion)[0] for own, opinion in zip(targets, opinions, strict=True))
-        inside = naming.named(
-            found, self._aspect_inside, naming.with_owners(found), found.targets.lasts
-        )
-        return [
-            self.aspects.get(self.key(own), other) for own, other in zip(said, inside, strict=True)
-        ]
-
-    def _aspect_inside(self, words: Sequence[Entry]) -> str:
-        """From the last word on, so that what a target belongs to comes last: 大浴場の脱衣所."""
-        keys = list(map(own_key, words))
-        parts = (
-            "".join(keys[start:end]) for end in range(len(keys), 0, -1) for start in range(end)
-        )
-        return next(filter(None, map(self.aspects.get, map(self.key, parts))), "")
+        own = [each for each in set(targets) if not any(word in each for word in self._hidden)]
+        shown = {each: name or each for each, name in zip(own, self._synonyms.of(own), strict=True)}
+        return [shown.get(each, "") for each in targets]
 
 
 def joined(blocks: Iterable[Columns], kinds: Mapping[str, type]) -> "pd.DataFrame":
@@ -173,10 +144,3 @@ def joined(blocks: Iterable[Columns], kinds: Mapping[str, type]) -> "pd.DataFram
     return pd.DataFrame(
         {name: pd.Series(columns[name], dtype=kind) for name, kind in kinds.items()}
     )
-
-
-def _load_aspects(aspects: Aspects) -> dict[str, list[str]]:
-    try:
-        return load_synonyms(aspects)
-    except JanlpError as error:
-        raise type(error)(str(error).replace("synonyms", "aspects")) from None

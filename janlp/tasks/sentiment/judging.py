@@ -50,6 +50,7 @@ KIND_MODEL = SidedModel(
     b.key+b.negated+c.sign b.sign+c.link+c.key b.key+c.link b.mood+b.sign+c.sign+c.link
     b.sign+b.negated+c.link+c.negated+c.kind r.key+c.sign r.gist+c.sign r.unreal+c.sign+c.before_but
     r.sign+c.sign+c.before_but r.ending+c.sign+c.closes f.first+c.sign f.first+c.negated
+    p.tail+c.tail+c.closes
     """,
     "w.key w.value+w.more+c.negated+c.sign",
     bits=19,

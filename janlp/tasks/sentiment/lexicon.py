@@ -31,7 +31,10 @@ EASY, HARD, LACKING = range(1, 4)
 
 _FIELDS = np.dtype(
     [(name, np.float32) for name in ("value", "denied")]
-    + [(name, np.int8) for name in ("more", "scale", "sort", "category", "has_pairs", "is_own")]
+    + [
+        (name, np.int8)
+        for name in ("more", "scale", "pole", "sort", "category", "has_pairs", "is_own")
+    ]
 )
 _NAMED = {
     "person": PERSON,

@@ -10,7 +10,7 @@ from janlp.tasks.sentiment import wording
 from janlp.tasks.sentiment.categories import CATEGORIES, LEAST_SHARES
 from janlp.tasks.sentiment.constructions import BYGONE, FULFILLED, REGRET, UNMATCHED
 from janlp.tasks.sentiment.findings import Findings
-from janlp.tasks.sentiment.judging import REQUEST
+from janlp.tasks.sentiment.judging import COMPLAINT, REQUEST
 from janlp.tasks.sentiment.lexicon import ATTRIBUTE, VAGUE
 from janlp.tasks.sentiment.targets import DESCRIBED, INSIDE, NONE, OWNED
 from janlp.terms.marks import marked
@@ -66,11 +66,17 @@ def sayings(found: Findings, targets: list[str]) -> list[str]:
     """Return each opinion in plain style, after its name in `targets`: 電源が入らない."""
     clauses, own, firsts, ends = found.clauses, found.targets, found.firsts, found.ends
     tails, asks = clauses.tails.take(own.clauses), found.kinds == REQUEST
+    # What stands between them may be needed: the 時間が of 会計に時間がかかる, or あると助かる.
+    before = np.maximum(found.contents - 1, 0)
+    is_needed = clauses.are("COMPLETES").take(clauses.tails.take(before)) & (own.forms > INSIDE)
+    is_needed &= (clauses.heads.take(before) == found.contents) & (own.clauses < before)
+    is_needed &= np.bincount(own.owners).take(own.owners) == 1
+    firsts = np.where(is_needed, np.minimum(firsts, clauses.firsts.take(before)), firsts)
     is_noun = clauses.is_noun.take(firsts)
     is_name = is_noun & (~clauses.is_predicate.take(found.contents) | asks)
     # The particle stays where another would change the sense: 案内を増やして, 案内の充実.
     keeps = clauses.are("KEPT_CASE").take(tails) | (clauses.are("OWNER_NO").take(tails) & is_name)
-    keeps |= asks & clauses.are("FOCUSING").take(tails)
+    keeps |= asks & clauses.are("FOCUSING").take(tails) & ~clauses.are("STAYS").take(firsts)
     keeps &= (own.forms > INSIDE) & (clauses.heads.take(own.clauses) == found.contents)
     keeps &= own.lasts < firsts
     particles = named(found, wording.written, own.lasts + 1, np.where(keeps, tails, -1))
@@ -81,8 +87,10 @@ def sayings(found: Findings, targets: list[str]) -> list[str]:
         named(found, say, firsts, np.where(is_own, ends, -1))
         for say, is_own in [(wording.plain, ~asks), (wording.asked, asks)]
     )
-    # Without all of its words, これ以上の宿はない would be a complaint.
+    # Without all of its words, これ以上の宿はない would be a complaint, and 買えばよかった praise.
     is_turned = np.isin(found.meanings.turns.take(found.own), _NEEDS_ITS_ENDING)
+    is_supposed = clauses.are("IF_LINK").take(clauses.tails.take(before)) & (before < found.own)
+    is_turned |= is_supposed & (found.kinds == COMPLAINT) & (found.meanings.values[found.own] > 0)
     openings = clauses.firsts.take(np.maximum(clauses.openings.take(found.own), found.own - 4))
     wholes = named(
         found, wording.written, openings, np.where(is_turned, clauses.tails[found.own], -1)
@@ -122,6 +130,17 @@ def subjects(found: Findings) -> tuple[list[str], list[str]]:
         named(found, wording.name, firsts, np.where(is_named | is_described, lasts, -1)),
         named(found, wording.noun, heads, np.where(is_attribute, own.lasts, -1)),
     )
+
+
+def directions(found: Findings) -> np.ndarray:
+    """Return 1 where there is much of a thing or a request is for less, and -1 for the reverse."""
+    meanings, own = found.meanings, found.contents
+    words = np.where(
+        found.kinds == REQUEST, found.clauses.cores.take(own), meanings.judges.take(own)
+    )
+    listed = meanings.listed.take(words)
+    poles = np.where(listed["pole"], listed["pole"], listed["scale"])
+    return poles * np.where(meanings.is_negated.take(own) != (found.kinds == REQUEST), -1, 1)
 
 
 def with_owners(found: Findings) -> Positions:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
-from janlp.tasks.sentiment.judge import OPINION_COLUMNS, SENTIMENT_COLUMNS, Aspects, Judge, joined
+from janlp.tasks.sentiment.aspects import Aspects
+from janlp.tasks.sentiment.judge import OPINION_COLUMNS, SENTIMENT_COLUMNS, Judge, joined
 from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.terms.analyzer import Analyzer
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from janlp.arrays import Positions, ranges
 from janlp.tasks.sentiment.facts import SidedModel, Sides, columns
-from janlp.tasks.sentiment.judging import REQUEST, Judgement
+from janlp.tasks.sentiment.judging import COMPLAINT, REQUEST, Judgement
 from janlp.tasks.sentiment.lexicon import PERSON, TIME, VAGUE
 
 _BEFORE, _AFTER = 14, 3  # how many clauses away a target may be
@@ -164,9 +164,21 @@ class Targets:
         is_vague = self._judgement.meanings.listed["sort"].take(chosen.lasts) == VAGUE
         is_vague &= (chosen.forms == ALONE) & (chosen.firsts == chosen.lasts)
         is_formal = is_vague & clauses.are("MATTER").take(chosen.lasts)
+        # So does the 店 of 閉まっている店が多い. A bare suffix is left of a name that was removed.
+        own, meanings = self.contents.take(chosen.owners), self._judgement.meanings
+        is_many = meanings.listed["scale"].take(meanings.judges.take(own)) > 0
+        is_vague |= (
+            is_many & (self.kinds.take(chosen.owners) == COMPLAINT) & (chosen.forms == ALONE)
+        )
+        is_formal |= (
+            (chosen.firsts == chosen.lasts)
+            & clauses.are("ENDS_NOUN").take(chosen.lasts)
+            & (chosen.forms == ALONE)
+            & (meanings.listed["category"].take(chosen.lasts) == 0)
+        )
         is_described = is_vague & ~is_formal & (clauses.heads.take(before) == chosen.clauses)
         is_described &= clauses.are("ENDS_PREDICATE").take(clauses.lasts.take(before))
-        is_described &= before != self.contents.take(chosen.owners)
+        is_described &= before != own
         return chosen._replace(
             forms=np.select([is_formal, is_described], [NONE, DESCRIBED], chosen.forms),
             firsts=np.select(

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from janlp.cleaning.masks import quoter
+from janlp.cleaning.masks import quotable
+from janlp.tasks.sentiment.aspects import Aspects
 from janlp.tasks.sentiment.gathering import with_themes
 from janlp.tasks.sentiment.judge import (
     DETAILS,
     OPINION_COLUMNS,
     SENTIMENT_COLUMNS,
-    Aspects,
     Judge,
     joined,
 )
@@ -59,16 +59,13 @@ def themes(
     >>> themes(texts)[["theme", "kind", "rows"]].to_numpy().tolist()
     [['汚れ・清掃', 'complaint', [2, 3, 4]], ['駐車場が狭い', 'complaint', [0, 1]]]
     """
-    judge, listed = Judge(aspects=aspects, words=words, analyzer=analyzer), list(as_texts(texts))
-    ignored = set(
-        map(judge.key, as_texts([ignore] if isinstance(ignore, str) else ignore, "ignore"))
-    )
-    blocks = (judge.opinions(*read, details=True) for read in judge.read(listed))
-    found = with_themes(joined(blocks, OPINION_COLUMNS | DETAILS), judge, ignored).dropna(
-        subset="theme"
-    )
-
+    judge = Judge(aspects=aspects, ignore=ignore, words=words, analyzer=analyzer)
+    listed = list(as_texts(texts))
     is_blank = np.array([not text.strip() for text in listed], np.bool_)
+    listed = list(quotable(listed, analyzer))
+    blocks = (judge.opinions(*read, details=True) for read in judge.read(listed))
+    found = with_themes(joined(blocks, OPINION_COLUMNS | DETAILS), judge).dropna(subset="theme")
+
     lengths = np.fromiter(map(len, listed), np.int64).take(found["row"])
     # The example says the commonest thing, in a text that says little else.
     uses = found.groupby(["theme", "kind", "saying"])["row"].transform("size").to_numpy()
@@ -77,12 +74,10 @@ def themes(
     for theme, kind, row in found[["theme", "kind", "row"]].to_numpy().tolist():
         members.setdefault((theme, kind), set()).add(row)
     firsts = found.drop_duplicates(["theme", "kind"])[["row", "start", "end"]].to_numpy().tolist()
-    quote, rows = quoter(analyzer), []
+    answered, rows = (~is_blank).sum(), []
     for ((theme, kind), own), (row, start, end) in zip(members.items(), firsts, strict=True):
-        # A mask may need its cue in another sentence, so a text that is masked is quoted whole.
-        shown = quote(text := listed[row])
-        example = Excerpts(text).quote(start, end) if shown == text else shown.strip()
-        rows.append((theme, kind, len(own), len(own) / (~is_blank).sum(), example, sorted(own)))
+        example = Excerpts(listed[row]).quote(start, end)
+        rows.append((theme, kind, len(own), len(own) / answered, example, sorted(own)))
     rows.sort(key=lambda each: (-each[2], KINDS.index(each[1]), each[5][0], each[0]))
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
     table.attrs["blank"] = is_blank.nonzero()[0].tolist()

@@ -1,6 +1,7 @@
 """Names for targets and predicates, from their words and never from a text that may be masked."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from janlp.document.classes import is_of
 from janlp.document.spellings import standard_spelling, usual_lemma
@@ -46,7 +47,16 @@ def name(words: Sequence[Entry]) -> str:
     if others and last.kind in (tags.NOUN_SUFFIX, tags.NUMERAL):
         return spelled("".join(parts) + last.surface)
     lemma = spelled(last.surface if last.kind == tags.PROPER_NOUN else usual_lemma(last))
-    return spelled("".join(parts) + lemma) if others else lemma
+    return spelled(_joined([*parts, lemma])) if others else lemma
+
+
+def _joined(words: list[str]) -> str:
+    """Two words in Latin letters had a space between them."""
+    spaced = (
+        " " * (one[-1].isascii() and other[0].isascii() and (one[-1] + other[0]).isalpha()) + other
+        for one, other in pairwise(words)
+    )
+    return words[0] + "".join(spaced)
 
 
 def idiom(words: Sequence[Entry]) -> str:
@@ -54,8 +64,11 @@ def idiom(words: Sequence[Entry]) -> str:
 
 
 def asked(words: Sequence[Entry]) -> str:
-    """Like `plain`, for a request, which may end in a bare て."""
-    return written(words) + "ほしい" if is_of(words[-1], "clauses", "TE_LINK") else plain(words)
+    """Like `plain`, for a request, which may break off: 増やして, 広く."""
+    last = words[-1]
+    if last.kind == tags.ADJECTIVE and last.surface[-1] == "く":
+        return written(words) + "してほしい"
+    return written(words) + "ほしい" if is_of(last, "clauses", "TE_LINK") else plain(words)
 
 
 def plain(words: Sequence[Entry]) -> str:

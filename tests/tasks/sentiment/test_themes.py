@@ -54,12 +54,47 @@ def test_one_target_has_a_theme_for_each_quality():
             ["食べるところが少ない", "食べる場所がない", "食べるところが少なかった"],
             "食べるところが少ない",
         ),
+        (["チェックインに時間がかかった"], "チェックインに時間がかかる"),
+        (["廊下で騒がないでほしい"], "廊下で騒がないでほしい"),
+        (["部屋を広く"], "部屋を広くしてほしい"),
+        (["コンビニがあると便利"], "コンビニがあると便利"),
+        (["Wi-Fiがつながらない", "Wi-Fiが繋がりませんでした"], "Wi-Fiがつながらない"),
         (["商品が壊れていた", "すぐ壊れた"], "故障"),
         (["人が多すぎる", "混んでいた"], "混雑"),
     ],
 )
 def test_a_name_says_what_is_wrong(texts, name):
     assert themes(texts)["theme"].tolist() == [name]
+
+
+def test_a_category_is_a_theme_only_where_most_targets_are_rare():
+    rare = [f"{thing}が狭い" for thing in ("通路", "浴室", "ロビー")]
+    assert list(ranked(rare)) == [("広さ", "complaint")]
+    assert [theme for theme, _ in ranked(PARKING * 3 + rare)] == ["駐車場が狭い", *rare]
+
+
+def test_opposite_complaints_stay_apart():
+    texts = ["量が多すぎる", "量が少ない", "量が少なかった", "量を減らしてほしい", "量が多すぎた"]
+    assert ranked([*texts, "部屋が暑い", "部屋が寒い"]) == {
+        ("量が多すぎる", "complaint"): [0, 4],
+        ("量が少ない", "complaint"): [1, 2],
+        ("量が多すぎる", "request"): [3],
+        ("部屋が暑い", "complaint"): [5],
+        ("部屋が寒い", "complaint"): [6],
+    }
+
+
+def test_many_of_a_kind_are_named_with_that_kind():
+    assert "閉まっている店が多い" in themes(["閉まっている店が多い"])["theme"].tolist()
+
+
+def test_ignore_matches_as_aspects_do_and_a_blank_matches_nothing():
+    texts = ["送迎バスが来ない", "大浴場の脱衣所が狭い", "最悪", "すぐ壊れた"]
+    assert list(ranked(texts, ignore=["バス", "大浴場", "", None]).values()) == [[2], [3]]
+
+
+def test_an_aspect_revives_no_afterthought():
+    assert list(ranked(["部屋が狭くて残念"], {"その他": ["全般"]})) == [("部屋が狭い", "complaint")]
 
 
 def test_aspects_rename_and_merge_targets_themes_and_categories():
@@ -119,6 +154,7 @@ def test_masks_hold_in_names_and_examples():
     texts = ["090-1234-5678が繋がりにくい", "山田さんの態度が悪い"]
     table = themes(texts, analyzer=analyzer)
     assert len(table) == 2
+    assert not table["theme"].str.contains("NAME|PHONE").any()
     assert not any(secret in table.to_csv() for secret in ("1234", "山田"))
 
 
