@@ -44,9 +44,8 @@ def with_themes(opinions: pd.DataFrame, judge: Judge) -> pd.DataFrame:
     is_repeated = found.duplicated(["row", "kind", "target"])
     is_bare |= (found["sort"] == FEELING) & (found["target"].isna() | is_repeated)
     names = names.mask(is_bare & ~is_bare.groupby([found["row"], is_praise]).transform("all"))
-    names = names.mask(
-        is_single & found["target"].isna() & ~found["sort"].isin([0, FEELING])
-    )  # 時間
+    # Nor is a bare 時間 a name.
+    names = names.mask(is_single & found["target"].isna() & ~found["sort"].isin([0, FEELING]))
     return opinions.assign(kind=kinds, saying=found["saying"], theme=names)
 
 
