@@ -72,7 +72,7 @@ def test_a_command_draws_its_result(run, line):
 def test_mistakes_are_named_and_nothing_is_lost(fails):
     assert "row 1" in fails(f"trends {READ} -d 季節")
     assert ".png" in fails(f"trends {READ} -d 日付 --plot out.csv", status=2)
-    assert "not both" in fails(f"trends {READ} -d 日付 -t 海 --codes rules.txt", status=2)
+    assert "only one of" in fails(f"trends {READ} -d 日付 -t 海 --codes rules.txt", status=2)
     assert "would be lost" in fails(f"trends {READ} -d 日付 --changes in.csv")
     assert "would be lost" in fails(f"codes {READ} --codes rules.txt -o rules.txt")
 
