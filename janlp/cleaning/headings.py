@@ -54,7 +54,7 @@ _FIELDS = {
     "(?:.*(?:住所|番地|建物名|マンション名|部屋番号|address(?:line)?)"
     "|street|お?届け先|[配送]送先|送付先)",
     "cards": ".*(?:(?<!マイナンバー)カード番号|card(?:number|no)"
-    "|セキュリティコード|暗証番号)|cv[vc]",
+    "|セキュリティコード|暗証番号)|cv[vc]|(?:credit|debit)card",
     "id_numbers": ".*(?:(?:個人|口座|免許証?|旅券|パスポート|保険[証者]|年金|証券)の?番号"
     "|マイナンバー|(?:my|account|passport|licen[cs]e)(?:number|no))",
     "birth_dates": ".*(?:生年月日|誕生日|birthday|birthdate|dateofbirth)|dob",

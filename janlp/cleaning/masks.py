@@ -9,9 +9,11 @@ column, a message) must lose the masked parts too.
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from itertools import chain
-from numbers import Number
+from math import floor
+from numbers import Number, Real
 from typing import Any
 from unicodedata import normalize
 
@@ -144,6 +146,8 @@ class Masks:
             return dict(zip(told_apart(value, self.other), cells, strict=True))
         if isinstance(value, list | tuple):
             return type(value)(map(self.other, value))
+        if digits := _as_long_number(value):
+            return value if (hidden := self.other(digits)) == digits else hidden
         return value
 
     def column(self, *headings: str) -> Column:
@@ -214,6 +218,17 @@ def told_apart(values: Iterable[str], hide: Callable[[str], str]) -> list[str]:
             uses[masked] = count = uses.get(masked, 0) + 1
             shown[value] = masked if count == 1 else f"{masked} {count}".strip()
     return [shown[value] for value in values]
+
+
+def _as_long_number(cell: Any) -> str:
+    """Return the digits of a number that is as long as a card's or a My Number, or else nothing.
+
+    With an empty cell in its column, a whole number is read as a float.
+    """
+    if not isinstance(cell, Real | Decimal) or not 1e11 <= float(cell) < 1e19:
+        return ""
+    whole = floor(cell)
+    return str(whole) if whole == cell else ""
 
 
 def _without_notation(kinds: Collection[str]) -> Steps:

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
+from janlp.cleaning import name_lookup as lookup
 from janlp.cleaning.guesses import LEAST, Guess, Guessed, guessed
 from janlp.cleaning.name_repeats import RULES, repeats
-from janlp.document.parsing.name_list import is_full_name, is_listed_name
 from janlp.text.composing import with_usual_kana
 from janlp.text.finders import Span
 from janlp.text.folding import joined
@@ -19,11 +19,13 @@ from janlp.text.offsets import Rewrite, chain
 
 # The least scores of the model. The first is the lowest at which about 85% of its finds are right.
 _LEAST = -0.3
-_LEAST_AMONG_OTHERS = -0.7  # in a text that has other personal data
+_LEAST_AMONG_OTHERS = -0.7  # beside other personal data; for a usual name, beside other names
 _LEAST_CUED = LEAST
 _LEAST_CERTAIN = -0.3  # with a cue, where all other names are to stay
 _LEAST_SURE = 0.0  # for its parts to count as names too, and for a strange word in chat
 _LEAST_SPEAKER = 0.3  # for です to be a cue
+
+_ROSTER = 3  # So many doubtful names in a memo bear each other out.
 
 _LOOK_BACK = 48
 _MASKED = "\0"  # what another mask has taken
@@ -39,6 +41,7 @@ _CERTAIN = (
     RULES.card_holder,
     RULES.latin_name_with_honorific,
     RULES.latin_name_with_title,
+    RULES.latin_name_with_greeting,
     RULES.familiar_name,
     RULES.familiar_name_in_hiragana,
     RULES.rare_name,
@@ -68,17 +71,21 @@ def _usual(text: str) -> Rewrite:
 
 def _names_in(text: str, model: Guessed, only_cued: bool) -> list[Span]:
     guesses = [name for guess in model.guesses if (name := _as_name(text, guess))]
-    guesses += _listed_in_full(text)
+    guesses += [Guess(*span, _LEAST_SPEAKER) for span in lookup.full_names(text)]
     sure = [*_certain(text), *_listed(text)] if _MAY_HAVE_CUE(text) else []
-    if not (sure or guesses):
+    if not (sure or guesses or _MASKED in text):
         return []
     sure += _cued(text, guesses, _LEAST_CERTAIN if only_cued else _LEAST_CUED)
-    likely = list(_likely(text, guesses))
     if only_cued:
-        sure = [span for span in sure if not RULES.old_house.match(text, span[0])]
-    else:
-        sure += [guess[:2] for guess in likely if guess.score > _LEAST_SURE]
+        sure = [span for span in sure if not _may_be_sight(text, span)]
+    guesses = [each for each in guesses if each.score > _LEAST_AMONG_OTHERS]
+    guesses = [each for each in guesses if not _needs_cue(text, each)]
+    is_of_people = _is_of_people(text, sure, guesses)
+    likely = list(_likely(text, guesses, is_of_people))
     others = [guess[:2] for guess in likely]
+    if not only_cued:
+        sure += [guess[:2] for guess in likely if guess.score > _LEAST_SURE]
+        others += _among_people(text, sure + others) if is_of_people else []
     if not (spans := _in_stretches(text, sure if only_cued else sure + others)):
         return []
     spans += repeats(text, spans, sure, model.word_edges())
@@ -90,6 +97,43 @@ def _names_in(text: str, model: Guessed, only_cued: bool) -> list[Span]:
     return spans + [each.span("name") for each in readings if each and not _is_common(each)]
 
 
+def _is_of_people(text: str, sure: list[Span], guesses: list[Guess]) -> bool:
+    """A ticket or a memo that names one person names others.
+
+    So does an article, but it has the whole sentences that the model needs.
+    """
+    if _MASKED in text:
+        return True
+    if sure or any(guess.score > _LEAST_SURE for guess in guesses):
+        return not RULES.article.match(text)
+    ends = {guess.end for guess in guesses if RULES.after_item.match(text, guess.end)}
+    return len(ends) >= _ROSTER and not (RULES.chatty.search(text) or RULES.article.match(text))
+
+
+def _among_people(text: str, found: list[Span]) -> list[Span]:
+    """Return the names that need neither the model nor a cue, in a text that is about people."""
+    spans = list(lookup.lone_names(text))
+    if _MASKED in text:
+        spans += [name.span("name") for name in RULES.name_among_data.finditer(text)]
+    spans += lookup.widened(text, joined(found + spans))
+    return [span for span in spans if not RULES.common_word.fullmatch(text, *span)]
+
+
+def _may_be_sight(text: str, name: Span) -> bool:
+    """Tell whether a name with a cue is as likely a house of history's, or a shop's with さん."""
+    start, end = name
+    if RULES.old_house.match(text, start):
+        return True
+    if not RULES.said_of_shops.match(text, end):
+        return False
+    word = text[start:end]
+    is_usual = lookup.listed(word).is_usual or (len(word) > 2 and lookup.is_name(word))
+    if is_usual and len(word) > 1 and RULES.kanji.match(word) and not word.endswith("屋"):
+        return False
+    around = max(0, start - _LOOK_BACK), end + _LOOK_BACK
+    return bool(RULES.visit.search(text, *around) and not RULES.service.search(text, *around))
+
+
 def _as_name(text: str, guess: Guess) -> Guess | None:
     """Return a guess without its honorific, unless it cannot be a name."""
     name = RULES.shape_of_name.match(text, guess.start, guess.end)
@@ -98,18 +142,33 @@ def _as_name(text: str, guess: Guess) -> Guess | None:
     return guess._replace(end=name.end("name"))
 
 
-def _likely(text: str, guesses: list[Guess]) -> Iterator[Guess]:
+def _likely(text: str, guesses: list[Guess], is_of_people: bool) -> Iterator[Guess]:
     least = least_foreign = _LEAST_AMONG_OTHERS if _MASKED in text else _LEAST
     if _MASKED not in text and RULES.chatty.search(text):
         least_foreign = _LEAST_SURE
     for guess in guesses:
-        is_foreign = RULES.foreign_word.fullmatch(text, guess.start, guess.end)
-        if guess.score > (least_foreign if is_foreign else least) and not _needs_cue(text, guess):
+        start, end, score = guess
+        is_foreign = RULES.foreign_word.fullmatch(text, start, end)
+        if score > (least_foreign if is_foreign else least) or (
+            is_of_people and _looks_like_one(text, start, end)
+        ):
             yield guess
 
 
+def _looks_like_one(text: str, start: int, end: int) -> bool:
+    is_usual = lookup.listed(text[start:end]).is_usual or RULES.latin_name.fullmatch(
+        text, start, end
+    )
+    return bool(is_usual and not RULES.place_ending.match(text, end))
+
+
 def _needs_cue(text: str, guess: Guess) -> bool:
-    start, end, _ = guess
+    start, end, score = guess
+    own = lookup.listed(text[start:end])
+    if own.is_word and not own.part and score <= _LEAST_SURE:
+        return True
+    if RULES.sign_of_shop.match(text, end) and _may_be_sight(text, (start, end)):
+        return True
     if RULES.in_latin_letters.fullmatch(text, start, end):
         return not RULES.latin_and_alone.match(text, start)
     return bool(RULES.prefecture.match(text) or RULES.venue.search(text, max(0, start - 8), start))
@@ -121,25 +180,46 @@ def _certain(text: str) -> Iterator[Span]:
 
 
 def _listed(text: str) -> Iterator[Span]:
-    for word in RULES.kanji_with_cue.finditer(text):
-        start, end = word.span()
-        is_name = is_listed_name(word[0], or_place=bool(RULES.form_of_address.match(text, end)))
-        if is_name and not _is_common(word) and _has_cue(text, Guess(start, end, _LEAST)):
-            yield start, end
+    for word in RULES.word_with_cue.finditer(text):
+        if _is_listed_with_cue(text, *word.span()) and not _is_common(word):
+            yield word.span()
 
 
-def _listed_in_full(text: str) -> Iterator[Guess]:
-    """A family name, a space and a given name are a person, whatever stands round them."""
-    for name in RULES.spaced_name.finditer(text) if " " in text or "\u3000" in text else ():
-        if is_full_name(name["family"], name["given"]):
-            yield Guess(name.start(), name.end("given"), _LEAST_SPEAKER)
+def _is_listed_with_cue(text: str, start: int, end: int) -> bool:
+    """The plainer the cue, the less the lists have to say."""
+    word = text[start:end]
+    is_introduced = _is_introduced_as_name(text, start, end)
+    if not (is_introduced or _has_cue(text, Guess(start, end, _LEAST))):
+        return False
+    own, is_plain = lookup.listed(word), is_introduced or RULES.plain_title.match(text, end)
+    if len(word) == 1:
+        if lookup.listed(text[start : end + 1]).is_word:  # 多様, 神殿
+            return False
+        if not is_plain:
+            has_san = text.startswith("さん", end) and not _may_be_sight(text, (start, end))
+            return has_san and own.is_usual_family_name
+    elif is_introduced and not own.noun and RULES.unlisted_name.fullmatch(word):
+        return True
+    if is_plain or RULES.form_of_address.match(text, end):
+        return own.is_usual or lookup.is_name(word, or_place=True)
+    return lookup.is_name(word)
+
+
+def _is_introduced_as_name(text: str, start: int, end: int) -> bool:
+    """担当の森です and 名前は森です leave no doubt, as 担当の森を見た would."""
+    if RULES.speaking_and_greeting.match(text, end):
+        return end - start > 1 and bool(lookup.listed(text[start:end]).part)
+    if not RULES.end_of_name.match(text, end):
+        return False
+    cue = RULES.naming.search(text, max(0, start - 12), start)
+    return bool(cue and (end - start > 1 or not cue["caller"]))
 
 
 def _is_common(match: re.Match[str]) -> bool:
     """Tell whether a rule's name is nobody's: 店員, the 奥 of 奥様, or a house of history."""
     text, (start, end) = match.string, match.span(match.lastgroup or 0)
     if RULES.common_word.fullmatch(text, start, end) or RULES.set_address.match(text, start):
-        return True
+        return not RULES.self_introduction.match(text, end)
     around = max(0, start - _LOOK_BACK), end + _LOOK_BACK
     return bool(RULES.house.match(text, start) and RULES.history.search(text, *around))
 

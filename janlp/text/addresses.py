@@ -33,21 +33,23 @@ _CITY_IN_KANA = (
 _CITY = f"(?:(?:{_CITY_IN_KANA})市|[{_LETTER}]{{1,6}}[市区郡町村])"
 # 芝公園, みなとみらい, 北1条西, 寺町通御池上る
 _TOWN_PART = rf"[{_LETTER}]|[0-9]{{1,2}}(?:条|線|区|地割|番町)"
-_PARTICLE = "から|まで|です|ます|[をへ]|[のはにで][^ぁ-ゖ丘台森原内門野]"
+_AFTER_NO = "丘台森原内門野山里杜宮町庄浦瀬沢谷坂島川池木"  # 竹の山, 学園の森
+_PARTICLE = f"から|まで|です|ます|[をへ]|[はにで][^ぁ-ゖ丘台森原内門野]|の[^ぁ-ゖ{_AFTER_NO}]"
 _TOWN = f"(?:{_TOWN_PART}|(?!{_PARTICLE})[ぁ-ゖ]| (?=[{_LETTER}]))"
-_KANA_TOWN = "[ぁ-ゖ]+[丘台野]"  # つつじが丘, あざみ野
+_KANA_TOWN = f"[ぁ-ゖ]+[丘台野]|の[{_AFTER_NO}]|[上下]る|入る"  # つつじが丘, あざみ野, 三条上る
 _PLACE = (
     rf"(?P<prefecture>{_PREFECTURE} ?)?{_CITY}(?P<town>{_TOWN}{{0,24}})"
     r"(?<![はがにでともの約計全各第]) ?\Z"
 )
 _TOWN_ALONE = (
-    rf"(?:{_PREFECTURE} ?)?(?:{_TOWN_PART}|(?<=[{_LETTER}])[がの](?=[丘台森原内門])){{1,16}} ?\Z"
+    rf"(?:{_PREFECTURE} ?)?(?:{_TOWN_PART}|(?<=[{_LETTER}])[がの](?=[{_AFTER_NO}])){{1,16}} ?\Z"
 )
 _HEADING = "[現新旧]?住所|所在地|(?:届け?|[配発転]送|送[付り]|宛|転居|引っ?越し?)先|自宅"
 # A postal code may be masked already.
 _AFTER_CUE = (
     rf"(?:{_HEADING}|新居|実家|場所|現場|\0|[0-9]{{3}}-[0-9]{{4}})(?:[\W_]|[はがを]|です){{0,6}}\Z"
 )
+_BEFORE_CUE = "に(?:住|引っ?越|転居)|在住|(?:に|へ|まで)(?:配[達送]|お?届け|送って|[郵発]送|集荷)"
 _NO_PART = f"{_HEADING}|[去昨今来]年|[先今来][月週]|現在"
 
 _DASH = "(?: ?- ?|[のノ])"
@@ -71,22 +73,23 @@ _COUNTER = (
 
 _BUILDING_WORD = (
     "ビル|マンション|ハイツ|コーポ|アパート|メゾン|レジデンス|タワー|ハウス|ヒルズ|コート|パレス"
-    "|ハイム|テラス|プラザ|ヴィラ|荘|団地|住宅|社宅|宿舎|寮|館|棟"
+    "|ハイム|シャトー|テラス|プラザ|ヴィラ|荘|団地|住宅|社宅|宿舎|寮|館|棟"
 )
 _CONTACT = "(?i:tel|fax)|電話|携帯"
 _BUILDING_NAME = (
     rf"(?:(?!{_CONTACT})[{_LETTER}A-Za-zⅠ-Ⅻ・'&.]|(?<=第)[0-9]{{1,2}}|[0-9]{{1,2}}(?:[番号]館|番街|号?棟)"
-    rf"| (?!{_CONTACT})(?=[{KATAKANA}A-Za-z]|\w棟)"
+    rf"| (?!{_CONTACT})(?=[{KATAKANA}A-Za-z]|\w{{1,3}}棟)"
     rf"|(?!から|まで|です|[をへにはでと])[ぁ-ゖ]"
-    rf"|[はにと](?=[ぁ-ゖ]{{1,5}}(?:{_BUILDING_WORD}))){{1,30}}"
+    rf"|[はにと](?=[ぁ-ゖ]{{1,5}}(?:{_BUILDING_WORD})"
+    rf"|[ぁ-ゖ]{{1,4}} ?[0-9]{{3}}(?:号|\W|\Z))){{1,30}}"
 )
 _ROOM = (
     rf"(?:[ \-]?(?:[A-Z]-?|#)?(?:[0-9]{{1,4}}+|{_KANJI_NUMBER}{{1,4}}+(?=[号階]))"
     rf"(?:号室|[号室階]|-?[A-Z](?![A-Za-z])|(?!{_COUNTER}|-[0-9]{{2,4}}-|\([0-9]))){{1,2}}"
 )
 _BUILDING = (
-    r"(?P<gap>[ 、,]{0,2}(?:\r?\n *)?)(?![のがもやな](?![ぁ-ゖ]))"
-    rf"(?P<name>{_BUILDING_NAME})?(?P<room>{_ROOM})?"
+    r"(?P<gap>[ 、,]{0,2}(?:\r?\n *)?(?P<bracket>\()?)(?![のがもやな](?![ぁ-ゖ]))"
+    rf"(?P<name>{_BUILDING_NAME})?(?P<room>{_ROOM})?(?(bracket)\))"
 )
 # コーポ天六 and 青葉荘, but not the 前 of B棟前.
 _UP_TO_ITS_NAME = (
@@ -143,7 +146,7 @@ def _start(text: str, number: re.Match[str], limit: int) -> int | None:
         return None
     town = compiled(_TOWN_ALONE).search(text, max(limit, at - 24), at)
     start = _first_of_place(text, town.start()) if town else at
-    if _follows_cue(text, start):
+    if _follows_cue(text, start) or compiled(_BEFORE_CUE).match(text, number.end()):
         return start if is_worded or start < at else None
     if compiled("[1一]丁目[1一]番地").fullmatch(number[0]) and not town:  # the first thing to do
         return None

@@ -4,7 +4,7 @@
 [(16, 23)]
 
 A number counts by its shape together with a word nearby that says what it is. With no such word,
-only a check digit tells it.
+only a check digit tells it, or a shape that little else has.
 """
 
 import re
@@ -17,7 +17,7 @@ from janlp.text.folding import AS_DIGITS, DIGIT, KANJI_DIGITS, found_when_plain
 from janlp.text.patterns import compiled
 
 _TWO_DIGITS = rf"[\d{KANJI_DIGITS}零][\d{KANJI_DIGITS}零]"
-_REACH, _CLOSE = 100, 14  # the characters between a number and its cue, and another thing's cue
+_REACH, _CLOSE = 200, 14  # the characters between a number and its cue, and another thing's cue
 
 _GAP = r"(?: ?[\-・.] ?| {1,2}|[\- ]?\r?\n|の)"
 _OPENS = (
@@ -26,7 +26,8 @@ _OPENS = (
 )
 _UNIT = r"円|万|億|%|[個件台枚点人名年月日時回歳才桁](?![一-龥])|[年月日時][0-9]|ポイント|マイル"
 _CLOSES = (
-    rf"(?![0-9A-Za-z]|[\-.:][0-9]|,[0-9]{{3}}(?![0-9\-])| ?(?:{_UNIT})"
+    # A table may write a whole number as 4111111111111111.0.
+    rf"(?![0-9A-Za-z]|(?!\.0\Z)[\-.:][0-9]|,[0-9]{{3}}(?![0-9\-])| ?(?:{_UNIT})"
     rf"|(?<=[{KANJI_DIGITS}])[{KANJI_DIGITS}])"
 )
 # Only these stand between a heading and its value.
@@ -37,7 +38,7 @@ _OTHER_CUE = (
     r"(?:注文|会員|伝票|製造|予約|受付|管理|追跡|問い?合わ?せ|送り状|請求書?|整理|取引|承認|照会|荷物"
     r"|配送|顧客|お?客(?:様|さま)|社員|学籍|株主|チケット|法人|商品|郵便|見積書?|[発受]注|申込|決済"
     r"|端末|車体|預か?り) ?(?:番号|コード|ナンバー|ID|No)"
-    r"|型番|品番|型式|ロット|シリアル|エラーコード|金額|残高|合計|伝票|診察券|(?:電話|携帯)(?![でにを])|〒"
+    r"|型番|品番|型式|ロット|シリアル|エラーコード|金額|残高|合計|伝票|診察券|(?:電話|(?<!証)携帯)(?![でにを])|〒"
     r"|(?<![A-Za-z])(?i:ISBN|JAN|IMEI|TEL|FAX|S/N|order|tracking)"
 )
 
@@ -51,18 +52,32 @@ def _groups(*sizes: int, digit: str = DIGIT) -> str:
     return f"{_GAP}?".join(f"{digit}{{{size}}}" for size in sizes)
 
 
-def _is_card(digits: str) -> bool:
+def _digits_of(written: str) -> str:
+    return compiled("[^0-9]").sub("", written.translate(AS_DIGITS))
+
+
+def _is_card(written: str) -> bool:
     from stdnum import luhn
 
     # Visa, Mastercard, JCB, Discover and UnionPay; American Express; Diners Club.
     issued = r"(?=.{16}\Z)(?:4|5[1-5]|2[2-7]|35|6)|(?=.{15}\Z)3[47]|(?=.{14}\Z)3[0689]"
-    return bool(compiled(issued).match(digits)) and luhn.is_valid(digits)
+    return bool(compiled(issued).match(digits := _digits_of(written))) and luhn.is_valid(digits)
 
 
-def _is_my_number(digits: str) -> bool:
+def _is_my_number(written: str) -> bool:
     from stdnum.jp import in_
 
-    return len(set(digits)) > 1 and in_.is_valid(digits)
+    return len(set(digits := _digits_of(written))) > 1 and in_.is_valid(digits)
+
+
+def _is_passport(written: str) -> bool:
+    """A Japanese one opens with M if it is for five years, and with T if for ten."""
+    return bool(compiled("[MT][A-Z] ?[0-9]{7}").fullmatch(written))
+
+
+def _is_of_pension_or_employment(written: str) -> bool:
+    """With a 0 in front it is a phone number, and with a year an order's."""
+    return bool(compiled("(?!0|20[0-3])[0-9]{4}-[0-9]{6}(?:-[0-9])?").fullmatch(written))
 
 
 class _Number(NamedTuple):
@@ -70,22 +85,31 @@ class _Number(NamedTuple):
 
     cue: str
     usual: str
-    """The shape that counts a sentence or two away from the `cue`, or if it `is_valid`."""
+    """The shape that counts some sentences away from the `cue`, or if it `is_valid`."""
     heading: str
     loose: str
     """The shape that counts straight after the `heading`, slips and all."""
     is_valid: Callable[[str], bool] | None = None
+    short: str = ""
+    """What stands before the `usual` shape, if that has under six characters."""
 
 
 _CARD = (
     r"(?<!マイナンバー)(?<!マイナ)(?<!通知)(?<!在留)カード|クレジット|クレカ|デビット|アメックス"
     r"|ダイナース|マスター|(?i:card|visa|master|jcb|amex|diners)"
 )
+_IN_NUMBER = f"[0-9{KANJI_DIGITS}零A-Z*x×●○]"
+_LONG_NUMBER = f"{_IN_NUMBER}(?:{_GAP}?{_IN_NUMBER}){{5}}"
 _PARTLY_HIDDEN = _groups(4, 4, 4, 4, digit="[0-9*xX×●○]")
-_PASSPORT = "パスポート|旅券|在留カード|(?i:passport)|(?<![A-Z])PP(?= ?N[Oo])"
+_PASSPORT = "パスポート|旅券|在留カード|(?i:passport)|(?<![A-Z])PP(?= ?N[Oo]|#)"
 _RUN = f"{DIGIT}{{1,12}}+"
 _CODE = rf"(?:[A-Z]{{1,4}}[\- ]?)?{_RUN}(?:[\-・][A-Z]{{0,2}}{_RUN}){{0,4}}[A-Z]{{0,2}}"
-_INSURANCE = "保険|健保|けんぽ|国保|社保|共済|被保|組合員証|年金|ねんきん|資格確認|受給者証"
+_INSURANCE = (
+    "保険|健保|けんぽ|国保|社保|共済|被保|組合員証|年金|ねんきん|資格[確取喪]|受給者証|医療証"
+    "|後期高齢|介護|離職票|社労士|労災"
+)
+# Any of these papers may be meant.
+_PAPERS = "身分証|本人確認"
 
 _CARDS = (
     _Number(
@@ -101,11 +125,12 @@ _CARDS = (
         rf"(?:(?<=[4四]桁|末尾)|(?<=[4四]桁[はが:( ]|末尾[はが:( ])){DIGIT}{{4}}",
         "セキュリティー?・?コード|暗証番号|(?i:cv[vc]2?)",
         f"{DIGIT}{{3,6}}",
+        short="桁|末尾",
     ),
 )
 _IDS = (
     _Number(
-        "マイナ|個人番号|通知カード|12桁|年末調整|源泉徴収|扶養|(?i:my ?number)",
+        "マイナ|個人番号|通知カード|12桁|年末調整|源泉徴収|扶養|確定申告|支払調書|(?i:my ?number)",
         _groups(4, 4, 4),
         "マイナンバー(?:カード)?|個人番号|住民票コード",
         _digits(10, 13),
@@ -113,34 +138,41 @@ _IDS = (
     ),
     _Number(
         r"口座|普通(?![にのはで])|当座|貯蓄|\([普当]\)|銀行|信金|信用金庫|信用組合|労金|支店|振り?込"
-        r"|返金先|ゆうちょ|通帳|(?i:account)",
-        rf"{DIGIT}{{7}}(?! ?[,、]? ?\w{{2,3}}[都道府県])"  # but not a postal code
+        r"|返金先|ゆうちょ|通帳|バンク|農協|信組|引き?落|振替|送金|給与|(?i:account)",
+        # But not a postal code.
+        rf"(?:[1-9][0-9]{{2}}-)?{DIGIT}{{7}}(?![\W_]{{0,3}}\w{{2,3}}[都道府県])"
         rf"|1{DIGIT}{{4}}{_GAP}(?:{DIGIT}{_GAP})?{DIGIT}{{6,8}}",
         r"口座|(?:普通|当座|貯蓄)(?:預金)?|(?<![^\W\d])[普当]",
         rf"(?:{DIGIT}{{3}}{_GAP})?{DIGIT}{{5,8}}|{_groups(3, 4)}|{_groups(4, 3)}",
     ),
     _Number(
-        "免許|外免|運転者|ドライバー登録|公安委員会|(?i:licen[cs]e)|(?<![A-Z])DL(?![A-Z])",
-        _groups(4, 4, 4),
+        f"免許|外免|運転|ドライバー|公安委員会|{_PAPERS}|レンタカー|カーシェア|代車|試乗|教習|点呼"
+        "|[一二]種|AT限定|ゴールド|違反|(?i:licen[cs]e)|(?<![A-Z])DL(?![A-Z])",
+        f"{_groups(4, 4, 4)}|(?!0){_groups(2, 2, 6, 1, 1)}",
         "免許証?",
         _digits(10, 13),
     ),
     _Number(
-        f"{_PASSPORT}|渡航|[出入]国|搭乗|国籍|査証|ビザ|ESTA|APIS|JPN",
+        f"{_PASSPORT}|{_PAPERS}|渡航|[出入帰]国|搭乗|国籍|査証|ビザ|海外|国際線|航空券|留学"
+        "|民泊|免税|ESTA|APIS|JPN",
         rf"[A-Za-z]{{1,2}}[\- ]?{DIGIT}{{6,8}}(?:[A-Z]{{2}})?|(?=[A-Z]{{0,4}}[0-9])[A-Z0-9]{{9}}",
         _PASSPORT,
         rf"[A-Za-z]{{0,2}} ?{_digits(6, 9)}",
+        _is_passport,
     ),
     _Number(
         _INSURANCE,
         # But not a postal code, a phone number, or a year and its month or the next year.
         rf"(?![0-9]{{3}}-[0-9]{{4}}(?![0-9])|0[0-9]{{9}}|20[0-9]{{2}}-(?:20)?[0-9]{{2}}(?![0-9]))"
         rf"(?:{_groups(4, 6)}(?:-{DIGIT})?|{DIGIT}{{6,12}}"
-        rf"|(?=[0-9\-]{{7}})[0-9]{{2,8}}-[0-9]{{1,8}})",
-        r"(?:保険者?|証券|年金|受給者証?)(?=の?番号| ?No)|保険証|健康保険"
-        r"|被保険者証?|被保番号?|記号[・ ]?番号",
-        rf"(?=(?:[^0-9]{{0,5}}{DIGIT}){{3}})(?:[^\W\d](?=[0-9]+[\-・]))?{_CODE}"
+        rf"|(?=[0-9\-・]{{7}})[0-9]{{2,8}}[\-・][0-9]{{1,8}})",
+        r"(?:保険者?|保険の?契約|年金|受給者証?)(?=の?番号| ?No)|保険証券?|健康保険証?|証券"
+        r"|保険(?=\()|被保険者証?|被保番号?|記号[・\- ]?番号",
+        # A card's 記号 may be a word: め12・3456, 公立東京 123456.
+        rf"(?=(?:[^0-9]{{0,9}}{DIGIT}){{3}})"
+        rf"(?:[^\W\d](?=[0-9]+[\-・])|(?<=番号|号[は: ])[一-龥ァ-ヺ]{{1,6}}[ \-・]?)?{_CODE}"
         rf"(?: {DIGIT}{{1,8}}(?=[^\w\-]|[ぁ-ゖ]|\Z)){{0,2}}",
+        _is_of_pension_or_employment,
     ),
 )
 # A post office account and a health insurance card both have a 記号 and a 番号.
@@ -178,10 +210,11 @@ def _id_spans(text: str) -> Iterator[Span]:
 
 
 def _spans(numbers: tuple[_Number, ...], text: str) -> Iterator[Span]:
-    is_long = compiled(_digits(12, 12)).search(text)
+    long = compiled(_LONG_NUMBER).search(text)
     for number in numbers:
-        if (number.is_valid and is_long) or compiled(number.cue).search(text):
-            for match in compiled(f"{_OPENS}(?:{number.usual}){_CLOSES}").finditer(text):
+        if first := compiled(number.short).search(text) if number.short else long:
+            usual = compiled(f"{_OPENS}(?:{number.usual}){_CLOSES}")
+            for match in usual.finditer(text, max(0, first.start() - 3)):
                 if _is_of_kind(number, text, match):
                     yield match.span()
         for heading in compiled(number.heading).finditer(text):
@@ -192,15 +225,13 @@ def _spans(numbers: tuple[_Number, ...], text: str) -> Iterator[Span]:
 def _is_of_kind(number: _Number, text: str, match: re.Match[str]) -> bool:
     start, end = match.span()
     before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
-    own, other = (_last_end(cue, before) for cue in (number.cue, _OTHER_CUE))
+    own, other = _last_end(number.cue, before), _last_end(_OTHER_CUE, before, 2 * _CLOSE)
     if other > max(own, len(before) - _CLOSE) and not compiled(r"[0-9\0。]").search(before, other):
         return False
     if " " in match[0] and len(match[0]) < 16 and _is_among_groups(before, after):
         return False
-    if own or compiled(number.cue).search(after):
-        return True
-    digits = compiled("[^0-9]").sub("", match[0].translate(AS_DIGITS))
-    return bool(number.is_valid and number.is_valid(digits))
+    has_cue = own or compiled(number.cue).search(after)
+    return bool(has_cue or (number.is_valid and number.is_valid(match[0])))
 
 
 def _is_among_groups(before: str, after: str) -> bool:
@@ -209,5 +240,6 @@ def _is_among_groups(before: str, after: str) -> bool:
     return bool(earlier or compiled(r" [0-9]{4}(?![0-9\-/年円])").match(after))
 
 
-def _last_end(cue: str, text: str) -> int:
-    return max((each.end() for each in compiled(cue).finditer(text)), default=0)
+def _last_end(cue: str, text: str, within: int = _REACH) -> int:
+    found = compiled(cue).finditer(text, max(0, len(text) - within))
+    return max((each.end() for each in found), default=0)

@@ -1,5 +1,6 @@
 import pickle
 import zipfile
+from decimal import Decimal
 
 import pytest
 
@@ -180,3 +181,13 @@ def test_a_placeholder_is_no_subject(word, options):
     top_terms = janlp.Clusterer(2, analyzer=analyzer).fit(texts).top_terms_
     assert "部屋" in terms
     assert word not in str([terms, top_terms]).upper()
+
+
+@pytest.mark.parametrize("heading", ["番号", "card", ""])
+def test_a_long_number_is_masked_though_its_cell_is_no_text(heading):
+    hide = Masks.of(["personal"]).column(heading)
+    cards = [4111111111111111, 4111111111111111.0, Decimal(4111111111111111)]
+    assert hide([*cards, 621498320257]) == ["CARD", "CARD", "CARD", "IDNUMBER"]
+    assert hide(["4111111111111111.0"]) == ["CARD .0"]
+    others = [4901234567894, 1700000000000, 621498320257.5, 12, True, None, float("inf")]
+    assert hide(others) == others

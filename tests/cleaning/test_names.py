@@ -79,6 +79,17 @@ CUED = [
     "昨日対応してくれた⟦千葉⟧という店員さん、本件は⟦柚木原⟧部長へ",
     "⟦田中⟧ 35歳、⟦小野寺⟧さん",
     "⟦福井⟧さんと⟦神田⟧部長と⟦Tanaka⟧-san",
+    # A usual name that is also a word, or one kanji.
+    "同意医師は⟦武者⟧先生。午後、⟦森⟧部長に渡した",
+    "担当の⟦岸⟧です",
+    "⟦王⟧さんと⟦ゆかり⟧さん",
+    "お名前は⟦なかの⟧です",
+    "⟦中居⟧と申します",
+    "先ほど電話した⟦ハセガワ⟧です",
+    "ふりがな　⟦ひらいずみ　かなで⟧",
+    "Hi ⟦Naoko⟧, my name is ⟦John Carter⟧.",
+    "スタッフの⟦はやかわ⟧さんが料理を説明してくれた",
+    "⟦山田⟧さんの料理が美味しい",
     # Once found, it is hidden wherever else the text has it as a name.
     "⟦山田 太郎⟧様。⟦太郎⟧の分は⟦山田⟧で予約しました",
     "⟦石川⟧さんは石川県へ。⟦林⟧さんは林業で、⟦林⟧の家は⟦石川⟧の隣",
@@ -99,6 +110,10 @@ def test_a_name_with_a_cue_is_found_either_way(sample):
         "⟦織田信長⟧が建てた城",
         "⟦高木⟧、⟦小野田⟧、⟦ウィルソン⟧",
         "ご確認をお願いします。⟦藤本 さやか⟧",
+        "ひまわり組の⟦こんの いつき⟧の父です",
+        "航空券を発券します。⟦KAWAI/SHIORI⟧、つづりは合っていますか",
+        "シフト確定：月 ⟦荒木⟧・⟦ユナ⟧／火 ⟦荒木⟧・⟦二階堂⟧／水 定休",
+        "⟦拓也⟧が鍵を持って帰ったらしい　⟦さやか⟧、スペアはどこ？",
     ],
 )
 def test_a_name_with_no_cue_is_left_to_the_model(sample):
@@ -107,8 +122,28 @@ def test_a_name_with_no_cue_is_left_to_the_model(sample):
 
 
 @pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("わたしはTRAN VAN MINH、電話は090-1234-5678です", "TRAN VAN MINH"),
+        ("090-1234-5678、一括。ご注文主神林 芳江様。", "神林 芳江"),
+        ("通知が届きました。紬、令和6年9月3日生まれ", "紬"),
+    ],
+)
+def test_beside_other_personal_data_a_name_needs_no_cue(text, name):
+    found = janlp.Cleaner(personal="mask").find(text)
+    assert [each.text for each in found if each.label == "NAME"] == [name]
+
+
+@pytest.mark.parametrize("text", ["よしださんのいか丼が食べたい", "泊まったパムコさんの部屋"])
+def test_a_shop_with_san_stays_where_only_names_with_a_cue_go(text):
+    assert names([text], only_cued=True) == [[]]
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        "多様な神殿と本殿、前社長",
+        "担当の方です。私の夢です",
         "クレジットカード・デビットカードが使えます",
         "エラーコード 500-1234",
         "ミラーレスは各市町村で使えます",

@@ -1,6 +1,6 @@
 """The nouns of Sudachi's dictionary as hashes, so that a run of any engine's words finds them."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -36,40 +36,18 @@ def run_hashes(own: Facts, powers: Facts, firsts: Positions, lasts: Positions) -
     return terms.sum(0, np.uint32)
 
 
-def list_places(hashes: Facts, name: str) -> tuple[NDArray[Any], NDArray[Any]]:
+def list_places(hashes: Facts | int, name: str) -> tuple[Any, Any]:
     """Return where a list has each hash, and the bits that tell it from others there."""
-    mixed = hashes * np.uint32(0x9E3779B1)
-    mixed = (mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B)
+    mixed: Any = hashes * 0x9E3779B1 & 0xFFFFFFFF
+    mixed = (mixed ^ mixed >> 15) * 0x85EBCA6B & 0xFFFFFFFF
     return mixed >> 32 - BITS[name], mixed >> 3 & 0xF8
 
 
-def listed_as(hashes: Facts, name: str) -> Facts:
+def listed_as(hashes: Facts | int, name: str) -> Facts:
     """Return what kind of noun a list has each as, from 1 to 7, or else 0."""
     places, checks = list_places(hashes, name)
     found = _list(name).take(places) ^ checks
     return found * (found < 8)
-
-
-@lru_cache(maxsize=4096)
-def is_listed_name(word: str, *, or_place: bool = False) -> bool:
-    """Tell whether the lists have `word` as a person's name, and as no other noun."""
-    noun, part = _kinds(word)
-    if not (noun or part):
-        return any(is_full_name(word[:at], word[at:]) for at in range(2, len(word) - 1))
-    is_other = noun in (OTHER, PLACE, COMMON) or (noun == PLACE_OR_PERSON and not or_place)
-    return bool(part) and not is_other
-
-
-def is_full_name(family: str, given: str) -> bool:
-    (first_noun, first), (second_noun, second) = _kinds(family), _kinds(given)
-    is_other = COMMON in (first_noun, second_noun) or second_noun in (PLACE, PLACE_OR_PERSON)
-    return bool(first & IS_FAMILY_NAME and second & IS_GIVEN_NAME) and not is_other
-
-
-@lru_cache(maxsize=4096)
-def _kinds(word: str) -> tuple[int, int]:
-    hashes = np.array([spelled(word)], np.uint32)
-    return listed_as(hashes, "name_list").item(), listed_as(hashes, "people_list").item()
 
 
 @cache
