@@ -128,7 +128,7 @@ def _may_be_sight(text: str, name: Span) -> bool:
         return False
     word = text[start:end]
     is_usual = lookup.listed(word).is_usual or (len(word) > 2 and lookup.is_name(word))
-    if is_usual and len(word) > 1 and RULES.kanji.match(word) and not word.endswith("屋"):
+    if is_usual and RULES.kanji.match(word) and not RULES.sign_of_shop.match(text, end, end + 2):
         return False
     around = max(0, start - _LOOK_BACK), end + _LOOK_BACK
     return bool(RULES.visit.search(text, *around) and not RULES.service.search(text, *around))
@@ -196,8 +196,7 @@ def _is_listed_with_cue(text: str, start: int, end: int) -> bool:
         if lookup.listed(text[start : end + 1]).is_word:  # 多様, 神殿
             return False
         if not is_plain:
-            has_san = text.startswith("さん", end) and not _may_be_sight(text, (start, end))
-            return has_san and own.is_usual_family_name
+            return text.startswith("さん", end) and own.is_usual_family_name
     elif is_introduced and not own.noun and RULES.unlisted_name.fullmatch(word):
         return True
     if is_plain or RULES.form_of_address.match(text, end):

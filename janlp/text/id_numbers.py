@@ -21,6 +21,7 @@ _REACH, _CLOSE = 200, 14  # the characters between a number and its cue, and ano
 
 _GAP = r"(?: ?[\-・.] ?| {1,2}|[\- ]?\r?\n|の)"
 _OPENS = (
+    rf"(?=[0-9A-Za-z{KANJI_DIGITS}零*×●○])"  # which is quicker to rule out than the rest
     r"(?<![0-9A-Za-z¥$])(?<![0-9A-Za-z]-)(?<![0-9][.:/])"
     rf"(?!(?<=[{KANJI_DIGITS}])[{KANJI_DIGITS}])"
 )
@@ -147,7 +148,8 @@ _IDS = (
     ),
     _Number(
         f"免許|外免|運転|ドライバー|公安委員会|{_PAPERS}|レンタカー|カーシェア|代車|試乗|教習|点呼"
-        "|[一二]種|AT限定|ゴールド|違反|(?i:licen[cs]e)|(?<![A-Z])DL(?![A-Z])",
+        "|自動車|原付|更新|[一二]種|AT限定|ゴールド|違反"
+        "|(?i:licen[cs]e)|(?<![A-Z])DL(?![A-Z])",
         f"{_groups(4, 4, 4)}|(?!0){_groups(2, 2, 6, 1, 1)}",
         "免許証?",
         _digits(10, 13),
@@ -155,7 +157,8 @@ _IDS = (
     _Number(
         f"{_PASSPORT}|{_PAPERS}|渡航|[出入帰]国|搭乗|国籍|査証|ビザ|海外|国際線|航空券|留学"
         "|民泊|免税|ESTA|APIS|JPN",
-        rf"[A-Za-z]{{1,2}}[\- ]?{DIGIT}{{6,8}}(?:[A-Z]{{2}})?|(?=[A-Z]{{0,4}}[0-9])[A-Z0-9]{{9}}",
+        rf"[A-Za-z]{{1,2}}[\- ]?(?:{DIGIT}{{6,8}}(?:[A-Z]{{2}})?|{_groups(3, 4)})"
+        rf"|(?=[A-Z]{{0,4}}[0-9])[A-Z0-9]{{9}}",
         _PASSPORT,
         rf"[A-Za-z]{{0,2}} ?{_digits(6, 9)}",
         _is_passport,

@@ -89,7 +89,7 @@ CUED = [
     "ふりがな　⟦ひらいずみ　かなで⟧",
     "Hi ⟦Naoko⟧, my name is ⟦John Carter⟧.",
     "スタッフの⟦はやかわ⟧さんが料理を説明してくれた",
-    "⟦山田⟧さんの料理が美味しい",
+    "⟦山田⟧さんの料理と、⟦林⟧さんの酒が美味しい",
     # Once found, it is hidden wherever else the text has it as a name.
     "⟦山田 太郎⟧様。⟦太郎⟧の分は⟦山田⟧で予約しました",
     "⟦石川⟧さんは石川県へ。⟦林⟧さんは林業で、⟦林⟧の家は⟦石川⟧の隣",
