@@ -27,6 +27,10 @@ class Listed(NamedTuple):
         return self.part > lists.IS_USUAL
 
     @property
+    def may_be_family_name(self) -> bool:
+        return bool(self.part & lists.IS_FAMILY_NAME)
+
+    @property
     def is_usual_family_name(self) -> bool:
         return self.part == lists.IS_USUAL | lists.IS_FAMILY_NAME
 

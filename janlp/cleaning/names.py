@@ -200,8 +200,9 @@ def _is_listed_with_cue(text: str, start: int, end: int) -> bool:
     elif is_introduced and not own.noun and RULES.unlisted_name.fullmatch(word):
         return True
     if is_plain or RULES.form_of_address.match(text, end):
-        return own.is_usual or lookup.is_name(word, or_place=True)
-    return lookup.is_name(word)
+        is_usual = own.is_usual and (is_introduced or own.may_be_family_name or not own.is_word)
+        return is_usual or lookup.is_name(word, or_place=True)  # 武者先生, but not 初代社長
+    return bool(RULES.kanji.match(word)) and lookup.is_name(word)
 
 
 def _is_introduced_as_name(text: str, start: int, end: int) -> bool:

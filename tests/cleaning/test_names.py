@@ -143,6 +143,8 @@ def test_a_shop_with_san_stays_where_only_names_with_a_cue_go(text):
     "text",
     [
         "多様な神殿と本殿、前社長",
+        "初代社長と当時のアメリカ大統領",
+        "PHONE まで（笑）",
         "担当の方です。私の夢です",
         "クレジットカード・デビットカードが使えます",
         "エラーコード 500-1234",
