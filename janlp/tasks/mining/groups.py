@@ -1,8 +1,9 @@
 """The group of each text, as the caller gives it and as a number."""
 
 import re
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,11 @@ import pandas as pd
 from janlp.errors import ArgumentError
 from janlp.tasks.classification.labels import merge_spellings
 from janlp.text.inputs import check_collection, is_missing, plain_value
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_SEVERAL = (list, tuple, set, frozenset, np.ndarray, pd.Series)
 
 
 def group_column(groups: Iterable[Any]) -> pd.Series:
@@ -38,15 +44,68 @@ def group_codes(texts: Iterable[str], column: pd.Series) -> tuple[np.ndarray, pd
 
 def number_groups(is_blank: np.ndarray, column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     """Like `group_codes`, for texts of which it is only known whether they are blank."""
-    if len(column) != len(is_blank):
-        raise ArgumentError(
-            f"texts and groups must be of one length; got {len(is_blank):,} and {len(column):,}"
-        )
+    _check_length(is_blank, len(column))
     codes, names = pd.factorize(column.mask(is_blank), sort=True)
     order = list(range(len(names)))
     if column.dtype == object and all(isinstance(name, str) for name in names):
         order.sort(key=lambda code: _natural_key(names[code]))
     return np.append(np.argsort(order), -1)[codes], names.take(order)
+
+
+def memberships(is_blank: np.ndarray, groups: Iterable[Any]) -> tuple["csr_array", pd.Index]:
+    """Return texts by groups, with 1 where a text is in a group, and the sorted groups.
+
+    A list in a cell is a multi-select answer, and counts once under each choice.
+
+    >>> members, names = memberships(np.zeros(3, bool), [["温泉", "食事"], "温泉", None])
+    >>> members.toarray().tolist(), names.tolist()
+    ([[1, 1], [1, 0], [0, 0]], ['温泉', '食事'])
+    """
+    from scipy.sparse import csr_array
+
+    choices, sizes = _choices(groups)
+    _check_length(is_blank, len(sizes))
+    rows = np.arange(len(sizes)).repeat(sizes)
+    numbers, names = number_groups(is_blank[rows], group_column(choices))
+    places = rows[numbers >= 0], numbers[numbers >= 0]
+    members = csr_array((np.ones(len(places[0]), np.int64), places), (len(sizes), len(names)))
+    members.data[:] = 1  # A choice that is listed twice was added up.
+    return members, names
+
+
+def _choices(groups: Any) -> tuple[Iterable[Any], np.ndarray]:
+    """Return the choices of all the cells in a row, and how many each cell has."""
+    check_collection(groups, "groups", of="values")
+    if isinstance(getattr(groups, "dtype", None), pd.CategoricalDtype):
+        return groups, np.ones(len(groups), np.int64)
+    cells = groups.to_pylist() if hasattr(groups, "to_pylist") else list(groups)
+    if not any(issubclass(kind, _SEVERAL) for kind in set(map(type, cells))):
+        return cells, np.ones(len(cells), np.int64)
+    listed = [cell if isinstance(cell, _SEVERAL) else [cell] for cell in cells]
+    return list(chain.from_iterable(listed)), np.array(list(map(len, listed)), np.int64)
+
+
+def attribute_columns(groups: Any) -> dict[str | None, Iterable[Any]]:
+    """Return the columns of a table or a mapping by name, or else `groups` under None."""
+    if not isinstance(groups, pd.DataFrame | Mapping):
+        return {None: groups}
+    if not (names := column_names(groups, "groups")):
+        raise ArgumentError("groups must have a column for each attribute, and has none")
+    return {name: column for name, (_, column) in zip(names, groups.items(), strict=True)}
+
+
+def column_names(columns: Iterable[Any], argument: str) -> list[str]:
+    names = list(map(str, columns))
+    if twice := [name for place, name in enumerate(names) if name in names[:place]]:
+        raise ArgumentError(f"{argument} has two columns named {twice[0]!r:.60}")
+    return names
+
+
+def _check_length(is_blank: np.ndarray, size: int) -> None:
+    if size != len(is_blank):
+        raise ArgumentError(
+            f"texts and groups must be of one length; got {len(is_blank):,} and {size:,}"
+        )
 
 
 def group_values(names: pd.Index, codes: np.ndarray) -> pd.Series:

@@ -16,8 +16,8 @@ from janlp.errors import ArgumentError, LimitError
 from janlp.features.arguments import check_count
 from janlp.features.ranking import best
 from janlp.tasks.mining.analysis import Analysis, analyze
+from janlp.tasks.mining.coded_tables import as_table, read_codes
 from janlp.tasks.mining.groups import blank_flags
-from janlp.tasks.mining.old_tables import upgraded
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
 
@@ -64,14 +64,12 @@ def mentions_in(
     """Return all the codes of a table, the first `k` themes of `size` texts or, of texts, `terms`
     or else the `k` that most texts use."""
     check_count("k", k, optional=True)
-    if isinstance(texts_or_codes, pd.Series) and pd.api.types.is_bool_dtype(texts_or_codes):
-        texts_or_codes = texts_or_codes.to_frame()
-    if isinstance(texts_or_codes, pd.DataFrame):
+    if (table := as_table(texts_or_codes)) is not None:
         if terms is not None or analyzer is not None:
             raise ArgumentError("terms and analyzer are for texts, and have no effect on codes")
-        if size is not None and {"theme", "kind", "texts", "share", "rows"} <= {*texts_or_codes}:
-            return _of_themes(texts_or_codes.iloc[:k], size)
-        return _of_codes(texts_or_codes)
+        if size is not None and {"theme", "kind", "texts", "share", "rows"} <= {*table}:
+            return _of_themes(table.iloc[:k], size)
+        return _of_codes(table)
     analysis = analyze(texts_or_codes, analyzer, n_jobs)
     if terms is None:
         chosen = best(analysis.text_counts, k)
@@ -124,19 +122,8 @@ def _of_themes(themes: pd.DataFrame, size: int) -> Mentions:
 
 
 def _of_codes(codes: pd.DataFrame) -> Mentions:
-    for name, column in codes.items():
-        if column.dtype != bool and not column.dropna().isin([0, 1]).all():
-            raise ArgumentError(
-                "codes must hold True and False, as from apply_codes(), and the column "
-                f"{name!r:.60} does not. Of a table of texts, pass one column"
-            )
-    typed = upgraded(codes).astype("boolean")
-    met, is_missing = typed.to_numpy(bool, na_value=False), typed.isna().to_numpy(bool)
-    is_blank = is_missing.all(axis=1)
-    # A column of 1 and nothing else is ticked by hand, and there an empty cell means no.
-    is_ticked = (met | is_missing).all(axis=0) & met.any(axis=0)
-    is_ticked &= (codes.dtypes != "boolean").to_numpy()
+    met, is_unanswered, is_blank = read_codes(codes)
     names, (rows, columns) = codes.columns.to_numpy(object), met.nonzero()
-    gap_rows, gap_columns = (is_missing & ~is_blank[:, None] & ~is_ticked).nonzero()
+    gap_rows, gap_columns = is_unanswered.nonzero()
     unanswered = Mentions(names, gap_rows, gap_columns, is_blank)
     return Mentions(names, rows, columns, is_blank, unanswered)
