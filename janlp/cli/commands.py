@@ -9,48 +9,64 @@ import click
 import janlp
 from janlp.cli.console import Stopped, console, ending
 
-# Each is the function of that name in janlp/cli/<module>.py, in the order of --help.
+# The sections of --help. Each command is the function of that name in janlp/cli/<module>.py.
 # Such a module imports NumPy and all that is heavier inside its functions, to keep start-up short.
-COMMANDS = {
-    "normalize": "text",
-    "clean": "text",
-    "sentences": "text",
-    "read": "text",
-    "tokenize": "text",
-    "terms": "text",
-    "parse": "parsing",
-    "entities": "parsing",
-    "vectorize": "matrix",
-    "train": "classifying",
-    "evaluate": "classifying",
-    "predict": "classifying",
-    "label-issues": "classifying",
-    "similar": "grouping",
-    "index": "indexing",
-    "search": "search",
-    "cluster": "grouping",
-    "sentiment": "sentiment",
-    "opinions": "sentiment",
-    "themes": "sentiment",
-    "report": "report",
-    "frequencies": "mining",
-    "keywords": "mining",
-    "group-terms": "mining",
-    "kwic": "mining",
-    "cooccurrence": "mining",
-    "word-pairs": "mining",
-    "codes": "comparing",
-    "crosstab": "comparing",
-    "trends": "comparing",
-    "correspondence": "comparing",
-    "topics": "topics",
-    "remove-boilerplate": "topics",
-    "suggest-user-words": "mining",
-    "suggest-synonyms": "mining",
-    "vectors": "vectors",
-    "warm-up": "about",
-    "info": "about",
+JOBS = {
+    "Prepare texts": {
+        "normalize": "text",
+        "clean": "text",
+        "remove-boilerplate": "topics",
+        "sentences": "text",
+    },
+    "Analyze words and sentences": {
+        "tokenize": "text",
+        "terms": "text",
+        "read": "text",
+        "parse": "parsing",
+        "entities": "parsing",
+    },
+    "Find opinions": {"sentiment": "sentiment", "opinions": "sentiment", "themes": "sentiment"},
+    "Count words": {
+        "frequencies": "mining",
+        "keywords": "mining",
+        "kwic": "mining",
+        "cooccurrence": "mining",
+        "word-pairs": "mining",
+    },
+    "Code, compare and report": {
+        "report": "report",
+        "codes": "comparing",
+        "crosstab": "comparing",
+        "trends": "comparing",
+        "group-terms": "mining",
+        "correspondence": "comparing",
+    },
+    "Classify": {
+        "train": "classifying",
+        "evaluate": "classifying",
+        "predict": "classifying",
+        "label-issues": "classifying",
+    },
+    "Search and group": {
+        "index": "indexing",
+        "search": "search",
+        "similar": "grouping",
+        "cluster": "grouping",
+        "topics": "topics",
+    },
+    "Make vectors": {"vectorize": "matrix", "vectors": "vectors"},
+    "Set up": {
+        "suggest-user-words": "mining",
+        "suggest-synonyms": "mining",
+        "warm-up": "about",
+        "info": "about",
+    },
 }
+COMMANDS = {name: module for job in JOBS.values() for name, module in job.items()}
+
+
+def _command(name: str) -> click.Command:
+    return getattr(import_module(f"janlp.cli.{COMMANDS[name]}"), name.replace("-", "_"))
 
 
 class _Commands(click.Group):
@@ -58,10 +74,15 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = import_module(f"janlp.cli.{COMMANDS[cmd_name]}")
-        return getattr(module, cmd_name.replace("-", "_"))
+        return _command(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))  # so that all sections line up
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(width), _command(name).get_short_help_str(200)) for name in names]
+                )
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:

@@ -51,10 +51,10 @@ def normalize(source: Input, output: Output, settings: Settings) -> None:
 @output_options
 @cleaner_options
 def clean(source: Input, output: Output, settings: Settings) -> None:
-    """Remove URLs, mail addresses, mentions and HTML.
+    """Remove URLs and HTML, or mask personal data.
 
-    Lines give lines. A table keeps its columns and gains "cleaned". To pass a file on, add
-    --mask personal: personal data is then masked in every column.
+    By default, mail addresses and mentions go too. Lines give lines. A table keeps its columns and
+    gains "cleaned". To pass a file on, add --mask personal, which masks every column.
     """
     cleaner = settings.cleaner()
     # A script, a comment or a book's header spans lines.

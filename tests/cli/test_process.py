@@ -6,12 +6,15 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
+import click
 import pytest
 
 import janlp
-from janlp.cli.commands import COMMANDS
+from janlp.cli.commands import COMMANDS, JOBS, cli
 
 JANLP = [sys.executable, "-m", "janlp"]
 PIPES = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
@@ -34,7 +37,25 @@ def test_start_up_loads_nothing_heavy():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_has_help(run, name):
     assert run(f"{name} --help").out.startswith(f"Usage: janlp {name}")
-    assert f"\n  {name} " in run("--help").out
+
+
+def test_help_lists_every_command_once_under_a_job(run):
+    modules = [import_module(f"janlp.cli.{each.name}") for each in iter_modules(janlp.cli.__path__)]
+    values = {each for module in modules for each in vars(module).values() if is_command(each)}
+    inner = {each for group in values for each in getattr(group, "commands", {}).values()}
+    sections = [part.splitlines() for part in run("--help").out.split("\n\n")]
+    listed = [
+        line.split()[0]
+        for title, *lines in sections
+        for line in lines
+        if title.rstrip(":") in JOBS and line[2] != " "
+    ]
+    assert sorted(listed) == sorted(each.name for each in values - inner - {cli})
+    assert "..." not in str(sections[3:])
+
+
+def is_command(value):
+    return isinstance(value, click.Command)
 
 
 def test_version_and_info(run):
