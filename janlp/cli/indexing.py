@@ -12,6 +12,7 @@ from operator import itemgetter
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import click
 
@@ -29,6 +30,8 @@ from janlp.files.header import unused_names
 
 if TYPE_CHECKING:
     from janlp.tasks.search.index import SearchIndex
+
+_MOST_SPELLINGS = 100_000
 
 
 @command
@@ -195,29 +198,39 @@ def _rows(
 
 
 class _Strays:
-    """Finds the 2500,5 or 4/1 in a column of numbers or dates, which no range would find."""
+    """Finds what a filter would pass over: 500円 among numbers, or ﾊﾞｯｸﾞ beside バッグ."""
 
     def __init__(self) -> None:
         from janlp.tasks.search.value_terms import is_ordered
 
-        self._is_ordered, self._first = is_ordered, dict[str, int]()
-        self._ordered, self._strays = Counter[str](), Counter[str]()
+        self._is_ordered, self._ordered = is_ordered, set[str]()
+        self._strays, self._first = Counter[str](), dict[str, int]()
+        self._spellings, self._respelled = dict[tuple[str, str], str](), dict[str, int]()
 
     def note(self, row: int, metadata: dict[str, Any]) -> None:
         for name, value in metadata.items():
             if self._is_ordered(value):
-                self._ordered[name] += 1
+                self._ordered.add(name)
             elif isinstance(value, str) and any(map(str.isdigit, value)):
                 self._strays[name] += 1
                 self._first.setdefault(name, row)
+            if isinstance(value, str) and len(self._spellings) < _MOST_SPELLINGS:
+                plain = normalize("NFKC", value)
+                if self._spellings.setdefault((name, plain), value) != value:
+                    self._respelled.setdefault(name, row)
 
     def tell(self) -> None:
         for name, count in self._strays.items():
-            if count <= self._ordered[name]:
+            if name in self._ordered:
                 say(
                     f"No range will find {count:,} of the cells under {name!r}, as in row "
                     f"{self._first[name]:,}; write them as 2500.5 or 2024/4/1"
                 )
+        for name, row in self._respelled.items():
+            say(
+                f"A value under {name!r} is written in two widths, as in row {row:,}; "
+                "--where finds only the one that you type"
+            )
 
 
 def _value(cell: Any, *, is_item: bool = False) -> Any:
@@ -226,4 +239,5 @@ def _value(cell: Any, *, is_item: bool = False) -> Any:
         return [_value(item, is_item=True) for item in cell]
     if isinstance(cell, int | float | Decimal | date):
         return cell
-    return cell_text(cell).strip() or None
+    # A Mac may save バ as ハ and a mark, which no one types.
+    return normalize("NFC", cell_text(cell)).strip() or None

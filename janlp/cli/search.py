@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
+from unicodedata import normalize
 
 import click
 
@@ -13,25 +14,28 @@ from janlp.cli.masking import masking
 from janlp.cli.options import COUNT, command
 from janlp.cli.streams import Output, output_options
 from janlp.files import Table
-from janlp.files.header import unused_names
+from janlp.files.cells import cell_text
+from janlp.files.header import fold, unused_names
 from janlp.text.excerpts import Excerpts
 
-_CONDITION = r"(?s)([^<>=＜＞＝]+?)\s*([<>＜＞]?[=＝])(.*)"
+_CONDITION = r"(?s)([^<>=＜＞＝≦≧]+?)\s*(?:([<>＜＞]?)[=＝]|([≦≧]))(.*)"
+_UP_TO = "<＜≦"
 _SNIPPET_CONTEXT = 40
+_EXAMPLES = 5
 
 
 def _conditions(_: click.Context, __: click.Parameter, typed: Sequence[str]) -> dict[str, Any]:
     """Return the `where` that the flags stand for. All after the first = is the value."""
     where: dict[str, Any] = {}
     for each in typed:
-        if not (found := re.fullmatch(_CONDITION, each.strip())):
+        if not (found := re.fullmatch(_CONDITION, normalize("NFC", each).strip())):
             raise click.BadParameter("write NAME=VALUE, or in quotes NAME>=VALUE or NAME<=VALUE.")
-        name, sign, value = found[1], found[2][:-1], found[3].strip() or None
+        name, sign, value = found[1], found[2] or found[3], found[4].strip() or None
         own = where.get(name, (None, None) if sign else [])
         if not sign and isinstance(own, list):
             where[name] = [*own, value]
-        elif sign and isinstance(own, tuple) and value and own[sign in "<＜"] is None:
-            where[name] = (own[0], value) if sign in "<＜" else (value, own[1])
+        elif sign and isinstance(own, tuple) and value and own[sign in _UP_TO] is None:
+            where[name] = (own[0], value) if sign in _UP_TO else (value, own[1])
         else:
             raise click.BadParameter(f"give {name} values with =, or one each with >= and <=.")
     return where
@@ -72,30 +76,53 @@ def search(
     """
     from janlp.tasks.search.folder import is_index
     from janlp.tasks.search.index import SearchIndex
-    from janlp.tasks.search.values import by_column
 
     if not is_index(folder):
         raise click.ClickException(f"{folder} is not a search index; 'janlp index' makes one")
     opened = SearchIndex(folder, encoder=encoder)
     masking().adopt(opened)
+    fields = opened.fields
+    where = _by_field(where, fields)
     hits = opened.search(" ".join(query), k, where=where, per_id=per_id)
     found = hits.to_dict("records")
     own = ["id", "score", "text", "matches", "snippet"]
     own += [name for name in ("title", "start", "end", "headings") if name in hits]
     if output.path == "-" and output.format is None and sys.stdout.isatty():
         own.remove("text")
-    fields = opened.fields
-    metadata = by_column(
-        [hit.get("metadata", {}) for hit in found],
-        lambda name: masking().column(Table([name], []), 0),
-    )
     rows = [
         [*itemgetter(*own)(_shown(hit)), *map(values.get, fields)]
-        for hit, values in zip(found, metadata, strict=True)
+        for hit, values in zip(found, _metadata(found), strict=True)
     ]
     output.table(Table(own + unused_names(fields, own), rows))
     if not rows:
         say("No text matches")
+    if where and not rows:
+        # They show whether the file spelled a value in another way: 1,200 for 1200.
+        others = _metadata(opened.search(" ".join(query), _EXAMPLES).to_dict("records"))
+        for name in where if others else ():
+            values = dict.fromkeys(f"{cell_text(each.get(name))!r:.60}" for each in others)
+            say(f"Without --where, the best hits have under {name!r}: {', '.join(values)}")
+
+
+def _by_field(where: dict[str, Any], fields: Sequence[str]) -> dict[str, Any]:
+    """Find a field as its column was found, whatever its width, case and spacing."""
+    folded = {fold(field): field for field in fields}
+    named = {
+        name if name in fields else folded.get(fold(name), name): wanted
+        for name, wanted in where.items()
+    }
+    if len(named) < len(where):
+        raise click.UsageError("--where names one field in two ways; spell it alike.")
+    return named
+
+
+def _metadata(hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    from janlp.tasks.search.values import by_column
+
+    return by_column(
+        [hit.get("metadata", {}) for hit in hits],
+        lambda name: masking().column(Table([name], []), 0),
+    )
 
 
 def _shown(hit: dict[str, Any]) -> dict[str, Any]:

@@ -126,6 +126,7 @@ def test_titles_and_metadata_are_shown_as_they_were_typed(run, table):
         ("更新日>=2024-05-01", "2"),
         ("更新日>=2024/4 更新日<=2024/10", "12"),
         ("料金,税込<=999 更新日=2024年", "2"),
+        ("料金，税込≧900 料金，税込≦999", "2"),
     ],
 )
 def test_where_filters(run, table, conditions, expected):
@@ -174,9 +175,26 @@ def test_a_terminal_shows_the_snippet_in_place_of_the_text(run, monkeypatch):
 
 
 def test_a_cell_that_no_range_would_find_is_named(run):
-    Path("in.csv").write_text('text,料金,棟\n猫,900,1号\n犬,"2500,5",2号\n鳥,未定,3\n', "utf-8")
+    table = 'text,料金,棟\n猫,0,1号\n犬,"2500,5",2号\n鳥,未定,3号\n魚,500円,\n'
+    Path("in.csv").write_text(table, "utf-8")
     said = run("index in.csv -o made --metadata 料金,棟").err
-    assert "1 of the cells under '料金', as in row 2" in said and "棟" not in said
+    assert "2 of the cells under '料金', as in row 2" in said and "棟" not in said
+
+
+def test_where_finds_a_field_and_a_value_however_they_were_saved(run, fails):
+    table = 'text,"ｸﾞﾙｰﾌﾟ\n（必須）",ID\n猫,ハ\u3099ッグ,a\n猫,バッグ,b\n猫,ﾊﾞｯｸﾞ,c\n'
+    Path("in.csv").write_text(table, "utf-8")
+    assert "two widths, as in row 3" in run("index in.csv -o made --metadata '#2,id'").err
+    for value in "バッグ", "ハ\u3099ッグ":
+        rows = run(f"search made 猫 --where 'グループ(必須)={value}'").rows
+        assert sorted(row["ID"] for row in rows) == ["a", "b"]
+    assert "two ways" in fails("search made 猫 --where id=a --where ID=b", status=2)
+
+
+def test_a_filter_that_leaves_nothing_shows_how_values_are_written(run, table):
+    said = run("search faq.index 送料 --where 料金,税込=1000 --where 氏名=a --mask names").err
+    assert "under '料金,税込': '1,000'" in said and "under '氏名': 'NAME'" in said
+    assert "Without" not in run("search faq.index ザビャグリモ --where 分類=配送").err
 
 
 def test_adding_names_the_flags_that_it_was_not_given_again(run):
