@@ -1,6 +1,8 @@
 """Pictures of codes, terms and topics across groups and over time."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,7 +35,7 @@ def crosstab(table: pd.DataFrame, *, language: str = "ja", ax: "Axes | None" = N
     Parameters
     ----------
     table : DataFrame
-        From `janlp.crosstab`.
+        From `janlp.crosstab`. Several attributes stand side by side.
     language, ax
         As in `frequencies`.
     """
@@ -41,26 +43,40 @@ def crosstab(table: pd.DataFrame, *, language: str = "ja", ax: "Axes | None" = N
 
     words = wording(language)
     table = _checked(table, "crosstab", ["code", "group", "share", "residual"])
-    (rows, codes), (columns, groups) = pd.factorize(table["code"]), pd.factorize(table["group"])
+    has_attributes = "attribute" in table
+    rows, codes = pd.factorize(table["code"])
+    owners = table["attribute"] if has_attributes else [""] * len(table)
+    columns, groups = pd.Series(list(zip(owners, table["group"], strict=True))).factorize()
     check_size(max(len(codes), len(groups)), "codes or groups", "draw fewer", _MOST_GROUPS)
-    too_small = set(table["code"][table["too_small"]]) if "too_small" in table else set()
-    labels = [term_label(code, words, 14) + " *" * (code in too_small) for code in codes]
-    legend = words["crosstab_legend"] + words["crosstab_untested"] * bool(too_small)
-    headings = [one_line(group_name(group), 9) for group in groups]
+    is_small = table["too_small"].to_numpy(bool) if "too_small" in table else rows < 0
+    # A code may be tested by one attribute and not by another, and then its cells have the star.
+    is_starred = np.bincount(rows, ~is_small) == 0
+    labels = [
+        term_label(code, words, 14) + " *" * int(star)
+        for code, star in zip(codes, is_starred, strict=True)
+    ]
+    legend = words["crosstab_legend"] + words["crosstab_untested"] * bool(is_small.any())
+    headings = [one_line(group_name(group), 9) for _, group in groups]
     indent = canvas.text_widths(labels, _FONT).max() + 8
     width = max(56, canvas.text_widths(headings, _FONT).max() + 10)
-    caption = canvas.text_widths([legend], _FONT - 1)[0]
-    size = np.array([max(indent + width * len(groups), caption), _ROW * (len(codes) + 2)])
+    caption = 1.05 * canvas.text_widths([legend], _FONT - 1)[0]  # Hinting may widen small type.
+    top = _ROW * (1 + has_attributes)
+    size = np.array([max(indent + width * len(groups), caption), top + _ROW * (len(codes) + 1)])
     ax = canvas.sheet(ax, size)
-    first = len(ax.texts)
+    first, left = len(ax.texts), indent
+    for attribute, own in groupby(groups, itemgetter(0)) if has_attributes else ():
+        span = width * len(list(own))
+        name = one_line(attribute, (span - 8) / _FONT)
+        canvas.write(ax, (left + span / 2, _ROW / 2), name, _FONT)
+        ax.hlines(_ROW, left + 4, left + span - 4, color=INK, linewidth=0.6)
+        left += span
     for column, heading in enumerate(headings):
-        canvas.write(ax, (indent + (column + 0.5) * width, _ROW / 2), heading, _FONT)
+        canvas.write(ax, (indent + (column + 0.5) * width, top - _ROW / 2), heading, _FONT)
     for row, label in enumerate(labels):
-        canvas.write(ax, (indent - 8, (row + 1.5) * _ROW), label, _FONT, ha="right")
+        canvas.write(ax, (indent - 8, top + (row + 0.5) * _ROW), label, _FONT, ha="right")
     residuals = table["residual"].fillna(0).to_numpy()
-    is_tested = ~table["code"].isin(too_small).to_numpy()
-    levels = np.searchsorted(_LEVELS, np.abs(residuals)) * is_tested
-    lefts, middles = indent + columns * width, (rows + 1.5) * _ROW
+    levels = np.searchsorted(_LEVELS, np.abs(residuals)) * ~is_small
+    lefts, middles = indent + columns * width, top + (rows + 0.5) * _ROW
     fills = [
         colour(_MORE if residual > 0 else _FEWER, _TINTS[level])
         for residual, level in zip(residuals, levels, strict=True)
@@ -70,6 +86,8 @@ def crosstab(table: pd.DataFrame, *, language: str = "ja", ax: "Axes | None" = N
         if pd.isna(share):  # No one in the group answered that code's question.
             continue
         mark = (" ▲" if residuals[cell] > 0 else " ▼") if levels[cell] else ""
+        if is_small[cell] and not is_starred[rows[cell]]:
+            mark = " *"
         place = (lefts[cell] + width / 2, middles[cell])
         canvas.write(ax, place, percent(share) + mark, _FONT, color=INK)
     canvas.write(ax, (0, size[1] - 8), legend, _FONT - 1, ha="left", alpha=0.7)

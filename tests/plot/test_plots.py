@@ -249,3 +249,11 @@ def test_more_than_can_be_read_is_refused():
         plot.frequencies(pd.DataFrame({"term": range(501), "count": 1}), k=1000)
     with pytest.raises(LimitError, match="at most 100 classes"):
         plot.confusion_matrix(range(101), range(101))
+
+
+@pytest.mark.filterwarnings("ignore:counts are too small")
+def test_attributes_that_share_a_groups_name_stand_side_by_side():
+    codes = pd.DataFrame({"風呂": [True, False] * 20})
+    groups = pd.DataFrame({"再訪": ["はい", "いいえ"] * 20, "会員": ["はい"] * 38 + ["いいえ"] * 2})
+    shown = strings(plot.crosstab(janlp.crosstab(codes, groups)))
+    assert {"再訪", "会員", "風呂", "100% ▲", "0% ▼", "50% *"} <= set(shown)

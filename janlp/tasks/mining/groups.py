@@ -28,7 +28,13 @@ def group_column(groups: Iterable[Any]) -> pd.Series:
         (group.strip() or None) if isinstance(group, str) else group
         for group in map(plain_value, groups)
     ]
-    if any(isinstance(group, str) for group in values):
+    kinds = set(map(type, values))
+    if not kinds.isdisjoint([list, set, np.ndarray]):
+        raise ArgumentError(
+            "groups must hold one value for each text here; "
+            "crosstab, correspondence and report take multi-select answers"
+        )
+    if any(issubclass(kind, str) for kind in kinds):
         values = merge_spellings([None if is_missing(group) else group for group in values])
     return pd.Series(values, dtype=object)
 

@@ -7,7 +7,7 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,9 @@ from janlp.tasks.mining.coded_tables import as_table, read_codes
 from janlp.tasks.mining.groups import blank_flags
 from janlp.terms.analyzer import Analyzer
 from janlp.text.inputs import as_texts
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MAX_CELLS = 10_000_000
 
@@ -36,15 +39,25 @@ class Mentions(NamedTuple):
 
     def count_by(self, parts: np.ndarray, count: int) -> np.ndarray:
         """Return names by parts: the texts that have each. A text whose part is -1 is left out."""
-        cells = len(self.names) * count
-        if cells > MAX_CELLS:
+        cells, own = self._cells(count), parts[self.rows]
+        places = (self.columns * count + own)[own >= 0]
+        return np.bincount(places, minlength=cells).reshape(len(self.names), count)
+
+    def count_in(self, members: "csr_array") -> np.ndarray:
+        """Like `count_by`, for texts by groups as from `memberships`."""
+        from scipy.sparse import csr_array
+
+        self._cells(members.shape[1])
+        ones, shape = np.ones(len(self.rows), np.int64), (len(self.names), len(self.is_blank))
+        return (csr_array((ones, (self.columns, self.rows)), shape) @ members).toarray()
+
+    def _cells(self, count: int) -> int:
+        if (cells := len(self.names) * count) > MAX_CELLS:
             raise LimitError(
                 f"{len(self.names):,} terms or codes in {count:,} groups or periods make more than "
                 f"{MAX_CELLS:,} rows; lower k, or take larger groups or periods"
             )
-        own = parts[self.rows]
-        places = (self.columns * count + own)[own >= 0]
-        return np.bincount(places, minlength=cells).reshape(len(self.names), count)
+        return cells
 
     def totals_by(self, parts: np.ndarray, count: int) -> np.ndarray:
         """Return names by parts: the texts of which `count_by` is a share."""

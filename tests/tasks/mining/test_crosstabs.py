@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency, contingency
 
-from janlp import apply_codes, correspondence, crosstab, frequencies, trend_changes
+from janlp import apply_codes, correspondence, crosstab, frequencies, trend_changes, trends
 from janlp.errors import ArgumentError
 
 
@@ -156,3 +156,79 @@ def test_frequencies_are_counted_group_by_group():
         [2, "猫", "NOUN", 2, 1, 0.5],
         [2, "犬", "NOUN", 2, 2, 1.0],
     ]
+
+
+def multi_select(chance, size):
+    """Choices that go together, as those of one respondent do."""
+    chosen = chance.random((size, 5)) < chance.random((size, 1)) * [1.4, 1, 0.8, 0.6, 0.5]
+    return [np.flatnonzero(row).tolist() for row in chosen]
+
+
+def test_a_choice_is_compared_with_those_who_did_not_make_it():
+    chance = np.random.default_rng(0)
+    answers = multi_select(chance, 600)
+    codes = pd.DataFrame({"a": chance.random(600) < [0.2 + 0.2 * (1 in own) for own in answers]})
+    table = crosstab(codes, answers)
+    assert table["p_value"].max() < 0.01
+    for choice, row in table.iterrows():
+        alone = crosstab(codes, [choice in own if own else None for own in answers]).iloc[1]
+        for name in "texts", "total", "share", "residual":
+            assert row[name] == pytest.approx(alone[name])
+
+
+def test_multi_select_answers_raise_a_false_alarm_one_time_in_twenty():
+    chance = np.random.default_rng(0)
+    codes = pd.DataFrame(chance.random((400, 2000)) < 0.2)
+    p_values = crosstab(codes, multi_select(chance, 400))["p_value"]
+    assert 0.035 < (p_values < 0.05).mean() < 0.065
+
+
+def test_a_choice_that_repeats_another_adds_no_evidence():
+    groups = list("abc") * 100
+    codes = pd.DataFrame({"a": np.random.default_rng(0).random(300) < 0.3})
+    plain, twice = crosstab(codes, groups), crosstab(codes, [(g, g.upper()) for g in groups])
+    assert twice["p_value"][0] == pytest.approx(plain["p_value"][0])
+    assert twice.attrs["dof"] == pytest.approx(2)
+    pd.testing.assert_frame_equal(crosstab(codes, [[g, f" {g}"] for g in groups]), plain)
+
+
+def test_a_code_of_another_question_is_tested_on_those_who_answered_it():
+    chance = np.random.default_rng(0)
+    answers, codes = multi_select(chance, 600), pd.DataFrame(chance.random((600, 2)) < 0.4)
+    codes = codes.astype("boolean")
+    codes.iloc[300:, 0] = pd.NA
+    part = crosstab(codes.iloc[:300, :1], answers[:300])
+    pd.testing.assert_frame_equal(crosstab(codes, answers)[:5], part)
+
+
+def test_several_attributes_are_each_tested_alone():
+    codes = pd.DataFrame({"a": [True, False, False] * 40})
+    groups = pd.DataFrame({"評価": [1, 2] * 60, "目的": [["温泉", "食事"], {"温泉"}, "食事"] * 40})
+    table = crosstab(codes, groups)
+    assert table[["attribute", "group", "texts", "total"]].values.tolist() == [
+        ["評価", 1, 20, 60],
+        ["評価", 2, 20, 60],
+        ["目的", "温泉", 40, 80],
+        ["目的", "食事", 40, 80],
+    ]
+    assert table["p_value"][2] == crosstab(codes, groups["目的"])["p_value"][0]
+    with pytest.raises(ArgumentError, match="only 'a' in '店'"):
+        crosstab(codes, groups.assign(店="a"))
+
+
+def test_the_map_takes_multi_select_answers_of_one_attribute():
+    texts, answers = ["雪と宿", "雪", "海と宿"], [["冬"], ["冬", "夏"], ["夏"]]
+    assert correspondence(texts, answers)["texts"][:2].tolist() == [2, 2]
+    with pytest.raises(TypeError, match="one column"):
+        correspondence(texts, pd.DataFrame({"a": answers, "b": answers}))
+    with pytest.raises(ArgumentError, match="one value for each text"):
+        frequencies(texts, groups=answers)
+
+
+def test_codes_may_be_spelled_as_people_type_them():
+    codes = pd.DataFrame({"a": ["○", "×", "１", "FALSE", "はい", 0, True, "いいえ"] * 10})
+    assert crosstab(codes, ["yes", "no"] * 40)["share"].tolist() == [0, 1]
+    assert trends(codes, ["2024/1/1", "2024/2/1"] * 40)["share"].tolist() == [1, 0]
+    codes.iloc[3, 0] = "?"
+    with pytest.raises(ArgumentError, match=r"'a' does not, at position 3"):
+        crosstab(codes, ["yes", "no"] * 40)
