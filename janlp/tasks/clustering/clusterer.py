@@ -25,6 +25,7 @@ from janlp.migrations import TERM_RULES, clusterer_state
 from janlp.params import public
 from janlp.tasks.clustering import describing
 from janlp.tasks.clustering.k_means import NO_CLUSTER, Centres, by_size
+from janlp.tasks.clustering.subjects import Subjects, without_leftovers
 from janlp.tasks.clustering.topic_space import TopicSpace
 from janlp.tasks.mining.analysis import Analysis, analyze
 from janlp.terms.analyzer import Analyzer
@@ -113,14 +114,18 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         wanted, random = self._wanted(), check_random_state(self.random_state)
         space = TopicSpace(own_vectorizer(self.vectorizer), own_encoder(self.encoder))
         analysis = analyze(texts, self.analyzer, self.n_jobs)
-        points = np.zeros((len(analysis), 0), np.float32)
+        subjects, points = Subjects(analysis, wanted), np.zeros((len(analysis), 0), np.float32)
         if any(map(str.strip, analysis)):
-            points = space.fit_transform(analysis, random, wanted or 0)
+            of_short = subjects if subjects.are_short else None
+            points = space.fit_transform(analysis, random, wanted or 0, of_short)
         neighbours = _NEIGHBOURS if space.encoder is None else _NEIGHBOURS_BY_MEANING
         centres, drawn = Centres.find(points, wanted, neighbours, random)
-        nearest = centres.nearest(drawn)
-        required = describing.required_terms(analysis, drawn, nearest, len(centres.places))
-        labels = _without_leftovers(analysis, nearest, required)
+        is_by_words = space.encoder is None and space.vectorizer is None
+        while True:
+            labels, required = subjects.narrowed(drawn, centres, is_by_words)
+            if wanted or (kept := subjects.worth_keeping(labels, required)).all():
+                break
+            centres = centres._replace(places=centres.places[kept])
 
         order = by_size(labels)
         numbers = np.full(len(required) + 1, NO_CLUSTER)  # The last is that of NO_CLUSTER itself.
@@ -129,7 +134,7 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         self._centres = centres._replace(places=centres.places[order])
         self._required = [required[cluster] for cluster in order]
         self.labels_, self.n_clusters_ = numbers[labels], len(order)
-        self._describe(analysis, points)
+        self._describe(analysis, points, subjects.are_light)
         return self
 
     def fit_predict(self, texts: Iterable[Any], y: object = None) -> np.ndarray:
@@ -143,7 +148,7 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         if not len(analysis):
             return np.zeros(0, np.int64)
         nearest = self._centres.nearest(self._centres.drawn(self._space.transform(analysis)))
-        return _without_leftovers(analysis, nearest, self._required)
+        return without_leftovers(analysis, nearest, self._required)
 
     def summary(self) -> pd.DataFrame:
         """Return a row for each `cluster`, with its `size`, `top_terms` and `typical_text`.
@@ -267,10 +272,10 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
         if "_space" in state:
             self._space, self._centres = TopicSpace(**state["_space"]), Centres(*state["_centres"])
 
-    def _describe(self, analysis: Analysis, points: np.ndarray) -> None:
+    def _describe(self, analysis: Analysis, points: np.ndarray, are_light: np.ndarray) -> None:
         labels, places = self.labels_, self._centres.places
         closeness = np.einsum("ij,ij->i", points, places[labels])
-        self.top_terms_ = describing.top_terms(analysis, labels, self.n_clusters_)
+        self.top_terms_ = describing.top_terms(analysis, labels, self.n_clusters_, are_light)
         self.typical_rows_ = describing.typical_rows(analysis, labels, self.top_terms_, closeness)
         quote = quoter(given_analyzer(self) or analysis.analyzer)
         self.typical_texts_ = [
@@ -293,18 +298,6 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
 
     def _default_analyzer(self) -> Analyzer:
         return Analyzer.for_reading()
-
-
-def _without_leftovers(
-    analysis: Analysis, nearest: np.ndarray, required: list[list[str]]
-) -> np.ndarray:
-    if not any(required):
-        return nearest
-    labels = nearest.copy()
-    for cluster, uses in enumerate(describing.uses_of(analysis, required, nearest)):
-        if required[cluster]:
-            labels[nearest == cluster] = np.where(uses.any(axis=1), cluster, NO_CLUSTER)
-    return labels
 
 
 def _space_and_centres(archive: Archive) -> tuple[TopicSpace, Centres]:

@@ -1,28 +1,27 @@
-"""What each cluster is about: its terms, its typical texts, and whether it is about anything."""
+"""What each cluster is about: its terms and its typical texts."""
 
 from itertools import pairwise
 
 import numpy as np
 
 from janlp.features.ranking import best
-from janlp.features.unit_vectors import unit_rows
 from janlp.tasks.mining.analysis import Analysis
 from janlp.tasks.mining.tables import contrast
 
 _TOP_TERMS = 10
 _TYPICAL_TEXTS = 5
-# A cluster has a subject if its texts lie this close together, or if its terms cover them this well
-# beside the other clusters'. In varied prose no cluster's terms cover much, so that tells nothing.
-_LEAST_CLOSENESS, _LEAST_COVERED, _USUALLY_COVERED = 0.6, 0.6, 0.7
-_RELATED = 0.35
 
 
-def top_terms(analysis: Analysis, labels: np.ndarray, count: int) -> list[list[str]]:
+def top_terms(
+    analysis: Analysis, labels: np.ndarray, count: int, are_light: np.ndarray
+) -> list[list[str]]:
     """Return the terms that set each cluster apart or, where none does, its commonest."""
-    table = contrast(analysis, labels, _TOP_TERMS, 1)
+    table = contrast(analysis, labels, _TOP_TERMS + int(are_light.sum()), 1)
+    table = table[~table["term"].isin(analysis.terms[are_light])]
     groups, telling = table["group"].to_numpy(), table["term"].to_numpy()
     return [
-        telling[groups == cluster].tolist() or _commonest_terms(analysis, labels == cluster)
+        telling[groups == cluster][:_TOP_TERMS].tolist()
+        or _commonest_terms(analysis, labels == cluster)
         for cluster in range(count)
     ]
 
@@ -40,30 +39,6 @@ def uses_of(analysis: Analysis, listed: list[list[str]], labels: np.ndarray) -> 
         uses[labels == cluster][:, first:stop].toarray() > 0
         for cluster, (first, stop) in enumerate(pairwise(edges))
     ]
-
-
-def required_terms(
-    analysis: Analysis, points: np.ndarray, labels: np.ndarray, count: int
-) -> list[list[str]]:
-    """Return, for each cluster, terms of which a text must use one to stay in it. Most need none.
-
-    k-means puts every text somewhere, so those that are like no others gather in one cluster,
-    whose top terms are those of a few. It is cut down to its first term and the related ones.
-    """
-    shown = top_terms(analysis, labels, count)
-    required: list[list[str]] = [[] for _ in shown]
-    all_uses = uses_of(analysis, shown, labels)
-    covered = np.array([uses.any(axis=1).sum() / max(len(uses), 1) for uses in all_uses])
-    for cluster, uses in enumerate(all_uses if count > 1 else []):
-        usual = np.median(np.delete(covered, cluster))
-        if usual < _USUALLY_COVERED or not 0 < covered[cluster] < _LEAST_COVERED * usual:
-            continue
-        members = points[labels == cluster]
-        if np.linalg.norm(members.mean(axis=0)) < _LEAST_CLOSENESS:
-            places = unit_rows(uses.T.astype(np.float32) @ members)
-            related = (places @ places[0] >= _RELATED).nonzero()[0]
-            required[cluster] = [shown[cluster][each] for each in related]
-    return required
 
 
 def typical_rows(

@@ -16,13 +16,14 @@ from janlp.features.ngram_trie import GAP, NgramTrie, learn_trie
 from janlp.features.ranking import best
 from janlp.features.unit_vectors import Vectors, checked_vectors, unit_rows
 from janlp.features.weighting import idf
+from janlp.tasks.clustering.subjects import Subjects
 from janlp.tasks.mining.analysis import Analysis
 from janlp.terms.marks import unmarked
 from janlp.text.code_points import code_points
 
 _AXES = 50
 # Beside 1 for a term. Short texts on one subject share few words, but many parts of words.
-_KANJI_WEIGHT, _PAIR_WEIGHT = 0.7, 0.5
+_KANJI_WEIGHT, _PAIR_WEIGHT, _MATTER_WEIGHT = 0.7, 0.5, 0.35
 _MAX_FEATURES = 50_000
 _FEW_TEXTS = 50
 _ITERATIONS = 4
@@ -52,14 +53,24 @@ class TopicSpace:
     """Made when first needed, and never stored: a later release may make its keys otherwise."""
 
     def fit_transform(
-        self, analysis: Analysis, random: np.random.RandomState, clusters: int = 0
+        self,
+        analysis: Analysis,
+        random: np.random.RandomState,
+        clusters: int = 0,
+        subjects: Subjects | None = None,
     ) -> np.ndarray:
-        """Return the points of these texts, with an axis at least for each of the `clusters`."""
+        """Return the points of these texts, with an axis at least for each of the `clusters`.
+
+        Short texts come with their `subjects`, and are then placed by those alone.
+        """
         if self.vectorizer is None:
-            vectors = self._learn_terms(analysis)
+            vectors = self._learn_terms(analysis, subjects)
         else:
             vectors = _vectorized(self.vectorizer.fit_transform, analysis)
-        if sparse.issparse(vectors):
+        if sparse.issparse(vectors) and subjects:
+            widened = self._with_matters(analysis, subjects, vectors.shape[1])
+            self.axes = widened @ _main_axes(vectors @ widened, max(_AXES, clusters), random)
+        elif sparse.issparse(vectors):
             self.axes = _main_axes(vectors, max(_AXES, clusters), random)
         if self.encoder is None:
             return self._projected(vectors)
@@ -84,7 +95,7 @@ class TopicSpace:
             return points
         return self._joined(points, self._centred(self._meanings(analysis)))
 
-    def _learn_terms(self, analysis: Analysis) -> sparse.csr_matrix:
+    def _learn_terms(self, analysis: Analysis, subjects: Subjects | None) -> sparse.csr_matrix:
         symbols = _characters(analysis)
         trie, _ = learn_trie([symbols], longest=2)
         parts = trie.count(*symbols)
@@ -100,14 +111,29 @@ class TopicSpace:
                 np.full(parts.shape[1] - len(characters), _PAIR_WEIGHT),
             ]
         )
+        if subjects:  # One light word or one kanji would decide where such a text goes.
+            weights[np.append(subjects.are_light, parts[subjects.are_light].getnnz(axis=0) > 0)] = 0
+            weights[term_count : term_count + len(characters)] = 0
         # What one text alone has joins it to nothing, but among a few texts it keeps them apart.
         is_few = _different_texts(analysis) <= _FEW_TEXTS
-        useful = ((weights > 0) & (text_counts > (0 if is_few else 1))).nonzero()[0]
+        is_shared = text_counts > (0 if is_few else 1)
+        is_shared[:term_count] |= subjects.matters > 0 if subjects else False
+        useful = ((weights > 0) & is_shared).nonzero()[0]
         columns = np.sort(useful[best(text_counts[useful], _MAX_FEATURES)])
         self.terms = analysis.terms[columns[columns < term_count]].tolist()
         self.part_keys, self.part_columns = trie.keys, columns[len(self.terms) :] - term_count
         self.weights = weights[columns].astype(np.float32)
         return self._weighted(uses[:, columns])
+
+    def _with_matters(self, analysis: Analysis, subjects: Subjects, size: int) -> sparse.csr_matrix:
+        """Return what adds a column for each matter, in which 値段 and 料金 meet, to vectors."""
+        terms = np.array([analysis.numbers[analysis.key(term)] for term in self.terms], np.int64)
+        matters = subjects.matters[terms]
+        rows = matters.nonzero()[0]
+        names, columns = np.unique(matters[rows], return_inverse=True)
+        weights = np.full(len(rows), _MATTER_WEIGHT, np.float32)
+        added = sparse.csr_matrix((weights, (rows, columns)), (size, len(names)))
+        return sparse.hstack([sparse.eye(size, dtype=np.float32), added], "csr")
 
     def _term_columns(self, analysis: Analysis) -> sparse.csr_matrix:
         """Flag the column of each term of `analysis`, however it is spelled."""

@@ -82,7 +82,7 @@ class Lexicon:
         self.fields = np.zeros(1, _FIELDS)
         groups: list[tuple[list[str], Mapping[str, Any]]] = []
         pairs = []
-        for meaning, words in _sections():
+        for meaning, words in sections():
             if "pair" in meaning:
                 said, things = words[: words.index(":")], words[words.index(":") + 1 :]
                 groups += (said, {"has_pairs": 1}), (things, {})
@@ -274,7 +274,7 @@ def _inflected(word: str, meaning: Mapping[str, Any]) -> Iterator[tuple[str, Map
         yield from ((word[:-1] + ending, {"value": -value}) for ending in denied)
 
 
-def _sections() -> Iterator[tuple[dict[str, float], list[str]]]:
+def sections() -> Iterator[tuple[dict[str, float], list[str]]]:
     """Yield the words of each line, after the fields of the [heading] that it is under."""
     meaning: dict[str, float] = {}
     for words in filter(None, word_lines("sentiment_words")):

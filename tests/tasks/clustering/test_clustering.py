@@ -98,7 +98,7 @@ def test_auto_on_very_few_different_texts(texts, labels):
 
 @pytest.mark.parametrize("copies", [100, 8000])
 def test_copies_of_one_text_do_not_hide_the_subjects_of_the_rest(copies):
-    clusterer = Clusterer().fit(["満足です"] * copies + TEXTS)
+    clusterer = Clusterer().fit(["温泉です"] * copies + TEXTS)
     assert clusterer.labels_.tolist() == [0] * copies + [label + 1 for label in LABELS]
 
 
@@ -111,7 +111,7 @@ def test_copies_count_as_one_text_among_few(n_clusters, seed):
 
 
 def test_copies_do_not_pull_the_texts_that_share_a_word_with_them():
-    texts = ["満足です"] * 2000 + [f"満足な{text}" for text in TEXTS[32:48] + TEXTS[-8:]]
+    texts = ["温泉です"] * 2000 + [f"温泉と{text}" for text in TEXTS[32:48] + TEXTS[-8:]]
     assert Clusterer(4).fit_predict(texts)[-25:].tolist() == [0, *np.repeat([1, 2, 3], 8)]
 
 
@@ -151,6 +151,46 @@ def short_answers():
     return common + [" ".join(chance.sample(rare, 2)) for _ in range(200)]
 
 
+def with_chatter(chatter):
+    """Three subjects, and answers that each have another beside one of the `chatter`."""
+    chance = random.Random(0)
+    rare = ["".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=7)) for _ in range(120)]
+    return [*short_answers()[:180], *(f"{word}は{chance.choice(chatter)}" for word in rare)]
+
+
+@pytest.mark.parametrize("n_clusters", [3, "auto"])
+@pytest.mark.parametrize(
+    "chatter",
+    [
+        ["良い商品だと思う", "良かった", "良くない", "買って良かった", "商品が欲しい"],
+        ["気に入った", "気になる", "気がする", "気持ちだ"],
+        ["十分", "自分", "多分"],
+    ],
+)
+def test_light_words_make_no_cluster(chatter, n_clusters):
+    clusterer = Clusterer(n_clusters).fit(texts := with_chatter(chatter))
+    assert (clusterer.labels_[:180] >= 0).all()
+    assert (clusterer.labels_[180:] == -1).all()
+    assert clusterer.predict(texts).tolist() == clusterer.labels_.tolist()
+
+
+def test_words_that_share_a_character_are_not_one_cluster():
+    words = ["天気", "電気", "人気", "空気"]
+    labels = Clusterer().fit_predict(texts := with_chatter(words))
+    for cluster in set(labels[180:]) - {-1}:
+        assert len({text[-2:] for text in np.array(texts)[labels == cluster]}) == 1
+
+
+def test_texts_of_light_words_alone_still_have_clusters():
+    assert Clusterer().fit_predict(["良い", "良かった", "残念", "残念だ"]).tolist() == [0, 0, 1, 1]
+
+
+def test_the_words_of_one_matter_are_one_cluster():
+    texts = TEXTS + ["値段です", "料金です", "価格です"] * 15
+    labels = Clusterer().fit_predict(texts)
+    assert labels[len(TEXTS) :].tolist() == [0] * 45
+
+
 def by_opening(texts):
     """Encode texts alike if they start with the same word."""
     seeds = [[0, *text[:7].partition("が")[0].encode()] for text in texts]
@@ -173,12 +213,12 @@ def test_leftovers_are_in_no_cluster_and_are_counted(encoder):
     assert clusterer.predict(texts).tolist() == labels.tolist()
 
 
-def test_typical_texts_use_the_shown_terms_and_not_only_their_characters():
+def test_a_shared_character_neither_joins_a_cluster_nor_is_typical_of_it():
     places = ["駅", "港", "空港", "会場", "旅館", "温泉", "市内", "郊外", "海岸", "山道"]
     texts = [f"{place}の交通が不便" for place in places] * 2 + ["交換"] + TEXTS
     clusterer = Clusterer(4).fit(texts)
     typical = clusterer.typical_texts_[clusterer.labels_[0]]
-    assert clusterer.labels_[20] == clusterer.labels_[0]
+    assert clusterer.labels_[20] == -1
     assert len(typical) == 5
     assert all("交通" in text for text in typical)
 
