@@ -70,13 +70,15 @@ _OR = ("または", "又は", "もしくは", "若しくは", "あるいは", "�
 _JOINER = rf"""{"|".join(_OR)}|(?-i:
     (?:(?<![-.'\w])|(?<=[^\0-\x7f])|(?<=[A-Z0-9]{{2}}))(?:[Aa]nd|[Oo]r|[Nn]ot)(?![-._a-z])
     |(?<![-._A-Z])(?:AND|OR|NOT)(?![-._A-Za-z]))"""
+# Inside a word, ' is the apostrophe of d'or.
+_AFTER_QUOTE = r"(?<=')(?:and|or|not)(?![-._a-z])"
 _IN_WORD = rf"""(?!-{{1,2}}>|{_JOINER})[^\s()&|!,、<>=\[\]"「」]"""
 _TOKEN = re.compile(
     rf"""(?P<quoted>{_QUOTED})
     |<\s*\*(?P<code>[^<>]*)>
     |(?P<near>(?P<function>near|seq)\s*\((?P<words>[^()]*)\)(?:\s*\[(?P<reach>[^\[\]]*)\])?)
     |(?P<foreign><>|-{{1,2}}>|(?:l[wc]|No\.)(?=\s*[<>=]))
-    |(?P<sign>[<>=]=?|&&?|\|\|?|[()!,、+]|{_JOINER})
+    |(?P<sign>[<>=]=?|&&?|\|\|?|[()!,、+]|{_JOINER}|{_AFTER_QUOTE})
     |(?P<word>(?!')(?:{_IN_WORD})+)
     |\S""",
     re.VERBOSE | re.IGNORECASE,
