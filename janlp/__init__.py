@@ -82,7 +82,7 @@ if TYPE_CHECKING:
     from janlp.tokenizer import Tokenizer as Tokenizer
     from janlp.tokenizer import warm_up as warm_up
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use, so that `import janlp` costs no engine, NumPy or scikit-learn.
 _EXPORTS = {
