@@ -251,9 +251,9 @@ def test_more_than_can_be_read_is_refused():
         plot.confusion_matrix(range(101), range(101))
 
 
-@pytest.mark.filterwarnings("ignore:counts are too small")
 def test_attributes_that_share_a_groups_name_stand_side_by_side():
     codes = pd.DataFrame({"風呂": [True, False] * 20})
     groups = pd.DataFrame({"再訪": ["はい", "いいえ"] * 20, "会員": ["はい"] * 38 + ["いいえ"] * 2})
-    shown = strings(plot.crosstab(janlp.crosstab(codes, groups)))
+    with pytest.warns(UserWarning, match="風呂 by 会員"):
+        shown = strings(plot.crosstab(janlp.crosstab(codes, groups)))
     assert {"再訪", "会員", "風呂", "100% ▲", "0% ▼", "50% *"} <= set(shown)
