@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
@@ -59,7 +60,8 @@ def is_command(value):
 
 
 def test_version_and_info(run):
-    assert run("--version").out == f"janlp {janlp.__version__}\n"
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert run("--version").out == f"janlp {project['project']['version']}\n"
     assert f"unidic-lite   {janlp.Tokenizer().dictionary_info.version} (default)" in run("info").out
 
 
