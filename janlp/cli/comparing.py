@@ -9,34 +9,25 @@ import janlp
 from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.masking import masking
-from janlp.cli.mining import group_option, rounded, top_option, writes_frame
-from janlp.cli.options import COUNT, Decorator, command, jobs_option, option
+from janlp.cli.mining import rounded, top_option, writes_frame
+from janlp.cli.options import COUNT, command, jobs_option, option
 from janlp.cli.pictures import Picture, plot_options
 from janlp.cli.sentiment import theme_options
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, Target, input_options, output_options
+from janlp.cli.surveys import (
+    Answers,
+    Survey,
+    codes_option,
+    date_option,
+    group_options,
+    survey_options,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _CHANGES_SAID = 5
-
-
-def codes_option(*, required: bool = False) -> Decorator:
-    """Return --codes, which reaches the command as `rules`."""
-    return click.option(
-        "--codes",
-        "rules",
-        type=click.Path(exists=True, dir_okay=False),
-        required=required,
-        metavar="FILE",
-        help="Coding rules: a KH Coder file, or a table of names and rules.",
-    )
-
-
-def date_option(*, required: bool = False) -> Decorator:
-    text = "The column of the dates."
-    return click.option("-d", "--date", required=required, metavar="NAME", help=text)
 
 
 freq_option = click.option(
@@ -63,21 +54,22 @@ _TERMS = click.option(
 @command
 @input_options
 @output_options
-@codes_option(required=True)
+@codes_option("Coding rules: a KH Coder file, or a table of names and rules.", required=True)
 @jobs_option
 @analyzer_options
 def codes(
-    source: Input, output: Output, rules: str, settings: Settings, n_jobs: int | None
+    source: Input, output: Output, codes: str, settings: Settings, n_jobs: int | None
 ) -> None:
     """Mark the texts that meet each coding rule.
 
     Every row keeps its columns, and gains one for each code: 1 or 0, or empty for a blank text.
     It tells how many texts have each code, and where many hold a word's letters but were left out.
+    Correct the result in a spreadsheet, and give it to --codes of report, crosstab or trends.
     """
     from janlp.tasks.mining.codes import Coding
     from janlp.tasks.mining.matches import Forms
 
-    coding = Coding(rules, settings.reader_analyzer())
+    coding = Coding(codes, settings.reader_analyzer())
     names, forms = list(coding.words), Forms(coding, in_full=False)
     lines: list[str] = []
 
@@ -97,21 +89,21 @@ def codes(
 
 @command
 @writes_frame
-@group_option(required=True)
-@codes_option()
+@survey_options(*group_options(required=True))
 @_THEMES
 @theme_options
 @_TERMS
 @top_option("terms or themes", 20)
 @plot_options
-def crosstab(source: Input, group: str, picture: Picture, **options: Any) -> "pd.DataFrame":
+def crosstab(source: Input, survey: Survey, picture: Picture, **options: Any) -> "pd.DataFrame":
     """Count codes or terms in each group, and test whether the groups differ.
 
-    "total" is the group's texts. A residual past ±1.96 stands out at the 5% level.
+    "total" is the group's texts. A residual past ±1.96 stands out at the 5% level. A multi-select
+    answer counts under each choice. With several --group, "attribute" names the column.
     """
-    texts, groups = source.columns(group)
-    counted, options = _counted(texts, **options)
-    table = janlp.crosstab(counted, groups, **options)
+    answers = survey.read(source)
+    counted, options = _counted(answers, **options)
+    table = janlp.crosstab(counted, answers.groups, **options)
     picture.draw("crosstab", table)
     return table
 
@@ -119,9 +111,8 @@ def crosstab(source: Input, group: str, picture: Picture, **options: Any) -> "pd
 @command
 @input_options
 @output_options
-@date_option(required=True)
+@survey_options(date_option(required=True))
 @freq_option
-@codes_option()
 @_THEMES
 @theme_options
 @_TERMS
@@ -131,7 +122,12 @@ def crosstab(source: Input, group: str, picture: Picture, **options: Any) -> "pd
 @jobs_option
 @analyzer_options
 def trends(
-    source: Input, output: Output, date: str, changes: str | None, picture: Picture, **options: Any
+    source: Input,
+    output: Output,
+    survey: Survey,
+    changes: str | None,
+    picture: Picture,
+    **options: Any,
 ) -> None:
     """Count codes or terms in each period, as a share of its texts.
 
@@ -139,9 +135,9 @@ def trends(
     """
     source.refuse_as(output.path)
     changes_file = output.beside(changes) if changes else None
-    texts, dates = source.columns(date)
-    counted, options = _counted(texts, **options)
-    table = janlp.trends(counted, dates, **options)
+    answers = survey.read(source)
+    counted, options = _counted(answers, **options)
+    table = janlp.trends(counted, answers.dates, **options)
     picture.draw("trends", table)
     if table.empty:
         say("Nothing was found, so the table has only its header.")
@@ -156,18 +152,19 @@ def trends(
 
 @command
 @writes_frame
-@group_option(required=True)
-@codes_option()
+@survey_options(*group_options(required=True, several=False))
 @_THEMES
 @theme_options
 @_TERMS
 @click.option("-k", "--top", "k", **COUNT, default=50, help="How many terms.  [default: 50]")
 @plot_options
-def correspondence(source: Input, group: str, picture: Picture, **options: Any) -> "pd.DataFrame":
+def correspondence(
+    source: Input, survey: Survey, picture: Picture, **options: Any
+) -> "pd.DataFrame":
     """Place groups and terms on one map, by correspondence analysis."""
-    texts, groups = source.columns(group)
-    counted, options = _counted(texts, **options)
-    table = janlp.correspondence(counted, groups, **options)
+    answers = survey.read(source)
+    counted, options = _counted(answers, **options)
+    table = janlp.correspondence(counted, answers.groups, **options)
     picture.draw("correspondence", table)
     x, y = table[["x_inertia", "y_inertia"]].iloc[0]
     say(f"x shows {x:.0%} of the difference between the groups, and y {y:.0%}.")
@@ -175,16 +172,15 @@ def correspondence(source: Input, group: str, picture: Picture, **options: Any) 
 
 
 def _counted(
-    texts: list[str],
-    rules: str | None,
+    answers: Answers,
     themes: str | None,
     terms: tuple[str, ...],
     settings: Settings,
     **options: Any,
 ) -> tuple[Any, dict[str, Any]]:
     """Return the texts or their codes, and the options to count those with."""
-    analyzer = settings.reader_analyzer()
-    if bool(rules) + bool(themes) + bool(terms) > 1:
+    texts, codes, analyzer = answers.texts, answers.codes, settings.reader_analyzer()
+    if (codes is not None) + bool(themes) + bool(terms) > 1:
         raise click.UsageError("Give only one of --codes, --themes and --term.")
     lists = {name: options.pop(name) for name in ("aspects", "ignore", "words")}
     if any(lists.values()) and not themes:
@@ -193,9 +189,11 @@ def _counted(
         lists["aspects"] = masking().groups(lists["aspects"])
         found = janlp.themes(texts, analyzer=analyzer, **lists)
         return found[(found["kind"] == themes) | (themes == "all")], options
-    if rules is None:
+    if codes is None:
         chosen = masking().names(terms) or None
         return texts, options | {"terms": chosen, "analyzer": analyzer}
-    met = janlp.apply_codes(texts, rules, analyzer=analyzer, n_jobs=options["n_jobs"])
+    if not isinstance(codes, str):
+        return codes, options
+    met = janlp.apply_codes(texts, codes, analyzer=analyzer, n_jobs=options["n_jobs"])
     met.columns = masking().names(met.columns)
     return met, options

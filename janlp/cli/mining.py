@@ -1,6 +1,6 @@
 """The commands that give one table about all the texts."""
 
-from functools import wraps
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,7 +10,8 @@ from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.options import COUNT, Decorator, Function, choice, command, jobs_option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, input_options, output_options
+from janlp.cli.streams import Input, Output, id_option, input_options, output_options
+from janlp.files.header import unused_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,6 +63,22 @@ def _texts_and_groups(source: Input, group: str | None) -> dict[str, Any]:
     return dict(zip(["texts", "groups"], source.columns(group), strict=True))
 
 
+def _with_ids(
+    find: Function, source: Input, id_column: str | None, group: str | None = None
+) -> "pd.DataFrame":
+    """Return what `find` makes of the texts and groups, with the id of each "row" beside it."""
+    if id_column is None:
+        return find(**_texts_and_groups(source, group))
+    held = source.held(id_column, group)
+    place = held.table.index
+    groups = {} if group is None else {"groups": held.masked(place(group))}
+    found = find(texts=held.texts(place(source.column)), **groups)
+    ids = held.ids(place(id_column))
+    (name,) = unused_names([str(ids.name)], found.columns)
+    found.insert(list(found).index("row") + 1, name, ids.to_numpy()[found["row"].to_numpy(int)])
+    return found
+
+
 def top_option(what: str, default: int) -> Decorator:
     return click.option(
         "-k",
@@ -96,12 +113,16 @@ def frequencies(
 @command
 @writes_frame
 @top_option("terms for each text", 5)
-def keywords(source: Input, settings: Settings, **options: Any) -> "pd.DataFrame":
+@id_option
+def keywords(
+    source: Input, id_column: str | None, settings: Settings, **options: Any
+) -> "pd.DataFrame":
     """Find the terms that best describe each text.
 
     "row" is the text's number, counted from 1.
     """
-    return janlp.keywords(source.texts(), analyzer=settings.reader_analyzer(), **options)
+    find = partial(janlp.keywords, analyzer=settings.reader_analyzer(), **options)
+    return _with_ids(find, source, id_column)
 
 
 @command
@@ -127,15 +148,22 @@ def group_terms(source: Input, group: str, settings: Settings, **options: Any) -
 )
 @group_option(required=False)
 @top_option("uses, for each group", 0)
+@id_option
 def kwic(
-    term: str, source: Input, group: str | None, settings: Settings, **options: Any
+    term: str,
+    source: Input,
+    group: str | None,
+    id_column: str | None,
+    settings: Settings,
+    **options: Any,
 ) -> "pd.DataFrame":
     """List each use of TERM in its context.
 
     Any inflection or spelling matches. "row" is the text's number, counted from 1.
     """
     analyzer = settings.analyzer(lambda: janlp.Analyzer(clean=True))
-    return janlp.kwic(term=term, analyzer=analyzer, **_texts_and_groups(source, group), **options)
+    find = partial(janlp.kwic, term=term, analyzer=analyzer, **options)
+    return _with_ids(find, source, id_column, group)
 
 
 @command

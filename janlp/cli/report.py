@@ -7,27 +7,25 @@ import click
 
 import janlp
 from janlp.cli.analysis import analyzer_options
-from janlp.cli.comparing import codes_option, date_option
 from janlp.cli.console import say
 from janlp.cli.masking import masking
-from janlp.cli.options import choice, clusters_option, command, jobs_option, only_given, seed_option
+from janlp.cli.options import choice, clusters_option, command, jobs_option, seed_option
 from janlp.cli.sentiment import theme_options
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, file_option, input_options
+from janlp.cli.surveys import Survey, date_option, group_options, survey_options
 from janlp.errors import ArgumentError
 
 
 @command
 @input_options
 @file_option("NAME.html for a page, or NAME.xlsx for a workbook.")
-@click.option("-g", "--group", metavar="NAME", help="A column to compare by, such as a rating.")
-@date_option()
+@survey_options(*group_options(required=False), date_option())
 @click.option(
     "--freq",
     metavar="PERIOD",
     help="Of the trends: day, week, month, quarter or year.  [default: to suit the dates]",
 )
-@codes_option()
 @theme_options
 @click.option("--title", help="[default: the names of the file and the column]")
 @click.option(
@@ -43,9 +41,7 @@ from janlp.errors import ArgumentError
 def report(
     source: Input,
     output: str,
-    group: str | None,
-    date: str | None,
-    rules: str | None,
+    survey: Survey,
     title: str | None,
     settings: Settings,
     **options: Any,
@@ -59,7 +55,7 @@ def report(
     from janlp.report.deliverable import MASKED, check_report_name
 
     source.refuse_as(output)
-    if options["freq"] is not None and date is None:
+    if options["freq"] is not None and survey.date is None:
         raise click.UsageError("--freq needs --date.")
     try:
         check_report_name(output)
@@ -71,8 +67,6 @@ def report(
     options |= {"title": masking().other(title), "analyzer": settings.reader_analyzer()}
     kept = {kind for kind, action in settings.cleaning().items() if action == "keep"}
     options["mask"] = [kind for kind in MASKED if kind.removeprefix("cued_") not in kept]
-    named = only_given({"groups": group, "dates": date})
-    texts, *columns = source.columns(*named.values()) if named else [source.texts()]
-    options |= dict(zip(named, columns, strict=True))
-    janlp.report(texts, codes=rules, **options).save(output)
+    given = {name: own for name, own in survey.read(source)._asdict().items() if own is not None}
+    janlp.report(**given, **options).save(output)
     say(f"Wrote {output}.")

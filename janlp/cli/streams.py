@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -24,6 +24,9 @@ from janlp.files.formats import FORMATS, format_by_name, table_format
 from janlp.files.source import bursts
 from janlp.files.table import as_table
 from janlp.files.writing import write_pieces
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Compute = Callable[[Iterator[str]], Iterable[Any]]
 
@@ -105,20 +108,61 @@ class Input:
 
         Values of `others` that a mask would make the same are numbered: NAME, NAME 2.
         """
-        table, masks = self._unmasked(*others), masking()
-        rows = list(table.select([self.column, *others]))
-        texts, *rest = [[row[place] for row in rows] for place in range(1 + len(others))]
-        if not masks:
-            return [texts, *rest]
-        own, *places = map(table.index, (self.column, *others))
-        for at, (place, cells) in enumerate(zip(places, rest, strict=True)):
-            hidden = dict(zip(cells, masks.column(table, place)(cells), strict=True))
-            rest[at] = told_apart(cells, hidden.__getitem__)
-        return [masks.column(table, own, is_analyzed=True)(texts), *rest]
+        held = self.held(*others)
+        own, *places = map(held.table.index, (self.column, *others))
+        return [held.texts(own), *map(held.masked, places)]
+
+    def held(self, *others: str | None, whole: bool = False) -> "Columns":
+        """Read the texts and `others`, or with `whole` every column, to be masked when taken."""
+        table = self._unmasked(*others)
+        named = [self.column, *(name for name in others if name is not None)]
+        return Columns(table, () if whole else map(table.index, named))
 
     def with_columns(self, names: Sequence[str], compute: Compute) -> Table:
         """Return all rows and columns, and `compute(texts)` on their right."""
         return self.table().add_columns(names, compute, column=self.column)
+
+
+class Columns:
+    """The columns at `places` of a table, or else all of them, as text."""
+
+    def __init__(self, table: Table, places: Iterable[int] = ()) -> None:
+        self.table, self.header = table, table.header
+        self.cells: dict[int, list[str]] = {
+            at: [] for at in [*places] or range(len(self.header) or 1)
+        }
+        """As the file has them, so they are for comparing and never for showing."""
+        for row in table:
+            for place, cells in self.cells.items():
+                cells.append(cell_text(row[place]))
+
+    def __len__(self) -> int:
+        return len(next(iter(self.cells.values())))
+
+    def texts(self, place: int) -> list[str]:
+        cells, masks = self.cells[place], masking()
+        return (
+            masks.column(self.table, place, is_analyzed=True)(cells) if masks and cells else cells
+        )
+
+    def masked(self, place: int, parts: list[str] | None = None) -> list[str]:
+        """Return a column, or `parts` of its cells. Values that differed still do: NAME, NAME 2."""
+        cells = self.cells[place] if parts is None else parts
+        if not masking():
+            return cells
+        hidden = dict(zip(cells, masking().column(self.table, place)(cells), strict=True))
+        return told_apart(cells, hidden.__getitem__)
+
+    def ids(self, place: int) -> "pd.Series":
+        """Return a column of ids under its name, and say if they cannot all be traced."""
+        import pandas as pd
+
+        ids, name = self.masked(place), masking().other(self.header[place])
+        if ids != self.cells[place]:
+            say(f"Masked the ids of {_quoted(name)} that look like personal data.")
+        if again := len(ids) - len(set(ids) - {""}):
+            say(f"Rows whose {_quoted(name)} is empty or repeats another's: {again:,}.")
+        return pd.Series(ids, dtype=object, name=name)
 
 
 class Output:
@@ -278,6 +322,9 @@ _READING = [
 ]
 input_options = bundle(
     "source", Input, [click.argument("source", metavar="[INPUT]", default="-"), *_READING]
+)
+id_option = option(
+    "Input", "--id", "id_column", metavar="NAME", help="The column of the respondents' ids."
 )
 
 _WRITING: list[Decorator] = [

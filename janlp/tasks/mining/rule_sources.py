@@ -62,6 +62,11 @@ def rule_entries(rules: RuleSource) -> list[Entry]:
     return entries
 
 
+def heads_rules(header: Iterable[str]) -> bool:
+    """Tell whether a table's header names a column of rules."""
+    return "rule" in map(_TABLE.role, header)
+
+
 def _of_mapping(rules: Mapping[Any, Any]) -> Iterator[Entry]:
     for name, rule in rules.items():
         where = f"the rule for {name!r:.60}"
