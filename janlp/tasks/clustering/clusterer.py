@@ -119,10 +119,10 @@ class Clusterer(DefaultAnalyzerMixin, EncoderMixin, ClusterMixin, BaseEstimator)
             of_short = subjects if subjects.are_short else None
             points = space.fit_transform(analysis, random, wanted or 0, of_short)
         neighbours = _NEIGHBOURS if space.encoder is None else _NEIGHBOURS_BY_MEANING
-        centres, drawn = Centres.find(points, wanted, neighbours, random)
-        is_by_words = space.encoder is None and space.vectorizer is None
+        is_strict = subjects.are_short and space.encoder is None and space.vectorizer is None
+        centres, drawn = Centres.find(points, wanted, neighbours, random, is_strict)
         while True:
-            labels, required = subjects.narrowed(drawn, centres, is_by_words)
+            labels, required = subjects.narrowed(drawn, centres, is_strict)
             if wanted or (kept := subjects.worth_keeping(labels, required)).all():
                 break
             centres = centres._replace(places=centres.places[kept])

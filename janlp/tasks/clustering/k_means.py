@@ -1,23 +1,27 @@
 """Where the centres of clusters lie, and how many there should be, by scikit-learn's k-means."""
 
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import euclidean_distances, pairwise_distances_argmin, silhouette_score
+from threadpoolctl import ThreadpoolController
 
 from janlp.errors import ArgumentError
-from janlp.features.ranking import best
 from janlp.features.unit_vectors import unit_rows
 
 NO_CLUSTER = -1
 MAX_AUTO_CLUSTERS = 20
 
 _STARTS, _TRIAL_STARTS = 10, 2
-_SEARCH_POINTS, _TRIAL_POINTS = 5000, 1500
+_SEARCH_POINTS, _TRIAL_POINTS = 5000, 1000
 # On texts the silhouette creeps up with every further cluster, so each has to earn this much,
 # and up to twice as much among few texts, where it creeps faster.
 _COST_OF_A_CLUSTER = 0.004
+# Thousands of short texts have many small subjects, and a cluster with none is dropped later.
+_COST_AMONG_ANSWERS = 0.001
 _FEW_COPIES = 5
 # Neighbours help a small collection, and take time that grows with the square of its size.
 _SMALL_COLLECTION = 3000
@@ -34,18 +38,27 @@ class Centres(NamedTuple):
 
     @classmethod
     def find(
-        cls, points: np.ndarray, wanted: int | None, neighbours: int, random: np.random.RandomState
+        cls,
+        points: np.ndarray,
+        wanted: int | None,
+        neighbours: int,
+        random: np.random.RandomState,
+        are_short: bool,
     ) -> tuple[Self, np.ndarray]:
         """Return as many as `wanted`, or with None as many as suit them, and the points drawn."""
         placed = np.flatnonzero(points.any(axis=1))
         rows, copies = _distinct_points(points[placed])
         _check_enough(len(rows), wanted, len(points))
         varied = placed[_with_few_copies(rows, copies)]
-        count = wanted or _best_count(points[varied], len(placed), random)
+        are_many = len(rows) > _TRIAL_POINTS
+        cost = _COST_AMONG_ANSWERS if are_short and are_many else _COST_OF_A_CLUSTER
+        with one_thread():
+            count = wanted or _best_count(points[varied], len(placed), cost, random)
         anchors = points[varied if len(varied) <= _SMALL_COLLECTION else varied[:0]]
         made = cls(points[:0], anchors, min(neighbours, len(anchors) // max(12, 2 * count)))
         drawn = made.drawn(points)
-        places = _find_centres(drawn[placed[rows]], copies, count, random)
+        with one_thread():
+            places = _find_centres(drawn[placed[rows]], copies, count, random)
         return made._replace(places=places), drawn
 
     def drawn(self, points: np.ndarray) -> np.ndarray:
@@ -63,8 +76,17 @@ class Centres(NamedTuple):
 
     def nearest(self, drawn: np.ndarray) -> np.ndarray:
         """Return the cluster of each point that `drawn` gave."""
-        clusters = pairwise_distances_argmin(drawn, self.places)
+        with one_thread():
+            clusters = pairwise_distances_argmin(drawn, self.places)
         return np.where(drawn.any(axis=1), clusters, NO_CLUSTER)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Many small steps gain nothing from threads, and on a busy machine wait long for each."""
+    return _thread_pools().limit(limits=1)
+
+
+_thread_pools = cache(ThreadpoolController)
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:
@@ -115,7 +137,7 @@ def _find_centres(
     return KMeans(count, init=centres).fit(points, sample_weight=weights).cluster_centers_
 
 
-def _best_count(points: np.ndarray, texts: int, random: np.random.RandomState) -> int:
+def _best_count(points: np.ndarray, texts: int, cost: float, random: np.random.RandomState) -> int:
     """Return the number of clusters with the best silhouette. More texts may have more."""
     sample = points[random.permutation(len(points))[:_TRIAL_POINTS]]
     rows, weights = _distinct_points(sample)
@@ -125,10 +147,14 @@ def _best_count(points: np.ndarray, texts: int, random: np.random.RandomState) -
     if most == len(rows) and np.allclose(sample[rows] @ sample[rows].T, np.eye(most), atol=1e-3):
         return most  # They share nothing, and the silhouette gives a lone text no credit for that.
     distances = euclidean_distances(sample)
-    cost = _COST_OF_A_CLUSTER * np.clip(1000 / len(sample), 1, 4) ** 0.5
-    scores = []
-    for count in range(2, most + 1):
-        trial = KMeans(count, n_init=_TRIAL_STARTS, random_state=random)
+    cost *= np.clip(1000 / len(sample), 1, 4) ** 0.5
+    starts = int(np.clip(_TRIAL_POINTS // 2 // len(rows), _TRIAL_STARTS, _STARTS))
+
+    @cache
+    def score(count: int) -> float:
+        trial = KMeans(count, n_init=starts, random_state=random)
         labels = trial.fit(sample[rows], sample_weight=weights).predict(sample)
-        scores.append(silhouette_score(distances, labels, metric="precomputed") - cost * count)
-    return 2 + int(best(np.array(scores), 1)[0])
+        return round(silhouette_score(distances, labels, metric="precomputed") - cost * count, 5)
+
+    rough = max(range(2, most + 1, 2), key=score)
+    return max(range(max(2, rough - 1), min(most, rough + 1) + 1), key=score)

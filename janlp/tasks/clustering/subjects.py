@@ -5,6 +5,7 @@ short one goes wherever a character takes it. So a cluster keeps only the texts 
 """
 
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -48,16 +49,19 @@ class Subjects:
         self.matters = np.array([matters.get(key, 0) for key in keys], np.int64) * ~self.are_light
         """A number for each term, which terms on one matter share, or else 0."""
         most = _WITH_A_NUMBER_ASKED if wanted else _TERMS_OF_AN_ANSWER
-        self.are_short = len(keys) > 0 and np.median(lengths[lengths > 0]) <= most
+        self.are_short = bool(keys and np.median(lengths[lengths > 0]) <= most)
         """Whether the texts are so short that one word decides what each is about."""
 
     def narrowed(
-        self, points: np.ndarray, centres: Centres, is_by_words: bool
+        self, points: np.ndarray, centres: Centres, is_strict: bool
     ) -> tuple[np.ndarray, list[list[str]]]:
-        """Return the labels, and for each cluster any terms of which its texts must use one."""
+        """Return the labels, and for each cluster any terms of which its texts must use one.
+
+        If `is_strict`, every cluster is cut down to its subject, and else only a catch-all.
+        """
         analysis, nearest = self._analysis, centres.nearest(points)
         shown = top_terms(analysis, nearest, len(centres.places), self.are_light)
-        if self.are_short and is_by_words:
+        if is_strict:
             doubtful = list(range(len(shown)))
         else:
             doubtful = _catch_alls(points, nearest, uses_of(analysis, shown, nearest))
@@ -124,12 +128,12 @@ def without_leftovers(
     analysis: Analysis, nearest: np.ndarray, required: list[list[str]]
 ) -> np.ndarray:
     """Take out of each cluster the texts that use none of its `required` terms, if it has any."""
-    labels = nearest.copy()
-    for cluster, terms in enumerate(required):
-        if terms:
-            lacking = analysis.counts_of(terms).getnnz(axis=1) == 0
-            labels[(nearest == cluster) & lacking] = NO_CLUSTER
-    return labels
+    uses = analysis.counts_of(chain.from_iterable(required)).tocoo()
+    sizes = np.array([*map(len, required), 0])  # The last is that of NO_CLUSTER.
+    owners = np.arange(len(sizes)).repeat(sizes)
+    stays = sizes[nearest] == 0
+    stays[uses.row[owners[uses.col] == nearest[uses.row]]] = True
+    return np.where(stays, nearest, NO_CLUSTER)
 
 
 def _catch_alls(points: np.ndarray, labels: np.ndarray, uses: list[np.ndarray]) -> list[int]:

@@ -16,6 +16,7 @@ from janlp.features.ngram_trie import GAP, NgramTrie, learn_trie
 from janlp.features.ranking import best
 from janlp.features.unit_vectors import Vectors, checked_vectors, unit_rows
 from janlp.features.weighting import idf
+from janlp.tasks.clustering.k_means import one_thread
 from janlp.tasks.clustering.subjects import Subjects
 from janlp.tasks.mining.analysis import Analysis
 from janlp.terms.marks import unmarked
@@ -27,6 +28,8 @@ _KANJI_WEIGHT, _PAIR_WEIGHT, _MATTER_WEIGHT = 0.7, 0.5, 0.35
 _MAX_FEATURES = 50_000
 _FEW_TEXTS = 50
 _ITERATIONS = 4
+# The subjects of short texts are their commonest words, which a rough fit on a sample finds.
+_FEW_ITERATIONS, _MOST_TEXTS = 2, 30_000
 _NOISE = 1e-4
 # The encoder leads on short texts. Long ones have words enough, and the mean of many chunks blurs.
 _ENCODER_SHARE, _TERMS_OF_A_SHORT_TEXT = 0.6, 10
@@ -69,7 +72,8 @@ class TopicSpace:
             vectors = _vectorized(self.vectorizer.fit_transform, analysis)
         if sparse.issparse(vectors) and subjects:
             widened = self._with_matters(analysis, subjects, vectors.shape[1])
-            self.axes = widened @ _main_axes(vectors @ widened, max(_AXES, clusters), random)
+            sample = vectors[np.sort(random.permutation(len(analysis))[:_MOST_TEXTS])] @ widened
+            self.axes = widened @ _main_axes(sample, max(_AXES, clusters), random, _FEW_ITERATIONS)
         elif sparse.issparse(vectors):
             self.axes = _main_axes(vectors, max(_AXES, clusters), random)
         if self.encoder is None:
@@ -204,9 +208,14 @@ def _characters(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
     return codes, bounds
 
 
-def _main_axes(vectors: Vectors, most: int, random: np.random.RandomState) -> np.ndarray:
+def _main_axes(
+    vectors: Vectors, most: int, random: np.random.RandomState, iterations: int = _ITERATIONS
+) -> np.ndarray:
     """Return up to `most` leading right singular vectors, as columns."""
     if not vectors.size:
         return np.zeros((vectors.shape[1], 0), np.float32)
-    _, spreads, axes = randomized_svd(vectors, most, n_iter=_ITERATIONS, random_state=random)
+    with one_thread():
+        _, spreads, axes = randomized_svd(
+            vectors, most, n_iter=iterations, power_iteration_normalizer="LU", random_state=random
+        )
     return np.ascontiguousarray(axes[spreads**2 > _NOISE].T)
