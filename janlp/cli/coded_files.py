@@ -24,6 +24,7 @@ from janlp.tasks.mining.rule_sources import heads_rules
 # The keys in the wording of the report's sheet of all answers: what shows it, and its own flags.
 _REPORTS_SIGNS = "number", "text", "sentiment"
 _REPORTS_FLAGS = "complaints", "requests", "praise"
+_ANSWERS = {"はい", "いいえ", "あり", "なし", "有", "無", "Yes", "No"}
 
 
 def read_sheet(path: str, text: str) -> Columns | None:
@@ -120,8 +121,8 @@ class CodedFile:
             right = {
                 at: own for at, own in self._marks.items() if at > self._text and at not in others
             }
-            of_digits = [at for at in right if {"0", "1"} & set(self._sheet.cells[at])]
-            found = appended_codes(right, self._is_blank, of_digits)
+            in_words = [at for at in right if _ANSWERS.intersection(self._sheet.cells[at])]
+            found = appended_codes(right, self._is_blank, in_words)
         if not found:
             raise click.ClickException(
                 f"{self._path} has no column of codes, which would hold {SPELLINGS}; "
@@ -129,7 +130,8 @@ class CodedFile:
             )
         say(f"Took these columns of {self._path} for codes: {listed(self._names(found))}")
         # One that stands among the codes may be meant as one, but be empty or marked otherwise.
-        among = [at for at in self._marks if at > found[0] and self._sheet.header[at].strip()]
+        first = min([found[0], *added]) if self._number is None else found[0]
+        among = [at for at in self._marks if at >= first and self._sheet.header[at].strip()]
         if left_out := sorted({*candidates, *among} - {*found, *others}):
             say(f"Left out {listed(self._names(left_out))}. To choose, name each code with --code.")
         return found

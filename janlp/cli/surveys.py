@@ -69,7 +69,7 @@ class Survey:
     ) -> "pd.DataFrame | None":
         from janlp.cli.coded_files import CodedFile, read_sheet
 
-        if self.codes is None or not len(columns):
+        if self.codes is None or not columns.header:
             return None
         is_input = is_same_file(source.path, self.codes)
         if (sheet := columns if is_input else read_sheet(self.codes, columns.header[text])) is None:

@@ -126,6 +126,21 @@ def test_a_doubt_is_an_error_that_names_its_cause(run, coded, change, flags, mes
     assert re.search(message, error), error
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda t: t.replace({"風呂": {"1": "○", "0": ""}}),
+        lambda t: t.replace({"風呂": {"1": "はい", "0": "いいえ"}}),
+        lambda t: t.drop(4).replace({"再訪": {"1": "はい", "0": "いいえ"}}),
+        lambda t: t.drop(4).replace({"再訪": {"0": "2"}}),
+        lambda t: t.drop(4)[["本文", "再訪", "年代", "風呂", "食事", "メモ", "価格"]],
+    ],
+)
+def test_the_codes_are_told_from_the_questions_in_one_file(run, coded, change):
+    change(coded).to_csv("in.csv", index=False)
+    assert counts(run(f"{CROSSTAB} --codes in.csv")) == COUNTS
+
+
 def test_code_chooses_the_columns(run, fails, coded):
     coded.to_csv("coded.csv", index=False)
     result = run(f"{CROSSTAB} --codes coded.csv --code 再訪 --code 価格")

@@ -16,34 +16,32 @@ def mostly_marks(marks: np.ndarray) -> bool:
     return readable > 0 and readable >= np.count_nonzero(marks == UNREADABLE)
 
 
-def appended_codes(marks: Marks, is_blank: np.ndarray, of_digits: Collection[int]) -> list[int]:
+def appended_codes(marks: Marks, is_blank: np.ndarray, in_words: Collection[int]) -> list[int]:
     """Return the places of the codes, among the columns on the right of the texts.
 
-    `janlp codes` adds a run of columns that hold 1 or 0 beside each text, and nothing beside a
-    blank one. The codes start there, and a person may have added more. `of_digits` are the
-    places of the columns that are written in 1 and 0.
+    `janlp codes` adds a run of columns that say yes or no beside each text, and nothing beside a
+    blank one. The codes start there, and a person may have added more. Where no text is blank, the
+    only sign of a survey's own question is that it is among those answered `in_words`, as はい.
     """
+    answered = {place: own[~is_blank] for place, own in marks.items()}
+    yes_or_no = [place for place, own in answered.items() if mostly_marks(own)]
 
     def is_clean(place: int) -> bool:
         """A question answered with 1 or 2 has more that is no mark than a slip would leave."""
-        own = marks[place][~is_blank]
-        return mostly_marks(own) and (own == UNREADABLE).sum() <= max((own == NO).sum() / 10, 1)
+        own = answered[place]
+        return bool((own == UNREADABLE).sum() <= max((own == NO).sum() / 10, 1))
 
-    def follows_texts(place: int) -> bool:
-        return 2 * np.isin(marks[place][is_blank], [YES, NO]).sum() <= is_blank.sum()
+    def is_no_question(place: int) -> bool:
+        if not is_blank.any():
+            return place not in in_words
+        return bool(np.isin(marks[place][is_blank], [YES, NO]).mean() < 0.05)
 
-    def is_full(place: int) -> bool:
-        own = marks[place][~is_blank]
-        return 2 * (own == EMPTY).sum() < len(own)
-
-    clean = list(filter(is_clean, marks))
-    likely = list(filter(follows_texts, clean))
-    full = list(filter(is_full, likely))
-    written = [place for place in full if place in of_digits] or full or likely or clean
-    if not written:
+    clean = list(filter(is_clean, yes_or_no))
+    if not (likely := list(filter(is_no_question, clean)) or clean):
         return []
-    start = written[-1]
-    while start - 1 in marks and mostly_marks(marks[start - 1][~is_blank]):
+    full = [place for place in likely if (answered[place] == EMPTY).mean() < 0.5]
+    start = full[-1] if full else likely[0]
+    while start - 1 in yes_or_no:
         start -= 1
-    first = min(place for place in written if place >= start)
-    return [place for place in marks if place >= first and mostly_marks(marks[place][~is_blank])]
+    first = min(place for place in likely if place >= start)
+    return [place for place in yes_or_no if place >= first]

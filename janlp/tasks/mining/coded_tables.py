@@ -12,8 +12,8 @@ from janlp.tasks.mining.old_tables import upgraded
 
 NO, YES, EMPTY, UNREADABLE = range(4)
 # x is not here: it is a tick to some, and × to others.
-_YES = "1 1.0 true yes y ○ ◯ 〇 ● ◎ ⭕ ✓ ✔ ☑ ✅ レ はい あり 有 有り 該当"
-_NO = "0 0.0 false no n × ✕ ✖ ✗ ❌ ☐ □ - − ― ー いいえ なし 無 無し 非該当"
+_YES = "true yes y ○ ◯ 〇 ● ◎ ⭕ ✓ ✔ ☑ ✅ レ はい あり 有 有り 該当"
+_NO = "false no n × ✕ ✖ ✗ ❌ ☐ □ - − ― ー いいえ なし 無 無し 非該当"
 _MARKS = {"": EMPTY} | dict.fromkeys(_YES.split(), YES) | dict.fromkeys(_NO.split(), NO)
 SPELLINGS = "1 or 0, TRUE or FALSE, ○ or ×, or nothing"
 
@@ -28,9 +28,15 @@ def marks_of(cells: pd.Series) -> np.ndarray:
         numbers, values = pd.factorize(cells)
     except (TypeError, NotImplementedError):  # lists
         return np.where(cells.isna(), EMPTY, UNREADABLE)
-    spelled = (normalize("NFKC", str(value)).strip().rstrip("\ufe0e\ufe0f") for value in values)
-    marks = [_MARKS.get(each.lower(), UNREADABLE) for each in spelled]
-    return np.array([*marks, EMPTY], np.int8)[numbers]
+    return np.array([*map(_mark, values), EMPTY], np.int8)[numbers]
+
+
+def _mark(value: object) -> int:
+    spelled = normalize("NFKC", str(value)).strip().rstrip("\ufe0e\ufe0f").lower()
+    try:
+        return {0.0: NO, 1.0: YES}.get(float(spelled), UNREADABLE)  # in any format, such as 1.00
+    except ValueError:
+        return _MARKS.get(spelled, UNREADABLE)
 
 
 def as_table(codes: Any) -> pd.DataFrame | None:

@@ -11,7 +11,7 @@ IS_BLANK = np.array([False, False, False, True])
 def test_beside_a_text_an_empty_cell_means_no_unless_pandas_marks_it_unanswered():
     typed = pd.DataFrame(
         {
-            "emptied": [1, 0, np.nan, np.nan],
+            "emptied": ["1.00", 0, np.nan, np.nan],
             "ticked": ["✔️", " ", "", "✓"],
             5: pd.array([True, False, None, None], "boolean"),
         },
