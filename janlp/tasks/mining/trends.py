@@ -10,13 +10,14 @@ import pandas as pd
 from janlp.errors import ArgumentError
 from janlp.features.arguments import check_count
 from janlp.features.ranking import best
-from janlp.tasks.mining.crosstabs import adjusted_residuals, ratio
+from janlp.tasks.mining.changes import changes_in
+from janlp.tasks.mining.crosstabs import ratio
 from janlp.tasks.mining.dates import read_periods
 from janlp.tasks.mining.mentions import mentions_in
 from janlp.tasks.mining.old_tables import upgraded
 from janlp.terms.analyzer import Analyzer
 
-_LEVEL, _LEAST_EXPECTED = 0.05, 5
+_LEVEL = 0.05
 
 
 def trends(
@@ -90,7 +91,8 @@ def trends(
 def trend_changes(table: pd.DataFrame, *, k: int | None = 10) -> pd.DataFrame:
     """Find the terms that rise and fall most, from the earlier periods to the later ones.
 
-    The periods are cut in two where that best halves the texts.
+    Over more than a year, the last years are compared with the same months before them, so that a
+    season is no change. Otherwise the periods are cut in two where that best halves the texts.
 
     Parameters
     ----------
@@ -104,7 +106,8 @@ def trend_changes(table: pd.DataFrame, *, k: int | None = 10) -> pd.DataFrame:
     DataFrame
         `direction` ("rising", then "falling"), `term`, `score` (the adjusted residual of the later
         part), `significant` (at 5%, allowing for the number of terms), `earlier_texts`,
-        `earlier_share`, `later_texts`, `later_share`, and `since` (the first later period).
+        `earlier_share`, `later_texts`, `later_share`, `since` (the first later period), and
+        `same_months` (if False, the change may be only the season).
 
     Examples
     --------
@@ -114,30 +117,24 @@ def trend_changes(table: pd.DataFrame, *, k: int | None = 10) -> pd.DataFrame:
     """
     check_count("k", k, optional=True)
     terms, periods, counts, totals = trend_grid(table)
-    # With one period, or none, the later part is empty and nothing changes.
-    so_far = totals.max(axis=0, initial=0).cumsum()
-    cut = 1 + int(np.abs(so_far[:-1] - so_far[-1] / 2).argmin()) if len(periods) > 1 else 1
-    halves, sizes = (
-        np.column_stack([grid[:, :cut].sum(axis=1), grid[:, cut:].sum(axis=1)])
-        for grid in (counts, totals)
-    )
-    scores = adjusted_residuals(halves, sizes)[:, 1].round(9)
-    rising, falling = np.flatnonzero(scores > 0), np.flatnonzero(scores < 0)
-    kept = np.concatenate([rising[best(scores[rising], k)], falling[best(-scores[falling], k)]])
-    scores, halves, sizes = scores[kept], halves[kept], sizes[kept]
-    least_score = NormalDist().inv_cdf(1 - _LEVEL / 2 / max(len(terms), 1))
-    is_testable = halves.sum(axis=1) * sizes.min(axis=1) >= _LEAST_EXPECTED * sizes.sum(axis=1)
+    found = changes_in(periods, counts, totals)
+    rising, falling = np.flatnonzero(found.scores > 0), np.flatnonzero(found.scores < 0)
+    strength = np.abs(found.scores)
+    kept = np.concatenate([rising[best(strength[rising], k)], falling[best(strength[falling], k)]])
+    halves, sizes = found.counts[kept], found.totals[kept]
+    least_score = NormalDist().inv_cdf(1 - _LEVEL / 2 / max(len(terms) * found.cuts, 1))
     return pd.DataFrame(
         {
-            "direction": np.where(scores > 0, "rising", "falling").astype(object),
+            "direction": np.where(found.scores[kept] > 0, "rising", "falling").astype(object),
             "term": terms[kept],
-            "score": scores,
-            "significant": (np.abs(scores) > least_score) & is_testable,
+            "score": found.scores[kept],
+            "significant": (strength[kept] > least_score) & found.is_testable[kept],
             "earlier_texts": halves[:, 0],
             "earlier_share": halves[:, 0] / sizes[:, 0],
             "later_texts": halves[:, 1],
             "later_share": halves[:, 1] / sizes[:, 1],
-            "since": periods[cut : cut + 1].repeat(len(kept)),
+            "since": periods.take(found.since[kept]),
+            "same_months": np.full(len(kept), found.same_months),
         }
     )
 

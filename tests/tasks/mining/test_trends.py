@@ -128,7 +128,37 @@ def test_changes_compare_shares_and_not_counts():
         ["rising", "桜", False],
         ["falling", "雪", True],
     ]
-    assert changes.iloc[0, 4:].tolist() == [0, 0, 60, 60 / 61, pd.Period("2024-07")]
+    assert changes.iloc[0, 4:].tolist() == [0, 0, 60, 60 / 61, pd.Period("2024-07"), False]
+
+
+def seasons(months, winter_share, volume):
+    """Return one code and the dates of `volume(month)` texts in each month, counted from 0."""
+    days = pd.date_range("2022-04-10", periods=months, freq=pd.DateOffset(months=1))
+    rows = [
+        (n < volume(place) * (winter_share(place) if day.month in (12, 1, 2) else 0.05), day)
+        for place, day in enumerate(days)
+        for n in range(volume(place))
+    ]
+    met, dates = zip(*rows, strict=True)
+    return pd.DataFrame({"雪": met}), dates
+
+
+@pytest.mark.parametrize("freq", "DWM")
+@pytest.mark.parametrize("months", [22, 24, 31, 48])
+def test_a_season_is_no_change_however_the_texts_grow(freq, months):
+    codes, dates = seasons(months, lambda _: 0.5, lambda place: 20 * (1 + place))
+    changes = trend_changes(trends(codes, dates, freq=freq))
+    assert not changes["significant"].any()
+
+
+def test_a_change_is_dated_to_its_year_and_told_by_the_months_that_both_parts_have():
+    codes, dates = seasons(48, lambda place: 0.2 if place < 12 else 0.6, lambda _: 100)
+    change = trend_changes(trends(codes, dates)).iloc[0]
+    assert change[["direction", "significant", "same_months"]].tolist() == ["rising", True, True]
+    assert change["since"] == pd.Period("2023-04")
+    codes, dates = seasons(21, lambda place: 0.2 if place < 12 else 0.8, lambda _: 100)
+    change = trend_changes(trends(codes, dates)).iloc[0]
+    assert change[["earlier_texts", "later_texts"]].tolist() == [8 * 5 + 20, 8 * 5 + 80]
 
 
 @pytest.mark.parametrize("freq", "DWMQY")
