@@ -61,6 +61,10 @@ class Book:
         """Return XlsxWriter's sheet, for widths and frozen panes. Cells go by `write_rows`."""
         return self._workbook.add_worksheet(title, worksheet_class=_Sheet)
 
+    def style_blank(self, sheet: Any, row: int, column: int, style: Mapping[str, Any]) -> None:
+        """Give an empty cell a colour or a border. Its row must be the last that was written."""
+        sheet.write_blank(row, column, None, self._format(style))
+
     def write_rows(
         self,
         sheet: Any,

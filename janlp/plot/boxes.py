@@ -30,12 +30,16 @@ def spiral(count: int) -> np.ndarray:
 
 
 def place_labels(
-    points: np.ndarray, sizes: np.ndarray, frame: np.ndarray, dot: float
+    points: np.ndarray,
+    sizes: np.ndarray,
+    frame: np.ndarray,
+    dot: float,
+    reaches: np.ndarray | None = None,
 ) -> np.ndarray:
     """Return a centre near its point for each label in turn, or NaN where there is no room.
 
     Labels stay inside `frame`, a width and a height, and clear of each other and of a square of
-    side `dot` on every point.
+    side `dot` on every point. `reaches` says how far from its point each centre may be.
 
     >>> place_labels(np.full((2, 2), 5.0), np.full((2, 2), 8.0), np.full(2, 10.0), 0).tolist()
     [[5.0, 5.0], [nan, nan]]
@@ -50,6 +54,8 @@ def place_labels(
         steps = [around[:1], sides * (size + dot) * 0.501, around * (size + 4 * size[1])]
         spots = point + np.concatenate(steps)
         spots = spots[((spots >= size / 2) & (spots <= frame - size / 2)).all(axis=1)]
+        if reaches is not None:
+            spots = spots[np.linalg.norm(spots - point, axis=1) <= reaches[index]]
         taken = np.concatenate([centres[:index], dots]), np.concatenate([sizes[:index], dot_sizes])
         free = spots[~overlap(spots, size, *taken).any(axis=1)]
         if len(free):

@@ -1,13 +1,17 @@
 """What a reader can choose on the page, and the data from which the script quotes it."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
 from janlp.document.spellings import word_key
 from janlp.plot.style import term_label
+from janlp.report.facets import Facet
 from janlp.report.findings import Findings
 from janlp.report.quotes import Passages
 from janlp.report.related import spellings_of
@@ -26,7 +30,7 @@ class Choices:
     """Numbers each term, opinion or set of texts that the page offers.
 
     A choice has *uses*: an array with a text's position, a start and an end on each row. A *scope*
-    is one group, cluster or period, to which the reader can narrow any choice.
+    is one group, period or cluster, to which the reader can narrow any choice.
     """
 
     def __init__(self, findings: Findings) -> None:
@@ -36,13 +40,13 @@ class Choices:
         self._numbers: dict[Hashable, int] = {}
         self._records: list[dict[str, Any]] = []
         self._uses: list[np.ndarray] = []
-        self._offered: set[tuple[int, int | None]] = set()
+        self._offered: dict[int, set[int | None]] = defaultdict(set)
+        self.rankings: dict[str, list[int]] = {}
+        """For each list that follows the narrowing, the choices that it may come to show."""
+        self.is_complete = self._passages.all_fit
 
-        self._firsts, self._scopes, count = {}, [], 0
-        for name, (codes, names) in findings.facets.items():
-            self._firsts[name] = count
-            self._scopes.append(np.where(codes >= 0, codes + count, -1))
-            count += len(names)
+        sizes = (len(facet.names) for facet in findings.facets)
+        self._firsts = dict(zip(findings.facets, accumulate(sizes, initial=0), strict=False))
 
         uses = np.column_stack([analysis.rows, analysis.starts, analysis.ends])
         self._term_uses = uses[np.argsort(analysis.ids, kind="stable")]
@@ -52,20 +56,22 @@ class Choices:
         self._synonyms = {word_key(head): others for head, others in synonyms.items()}
         self._terms: dict[int, int] = {}
         searchable = None if self._passages.all_fit else SEARCHABLE_IN_A_SAMPLE
-        for term in analysis.terms[:searchable]:
-            self.offer(self.term(term))
+        self.searchable = [self.term(term) for term in analysis.terms[:searchable]]
+        """The choices of the commonest terms, or of all."""
+        for number in self.searchable:
+            self.offer(number)
 
     def label(self, term: str) -> str:
         """Return `term` as it is shown."""
         return term_label(term, self._words, _LONGEST_LABEL)
 
-    def scope(self, facet: str, code: int) -> int:
+    def scope(self, facet: Facet, code: int) -> int:
         """Return the number of the scope that is at the place `code` among a `facet`'s names."""
         return self._firsts[facet] + code
 
     def offer(self, number: int, scope: int | None = None) -> dict[str, Any]:
         """Return the attributes of a button for the choice `number`, narrowed to any `scope`."""
-        self._offered.add((number, scope))
+        self._offered[number].add(scope)
         return {"data_choice": number, "data_scope": scope is not None and str(scope)}
 
     def term(self, term: str) -> int:
@@ -79,11 +85,11 @@ class Choices:
             self._terms[own] = self.add(("term", own), self.label(term), uses, **record, **more)
         return self._terms[own]
 
-    def texts(self, label: str, members: np.ndarray) -> int:
+    def texts(self, label: str, members: np.ndarray, **record: Any) -> int:
         """Return the number of a choice, named `label`, of the texts that `members` flags."""
         rows = (members & self._findings.filled).nonzero()[0]
         uses = np.column_stack([rows, np.zeros((len(rows), 2), int)])
-        return self.add(("texts", label, rows.tobytes()), label, uses)
+        return self.add(("texts", label, rows.tobytes()), label, uses, **record)
 
     def add(self, key: Hashable, label: str, uses: np.ndarray, **record: Any) -> int:
         """Return the number of the choice `key`, made of `label`, `uses` and `record` if new."""
@@ -93,12 +99,14 @@ class Choices:
             self._uses.append(uses)
         return self._numbers[key]
 
-    def total(self, key: Hashable, label: str, parts: Sequence[int], rest: np.ndarray) -> int:
+    def total(
+        self, key: Hashable, label: str, parts: Sequence[int], rest: np.ndarray, **record: Any
+    ) -> int:
         """Like `add`, for the sum of the choices `parts` and of the uses `rest`."""
         if len(rest):
             parts = [*parts, self.add((key, "rest"), self._words["other"], rest)]
         uses = np.concatenate([self._uses[part] for part in parts])
-        return self.add(key, label, uses, parts=parts)
+        return self.add(key, label, uses, parts=parts, **record)
 
     def data(self) -> dict[str, Any]:
         """Return all that the script needs, once every section has made its choices."""
@@ -119,10 +127,11 @@ class Choices:
         for number, (first, stop) in zip(own, pairwise([0, *3 * sizes.cumsum()]), strict=True):
             self._records[number]["uses"] = flat[first:stop]
         if not passages.all_fit:
-            for record, each in zip(self._records, self._uses, strict=True):
-                record["counts"] = self._counts(each[:, 0])
+            for record, counts in zip(self._records, self._counts(), strict=True):
+                record["counts"] = counts
         quoted = passages.rows[kept]
-        texts = passages.texts(kept)
+        texts, ids, originals = passages.texts(kept), self._findings.ids, self._findings.originals
+        copied = np.flatnonzero(np.bincount(originals)[originals[quoted]] > 1)
         return {
             "choices": self._records,
             "texts": texts,
@@ -130,14 +139,22 @@ class Choices:
             "rows": quoted.tolist(),
             "continued": passages.starts[kept].nonzero()[0].tolist(),
             "days": timeline.written(timeline.days[quoted]) if timeline else [],
-            "facets": [
-                {"name": name, "scopes": facet.names, "of": scopes[quoted].tolist()}
-                for (name, facet), scopes in zip(
-                    self._findings.facets.items(), self._scopes, strict=True
-                )
-            ],
+            "ids": [ids.values[row] for row in quoted.tolist()] if ids else [],
+            "copies": dict(zip(copied.tolist(), originals[quoted[copied]].tolist(), strict=True)),
+            "facets": [self._facet(facet, quoted) for facet in self._firsts],
+            "rankings": self.rankings,
             "complete": passages.all_fit,
             "kanji": old_forms("".join(with_totals) + "".join(self._analysis.terms)),
+        }
+
+    def _facet(self, facet: Facet, quoted: np.ndarray) -> dict[str, Any]:
+        findings = self._findings
+        kind = "groups" if facet in findings.attributes else "periods"
+        return {
+            "kind": "clusters" if facet is findings.clusters else kind,
+            "title": facet.title,
+            "scopes": facet.labels,
+            "of": [own[0] if len(own) == 1 else own for own in facet.places(quoted)],
         }
 
     def _uses_of(self, term: int) -> np.ndarray:
@@ -176,21 +193,28 @@ class Choices:
                 self.offer(total)
         return list(families)
 
-    def _offered_passages(self) -> Iterator[np.ndarray]:
-        for number, scope in self._offered:
-            rows, starts, _ = self._uses[number].T
-            if scope is not None:
-                inside = np.any([scopes[rows] == scope for scopes in self._scopes], axis=0)
-                rows, starts = rows[inside], starts[inside]
-            yield self._passages.holding(rows, starts)
+    @cached_property
+    def _members(self) -> csr_array:
+        """Texts by scopes, after a first column that has every text."""
+        everywhere = csr_array(np.ones((len(self._analysis), 1), np.int64))
+        return hstack([everywhere, *(facet.members for facet in self._firsts)], format="csr")
 
-    def _counts(self, rows: np.ndarray) -> list[int]:
-        """Return a scope, its uses and its texts, in turn for each scope. -1 is everywhere."""
-        distinct, repeats = np.unique(rows, return_counts=True)
-        counts = [-1, len(rows), len(distinct)]
-        for scopes in self._scopes:
-            inside = scopes[distinct] >= 0
-            found, places = np.unique(scopes[distinct][inside], return_inverse=True)
-            columns = found, np.bincount(places, repeats[inside]), np.bincount(places)
-            counts += np.column_stack(columns).astype(int).ravel().tolist()
-        return counts
+    def _offered_passages(self) -> Iterator[np.ndarray]:
+        for number, scopes in self._offered.items():
+            rows, starts, _ = self._uses[number].T
+            passages = self._passages.holding(rows, starts)
+            if None in scopes:
+                yield passages
+            if columns := [scope + 1 for scope in scopes if scope is not None]:
+                inside = self._members[rows][:, columns].tocsc()
+                yield from np.split(passages[inside.indices], inside.indptr[1:-1])
+
+    def _counts(self) -> Iterator[list[int]]:
+        """Yield for each choice a scope, its uses and its texts, in turn. -1 is everywhere."""
+        rows = np.concatenate([uses[:, 0] for uses in self._uses])
+        cells = np.ones(len(rows), np.int64), rows, np.cumsum([0, *map(len, self._uses)])
+        used = csr_array(cells, (len(self._uses), len(self._analysis)))
+        used.sum_duplicates()
+        uses, texts = ((each @ self._members).sorted_indices() for each in (used, used.sign()))
+        flat = np.column_stack([uses.indices - 1, uses.data, texts.data]).ravel().tolist()
+        return (flat[3 * first : 3 * stop] for first, stop in pairwise(uses.indptr.tolist()))

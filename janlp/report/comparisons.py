@@ -1,95 +1,116 @@
-"""The sections that compare groups: the codes' cross-tab, and the correspondence map."""
+"""The sections that count codes, and that compare groups: the cross-tabs and the maps."""
 
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
+from janlp.features.ranking import best
 from janlp.plot.style import one_line, percent, term_label
+from janlp.report.differences import MARKS, Map
 from janlp.report.drawing import Point, map_svg
-from janlp.report.findings import FEWEST_TO_MAP, standing
+from janlp.report.evidence import Comparison
+from janlp.report.facets import SHOWN_GROUPS, SMALL_BASE, Facet
 from janlp.report.group_names import shortened
 from janlp.report.markup import Content, Html, tag
-from janlp.report.parts import SHOWN_GROUPS, Parts, bars, name, value
+from janlp.report.parts import TABLE_COLUMNS, Parts, bars, name, value
 
-_GROUPS_A_TABLE = 7  # as many as fit across a sheet of A4
-_TERMS_ON_A_PHONE = 24
-_SHADES = {"▲": "td.above", "▼": "td.below", "": "td"}
+_FIRST_THEMES, _FURTHER_THEMES = 3, 12
+_SHADES = {1: "td.above", -1: "td.below", 0: "td"}
 
 
 def codes(parts: Parts) -> Iterator[Content]:
-    """Yield how many texts have each code, overall and in each group."""
-    findings, choices = parts.findings, parts.choices
+    """Yield how many texts have each code."""
+    findings = parts.findings
     assert findings.codes is not None
-    flags = {str(code): column.to_numpy() for code, column in findings.codes.items()}
-    numbers = {code: choices.texts(one_line(code), members) for code, members in flags.items()}
-    uncoded = findings.filled & ~findings.codes.to_numpy().any(axis=1)
-    most = findings.codes.sum().max() or 1
-    rows = [_code(parts, one_line(code), members, most) for code, members in flags.items()]
-    rows.append(_code(parts, parts.words["uncoded"], uncoded, np.inf))
+    coded = [each for each in findings.subjects if each.kind == "code"]
+    most = max(len(each.rows) for each in coded) or 1
+    rows = [_code(parts, one_line(n.name), parts.choice(n), len(n.rows), most) for n in coded]
+    uncoded = findings.filled & ~findings.codes.table.to_numpy().any(axis=1)
+    label = parts.words["uncoded"]
+    rows.append(_code(parts, label, parts.choices.texts(label, uncoded), uncoded.sum(), np.inf))
     yield parts.note("codes_help")
     yield tag("ul.rows.columns", rows)
-    if (table := findings.crosstab) is None:
-        return
-    yield tag("h3", parts.words["crosstab"])
-    yield parts.note("crosstab_help")
-    for first in range(0, len(parts.shown_groups), _GROUPS_A_TABLE):
-        yield _crosstab(parts, table, numbers, parts.shown_groups[first : first + _GROUPS_A_TABLE])
-    if (count := table["group"].nunique()) > SHOWN_GROUPS:
-        yield parts.note("many_groups", count, SHOWN_GROUPS)
-    if table["too_small"].any():
-        yield parts.note("too_small_help")
 
 
-def _code(parts: Parts, label: str, members: np.ndarray, most: float) -> Html:
-    size = members.sum()
+def _code(parts: Parts, label: str, choice: int, size: int, most: float) -> Html:
     shown = value(f"{size:,} ", tag("small", percent(size / parts.findings.filled.sum())))
-    content = name(label), bars(size / most), shown
-    return tag("li", parts.button("row.shared", parts.choices.texts(label, members), None, content))
+    return tag(
+        "li", parts.button("row.shared", choice, None, name(label), bars(size / most), shown)
+    )
 
 
-def _crosstab(parts: Parts, table: pd.DataFrame, numbers: dict[str, int], shown: list[int]) -> Html:
-    assert parts.groups is not None
-    words, totals = parts.words, dict(zip(table["group"], table["total"], strict=True))
-    names = shortened(parts.groups.names, 20)
-    headings = [
-        tag("th", names[n], tag("small", words["count_of_texts"].format(totals[n])), scope="col")
-        for n in shown
+def crosstabs(parts: Parts) -> Iterator[Content]:
+    """Yield the shares of the opinions, the themes and the codes in each group."""
+    yield parts.note("crosstab_help")
+    yield parts.by_attribute((n.facet, _crosstab(parts, n)) for n in parts.differences.subjects)
+
+
+def _crosstab(parts: Parts, comparison: Comparison) -> Iterator[Content]:
+    facet, subjects = comparison.facet, parts.findings.subjects
+    columns = np.flatnonzero(np.isin(comparison.groups, facet.largest())).tolist()
+    signs = comparison.signs[:, columns]
+    # The first themes, and those in which some group stands out most.
+    excess = np.where(signs > 0, comparison.tables.residuals()[:, columns], 0).max(axis=1)
+    firsts = [n for n, subject in enumerate(subjects) if subject.rank < _FIRST_THEMES]
+    excess[firsts] = 0
+    rows = sorted([*firsts, *(n for n in best(excess, _FURTHER_THEMES) if excess[n])])
+    if not signs.any():
+        yield parts.note("no_differences")
+    for own in np.array_split(columns, -(-len(columns) // TABLE_COLUMNS)):
+        yield _table(parts, comparison, rows, own.tolist())
+    if facet.is_multiple:
+        yield parts.note("multiple_help")
+    if len(facet.names) > SHOWN_GROUPS:
+        yield parts.note("many_groups", len(facet.names), SHOWN_GROUPS)
+    if (facet.sizes[facet.largest()] < SMALL_BASE).any():
+        yield parts.note("small_base", SMALL_BASE)
+
+
+def _table(parts: Parts, comparison: Comparison, rows: list[int], columns: list[int]) -> Html:
+    findings, (facet, groups, tables, signs) = parts.findings, comparison
+    names, everyone = shortened(facet.names, 20), findings.filled.sum()
+
+    def size(count: int) -> Html:
+        return tag("small", parts.words["count_of_texts"].format(count))
+
+    headings = [tag("td"), tag("th", parts.words["all_texts"], size(everyone), scope="col")]
+    for group in (groups[n] for n in columns):
+        base = facet.sizes[group]
+        label = names[group] + " ※" * int(base < SMALL_BASE)
+        headings.append(tag("th", label, size(base), scope="col"))
+    lines = []
+    for row in rows:
+        subject = findings.subjects[row]
+        choice, count = parts.choice(subject), len(subject.rows)
+        cells = [tag("td", percent(count / everyone), size(count))]
+        for n in columns:
+            count, sign = tables.counts[row, n], signs[row, n]
+            content = MARKS[sign], percent(count / tables.sizes[row, n]), size(count)
+            button = parts.button("cell", choice, parts.choices.scope(facet, groups[n]), content)
+            cells.append(tag(_SHADES[sign], button))
+        heading = tag("th", name(findings.label(subject, 24)), scope="row")
+        lines.append(tag("tr" if subject.name else "tr.whole", heading, cells))
+    return parts.table(parts.words["crosstab_caption"].format(facet.title), headings, lines)
+
+
+def correspondence_maps(parts: Parts) -> Iterator[Content]:
+    """Yield the maps of groups and their terms."""
+    yield parts.note("map_help")
+    maps = parts.differences.maps.items()
+    yield parts.by_attribute((facet, _map(parts, facet, own)) for facet, own in maps)
+
+
+def _map(parts: Parts, facet: Facet, found: Map) -> Iterator[Content]:
+    choices, names = parts.choices, shortened(facet.names, 12)
+    points = [
+        Point(names[group], True, choices.offer(parts.everyone, choices.scope(facet, group)))
+        for group in found.groups
     ]
-    rows = []
-    for code, own in table[table["group"].isin(shown)].groupby("code", sort=False):
-        cells = []
-        for group, count, share, residual in own[["group", "texts", "share", "residual"]].values:
-            mark = standing(residual)
-            size = tag("small", words["count_of_texts"].format(int(count)))
-            scope = parts.choices.scope("groups", int(group))
-            button = parts.button("cell", numbers[code], scope, mark, percent(share), size)
-            cells.append(tag(_SHADES[mark], button))
-        p_value = own["p_value"].iloc[0]
-        test = "—" if np.isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-        heading = tag("th", name(one_line(code)), " ※" * bool(own["too_small"].any()), scope="row")
-        rows.append(tag("tr", heading, cells, tag("td", test)))
-    head = tag("tr", tag("th", words["code"]), headings, tag("th", words["p_value"]))
-    return tag("div.scrolls", tag("table.numbers.even", tag("thead", head), tag("tbody", rows)))
-
-
-def correspondence_map(parts: Parts) -> Iterator[Content]:
-    """Yield the map of groups and terms."""
-    table, choices = parts.findings.map, parts.choices
-    assert table is not None
-    assert parts.groups is not None
-    names, points = shortened(parts.groups.names, 12), []
-    for kind, each in table[["kind", "name"]].values:
-        if kind == "group":
-            offer = choices.offer(parts.everyone(), choices.scope("groups", each))
-            points.append(Point(names[each], True, offer))
-        else:
-            label = term_label(each, parts.words, 9)
-            points.append(Point(label, False, choices.offer(choices.term(each))))
-    yield parts.note("map_help", *map(percent, table[["x_inertia", "y_inertia"]].iloc[0]))
-    if (mapped := sum(point.is_group for point in points)) < len(names):
-        yield parts.note("mapped_groups", len(names), mapped, FEWEST_TO_MAP)
-    places = table[["x", "y"]].to_numpy()
-    yield map_svg(places, points, "wide", parts.words)
-    fewer = mapped + _TERMS_ON_A_PHONE
-    yield map_svg(places[:fewer], points[:fewer], "narrow", parts.words)
+    points += [
+        Point(term_label(term, parts.words, 9), False, choices.offer(choices.term(term)))
+        for term in found.terms
+    ]
+    yield (map_svg(found.places, points, shape, parts.words) for shape in ("wide", "narrow"))
+    yield parts.note("map_share", percent(min(found.inertia.sum(), 1)))
+    if len(found.groups) < len(names):
+        yield parts.note("mapped_groups", len(names), len(found.groups))

@@ -2,29 +2,30 @@
 
 import os
 from collections.abc import Collection, Iterable
-from copy import copy
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
+import pandas as pd
+
 from janlp.cleaning.cleaner import Cleaner
 from janlp.cleaning.kinds import CUED_NAMES, PERSONAL, PLACEHOLDERS
-from janlp.cleaning.masks import Masks, quotable, told_apart
-from janlp.document.document import Documents
+from janlp.cleaning.masks import Masks, told_apart
 from janlp.errors import ArgumentError, check_choice
 from janlp.features.arguments import check_count
 from janlp.files import atomic_write
 from janlp.files.formats import check_suffix
 from janlp.params import public
-from janlp.plot.groups import groups_of
 from janlp.plot.style import one_line, wording
+from janlp.report.differences import Differences
 from janlp.report.findings import Findings, fitted_clusterer
+from janlp.report.inputs import attributes_of, codes_of, ids_of, masked
 from janlp.report.markup import tag
 from janlp.report.page import page
 from janlp.report.stored import findings_anew, workbook_bytes
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
-from janlp.tasks.mining.codes import apply_codes
+from janlp.tasks.mining.coded_tables import as_table
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import read_rules
@@ -33,7 +34,6 @@ from janlp.tasks.sentiment.judge import Judge
 from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.tasks.sentiment.themes import sentiment_and_themes
 from janlp.terms.analyzer import Analyzer
-from janlp.text.inputs import as_texts
 
 MASKED = tuple(CUED_NAMES if kind == "names" else kind for kind in PERSONAL)
 
@@ -50,10 +50,15 @@ class Report:
         self._findings, self._language = findings, language
 
     @cached_property
+    def _differences(self) -> Differences:
+        assert self._findings is not None
+        return Differences(self._findings)
+
+    @cached_property
     def html(self) -> str:
         """The whole page."""
         assert self._findings is not None
-        return page(self._findings, self._language)
+        return page(self._findings, self._differences, self._language)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the report, whole or not at all.
@@ -70,14 +75,15 @@ class Report:
             elif self._findings is not None:
                 from janlp.report.workbook import write_workbook
 
-                write_workbook(self._findings, file, os.fspath(path))
+                write_workbook(self._findings, self._differences, file, os.fspath(path))
             elif self._workbook is not None:
                 file.write(self._workbook)
             else:
                 raise ArgumentError("this report was pickled with no workbook; save it as .html")
 
     def __getstate__(self) -> dict[str, Any]:
-        workbook = workbook_bytes(self._findings) if self._findings else self._workbook
+        findings = self._findings
+        workbook = workbook_bytes(findings, self._differences) if findings else self._workbook
         return {"html": self.html, "_workbook": workbook}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -107,7 +113,8 @@ def report(
     *,
     dates: Iterable[Any] | None = None,
     freq: str | None = None,
-    codes: RuleSource | None = None,
+    codes: RuleSource | pd.DataFrame | None = None,
+    ids: Iterable[Any] | None = None,
     aspects: Aspects | None = None,
     ignore: Iterable[str] = (),
     words: OwnWords | None = None,
@@ -127,14 +134,18 @@ def report(
     ----------
     texts : iterable of str
         A missing value is an empty text.
-    groups : iterable, optional
-        Each text's group, such as its rating.
+    groups : iterable or DataFrame, optional
+        Each text's group, such as its rating, or a column for each of several attributes. A list
+        in a cell is a multi-select answer, and counts under each choice.
     dates : iterable, optional
         Each text's date, as for `trends`. The report then shows what changes over time.
     freq : {"D", "W", "M", "Q", "Y"}, optional
         The periods of the trends. By default months, unless the dates fill too few or too many.
-    codes : mapping or path, optional
-        Coding rules, as for `apply_codes`. The codes are counted overall, by group and over time.
+    codes : mapping, path or DataFrame, optional
+        Coding rules, as for `apply_codes`, or its table, perhaps corrected, with a row for each
+        text. The codes are counted overall, by group and over time.
+    ids : iterable, optional
+        Each text's id, such as its respondent's number, which goes with every quote and row.
     aspects, words : mapping or path, optional
         Your own names for themes, and your field's own words, as for `themes`.
     ignore : list of str
@@ -166,7 +177,7 @@ def report(
     phrases = wording(language)
     if freq is not None and dates is None:
         raise ArgumentError("freq has no effect without dates")
-    if codes is not None:
+    if codes is not None and as_table(codes) is None:
         read_rules(codes)  # A mistake in them is told before the work.
     if n_clusters != "auto":
         check_count('n_clusters, unless it is "auto",', n_clusters)
@@ -175,8 +186,9 @@ def report(
     for kind in kinds:
         check_choice("each of mask", kind, [*PLACEHOLDERS, "personal", CUED_NAMES])
     analyzer = analyzer_or_default(analyzer)
-    masks = Masks.of(kinds, (analyzer.cleaner or Cleaner()).allow)
-    documents, analyzer = _masked(texts, analyzer, masks)
+    allowed = (analyzer.cleaner or Cleaner()).allow
+    masks = Masks.of(kinds, allowed)
+    documents, analyzer = masked(texts, analyzer, masks)
     analysis = Analysis(documents, analyzer, n_jobs)
     if not len(analysis.terms):
         filled = [text for text in analysis if text.strip()]
@@ -191,18 +203,16 @@ def report(
     def hide(name: str) -> str:
         return masks.other(own_masks.other(name))
 
-    grouped = None if groups is None else groups_of(analysis, groups)
-    if grouped is not None:
-        grouped = grouped._replace(names=told_apart(grouped.names, hide))
-    timeline = None if dates is None else Timeline(dates, ~blank_flags(analysis), freq, phrases)
+    is_blank = blank_flags(analysis)
+    attributes = [] if groups is None else attributes_of(groups, is_blank, hide, phrases["group"])
+    timeline = None if dates is None else Timeline(dates, ~is_blank, freq, phrases)
+    known_as = None
+    if ids is not None:  # A name that stands for its respondent needs no further cue.
+        id_masks = Masks.of(["names" if kind == CUED_NAMES else kind for kind in kinds], allowed)
+        known_as = ids_of(ids, len(analysis), (own_masks, id_masks))
+    coded = None if codes is None else codes_of(codes, documents, analyzer, is_blank, hide, n_jobs)
     # It needs much memory for a while, so it comes before the steps that keep theirs.
     clusterer = fitted_clusterer(analysis, n_clusters, random_state)
-    coded = (
-        None if codes is None else apply_codes(documents, codes, analyzer=analyzer, n_jobs=n_jobs)
-    )
-    if coded is not None:
-        coded = coded.fillna(False).astype(bool)  # Blank texts have no group or period here.
-        coded.columns = told_apart(coded.columns, hide)
     hidden = [*PLACEHOLDERS.values(), *own_masks.hidden.values()]
     judge = Judge(aspects=aspects, ignore=ignore, words=words, analyzer=analyzer, hidden=hidden)
     sentiment, opinions = sentiment_and_themes(documents, judge)
@@ -218,7 +228,7 @@ def report(
     findings = Findings(
         analysis,
         documents,
-        grouped,
+        attributes,
         timeline=timeline,
         codes=coded,
         sentiment=sentiment,
@@ -226,16 +236,7 @@ def report(
         title=one_line(hide(title) if title else phrases["title"]),
         words=phrases,
         clusterer=clusterer,
+        ids=known_as,
         n_jobs=n_jobs,
     )
     return Report(findings, language)
-
-
-def _masked(texts: Iterable[Any], analyzer: Analyzer, masks: Masks) -> tuple[Documents, Analyzer]:
-    """Return the texts as the page quotes them, and an analyzer that counts no placeholder."""
-    quoted = list(as_texts(quotable(texts, analyzer)))
-    masked = masks.texts(quoted)
-    changed = "\n".join(new for new, old in zip(masked, quoted, strict=True) if new != old)
-    if used := [word for word in masks.hidden.values() if word in changed]:
-        analyzer = copy(analyzer).set_params(stop_words=[*analyzer.listed_stop_words, *used])
-    return Documents(analyzer.documents(masked)), analyzer

@@ -1,4 +1,4 @@
-"""The pictures, as SVG: the network, the map, and columns over time."""
+"""The pictures, as SVG: the network and the map."""
 
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from janlp.report.markup import Html, tag
 WIDTHS = {"wide": 800, "narrow": 340}
 _MARGIN = 6
 _LEAST_BOX_PIXELS = 18.1
-_MAP_HEIGHT, _MAP_MARGIN, _DOT = 560, 36, 6
+_MAP_HEIGHT, _MAP_MARGIN = 560, 36
 
 
 def network_svg(graph: Network, shape: str, choices: Choices, words: dict[str, str]) -> Html:
@@ -70,7 +70,8 @@ class Point(NamedTuple):
 def map_svg(places: np.ndarray, points: list[Point], shape: str, words: dict[str, str]) -> Html:
     """Draw `points` at `places`, on one scale, for a wide or a narrow `shape` of screen.
 
-    Their labels are placed in turn. A term whose label finds no room is left out.
+    A term is only its label, so that none can stand by another's dot. One that finds no room at
+    its place is left out. A group that finds none has a line to its place.
     """
     is_group = np.array([point.is_group for point in points])
     fonts = np.where(is_group, 14, 12.5 if shape == "wide" else 11.5)
@@ -82,16 +83,17 @@ def map_svg(places: np.ndarray, points: list[Point], shape: str, words: dict[str
     frame[1] = max(frame[1] / 2, (high - low)[1] * scale + 2 * _MAP_MARGIN)
     origin = frame / 2 - (low + high) / 2 * scale
     spots = origin + places * scale
-    centres = place_labels(spots, sizes, frame, _DOT)
+    reaches = np.where(is_group, np.inf, 1.2 * sizes[:, 1])
+    centres = place_labels(spots.clip(sizes / 2, frame - sizes / 2), sizes, frame, 0, reaches)
     centres = np.where(np.isnan(centres) & is_group[:, None], spots, centres)
     axes = "M0 {1:.1f}H{2:.0f}M{0:.1f} 0V{3:.0f}".format(*origin, *frame)
     marks, nodes = [tag("path.axis", d=axes)], []
     for n in np.flatnonzero(~np.isnan(centres[:, 0])):
         kind, shade = ("g.node.group", "requests") if is_group[n] else ("g.node", "accent")
-        style, (x, y) = f"--colour:var(--{shade})", spots[n].round(1)
-        nearest = spots[n].clip(centres[n] - sizes[n] / 2, centres[n] + sizes[n] / 2)
-        marks.append(tag("path.leader", d="M{} {}L{:.1f} {:.1f}".format(x, y, *nearest)))
-        marks.append(tag("circle", cx=x, cy=y, r=4.5 if is_group[n] else 2.5, style=style))
+        style = f"--colour:var(--{shade})"
+        if is_group[n] and (np.abs(centres[n] - spots[n]) > sizes[n] / 2 + 1).any():
+            line = "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*spots[n], *centres[n])
+            marks.append(tag("path.leader", d=line))
         label, _, attributes = points[n]
         nodes.append(_node(kind, label, centres[n], sizes[n], fonts[n], style=style, **attributes))
     box = "0 0 {:.0f} {:.0f}".format(*frame)
@@ -108,15 +110,3 @@ def _node(
     text = tag("text", label, font_size=f"{font:.1f}", lang="ja", **fit)
     place = "translate({:.1f} {:.1f})".format(*centre)
     return tag(kind, box, text, transform=place, role="button", tabindex=0, **attributes)
-
-
-def steps_svg(places: np.ndarray, heights: np.ndarray, is_thin: np.ndarray) -> Html:
-    """Draw a column of each height, from 0 to 1, at each of `places`. `is_thin` fades some."""
-
-    def columns(kind: str, own: np.ndarray) -> Html:
-        pairs = zip(places[own].tolist(), (100 * heights[own].clip(0, 1)).tolist(), strict=True)
-        return tag(kind, d="".join(f"M{x} 100h.84v-{y:.1f}h-.84z" for x, y in pairs if y))
-
-    shape = {"viewBox": f"0 0 {places[-1] + 0.84} 100", "preserveAspectRatio": "none"}
-    paths = columns("path", ~is_thin), columns("path.thin", is_thin)
-    return tag("svg.steps", paths, aria_hidden="true", **shape)

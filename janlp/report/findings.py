@@ -1,66 +1,69 @@
-"""Every table of a report, from one analysis. The page and the workbook only lay them out."""
+"""What a report knows of its texts, from one analysis. The page and the workbook lay it out."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise, starmap, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from janlp.document.document import Documents
-from janlp.errors import ArgumentError
-from janlp.features.ranking import best
-from janlp.plot.groups import Groups
 from janlp.plot.style import one_line, term_label
-from janlp.report.group_names import in_rating_order, shortened
+from janlp.report.copies import originals
+from janlp.report.facets import Facet
 from janlp.report.related import Family, families
+from janlp.report.subjects import KINDS, Subject
 from janlp.report.timeline import Timeline
 from janlp.tasks.clustering.clusterer import Clusterer
 from janlp.tasks.mining.analysis import Analysis
-from janlp.tasks.mining.crosstabs import correspondence, crosstab
 from janlp.tasks.mining.finding import Finder
 from janlp.tasks.mining.network import cooccurrence
-from janlp.tasks.mining.tables import contrast
-from janlp.tasks.sentiment.tables import tally
 from janlp.text.excerpts import Excerpts
 
 USE = ["row", "start", "end"]
 Use = tuple[int, int, int]
-KINDS = ("complaints", "requests", "praise")
 LABELS = ("negative", "neutral", "positive")
 FEWEST_TO_CLUSTER = 10
-# A handful of texts would be placed far out by chance, and squeeze all else into the middle.
-FEWEST_TO_MAP = 20
-_STANDS_OUT = 1.96
+RANKED_THEMES = 30
 _GIST_LENGTH, _SHORT_SENTENCE = 14, 45
 _AROUND_A_SENTENCE = " \u3000\r\n。｡．・"
-_MAPPED, _MAP_TERMS = 15, 40
-GROUP_TERMS = 50
-_LONGEST_NAME = 60
+
+
+class Codes(NamedTuple):
+    table: pd.DataFrame
+    """Texts by codes, as plain booleans."""
+    words: list[np.ndarray] | None = None
+    """If they come from rules, the uses of the words that gave each."""
+
+
+class Ids(NamedTuple):
+    heading: str
+    values: list[str]
 
 
 class Findings:
-    """The texts of `analysis` and the names of `groups` are masked already."""
+    """The texts of `analysis` and all names are masked already."""
 
     def __init__(
         self,
         analysis: Analysis,
         documents: Documents,
-        groups: Groups | None,
+        attributes: list[Facet],
         *,
         timeline: Timeline | None,
-        codes: pd.DataFrame | None,
+        codes: Codes | None,
         sentiment: pd.DataFrame,
         opinions: pd.DataFrame,
         title: str,
         words: dict[str, str],
         clusterer: Clusterer | None,
+        ids: Ids | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        self.analysis, self.title, self.words = analysis, title, words
-        self.groups = groups and in_rating_order(groups)
+        self.analysis, self.title, self.words, self.ids = analysis, title, words, ids
+        self.attributes = [each.in_rating_order() for each in attributes]
         self.lengths = np.fromiter((len(text.strip()) for text in analysis), np.int64)
         self.filled = self.lengths > 0
         """Flags the texts that are not blank, of which every share is taken."""
@@ -89,16 +92,44 @@ class Findings:
         }
 
     @cached_property
-    def themes(self) -> pd.DataFrame:
-        """For each theme, the texts with each kind of opinion in it. The most wanting is first."""
-        table = tally(self.opinions, "theme").set_index("theme")[list(KINDS)]
-        return table.sort_values(list(KINDS), ascending=False, kind="stable")
+    def originals(self) -> np.ndarray:
+        """For each text, the position of the first of its near copies."""
+        return originals(self.analysis, self.lengths, pd.factorize(self.sentiment["label"])[0])
+
+    @cached_property
+    def themes(self) -> dict[str, list[Subject]]:
+        """The themes of each kind of opinion, from the one that most texts have."""
+        found: dict[str, list[Subject]] = {kind: [] for kind in KINDS}
+        for (kind, theme), said in self.said.items():
+            rows = sorted({use[0] for uses in said.values() for use in uses})
+            found[kind].append(Subject(kind, theme, np.array(rows)))
+        for own in found.values():
+            own.sort(key=lambda theme: -len(theme.rows))
+            own[:] = [theme._replace(rank=rank) for rank, theme in enumerate(own)]
+        return found
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        """Each kind of opinion and then its ranked themes, and last the codes."""
+        subjects = []
+        for kind, members in self.kinds.items():
+            subjects += [Subject(kind, None, np.flatnonzero(members))]
+            subjects += self.themes[kind][:RANKED_THEMES]
+        codes = self.codes.table.items() if self.codes else ()
+        return subjects + [Subject("code", name, np.flatnonzero(own)) for name, own in codes]
+
+    def label(self, subject: Subject, ems: float = float("inf")) -> str:
+        """Name `subject` with its kind, since a code, a term and two themes can share a name."""
+        if subject.name is None:
+            return self.words[f"with_{subject.kind}"]
+        return self.words[f"{subject.kind}_about"].format(term_label(subject.name, self.words, ems))
 
     @cached_property
     def said(self) -> dict[tuple[str, str], dict[str, list[Use]]]:
         """For each kind and theme, where each remark stands. What most texts say is first."""
         said: dict[tuple[str, str], dict[str, list[Use]]] = {}
-        columns = (self.opinions[name].tolist() for name in ("kind", "theme", "saying", *USE))
+        themed = self.opinions.dropna(subset="theme")
+        columns = (themed[name].tolist() for name in ("kind", "theme", "saying", *USE))
         for kind, theme, saying, row, start, end in zip(*columns, strict=True):
             said.setdefault((kind, theme), {}).setdefault(saying, []).append((row, start, end))
         return {
@@ -148,60 +179,32 @@ class Findings:
         )
 
     @cached_property
-    def crosstab(self) -> pd.DataFrame | None:
-        """As `janlp.crosstab`, with each group as its number. None without codes or two groups."""
-        if self.codes is None or not self.groups or len(self.groups.names) < 2:
-            return None
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # The report says so.
-            return crosstab(self.codes, _numbered(self.groups, range(len(self.groups.names))))
-
-    @cached_property
-    def map(self) -> pd.DataFrame | None:
-        """As `janlp.correspondence`, for the largest groups. None if it would not have two axes."""
-        sizes = self.groups.sizes if self.groups else np.zeros(0)
-        mapped = [code for code in np.sort(best(sizes, _MAPPED)) if sizes[code] >= FEWEST_TO_MAP]
-        if not self.groups or len(mapped) < 3:
-            return None
-        try:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                table = correspondence(self.analysis, _numbered(self.groups, mapped), k=_MAP_TERMS)
-        except ArgumentError:  # These groups use fewer than two terms.
-            return None
-        return table if table["y_inertia"].all() else None
-
-    @cached_property
-    def group_terms(self) -> pd.DataFrame | None:
-        """As `janlp.group_terms`, with each group as its number. None without two groups."""
-        if not self.groups or len(self.groups.names) < 2:
-            return None
-        return contrast(self.analysis, self.groups.codes, GROUP_TERMS, 1)
-
-    @cached_property
-    def clusters(self) -> Groups | None:
+    def cluster_numbers(self) -> np.ndarray | None:
         """Each text's cluster. Those that fit none, and are not blank, form a last one."""
         if self.clusterer is None or self.clusterer.n_clusters_ < 2:
             return None
-        count, labels = self.clusterer.n_clusters_, self.clusterer.labels_
-        is_other = (labels < 0) & self.filled
-        names = [self.words["cluster"].format(number) for number in range(count)]
-        names += [self.words["other"]] if is_other.any() else []
-        return Groups(np.where(is_other, count, labels), names)
+        labels = self.clusterer.labels_
+        return np.where((labels < 0) & self.filled, self.clusterer.n_clusters_, labels)
 
     @cached_property
-    def facets(self) -> dict[str, Groups]:
-        """The ways to divide the texts, with the names that the page shows."""
-        facets = {}
-        if self.groups:
-            names = shortened(self.groups.names, _LONGEST_NAME)
-            facets["groups"] = self.groups._replace(names=names)
-        if self.clusters and self.clusterer:
-            terms = [term_list(own[:2], self.words) for own in self.clusterer.top_terms_]
-            named = zip_longest(self.clusters.names, terms)
-            names = [self.words["named"].format(name, own) if own else name for name, own in named]
-            facets["clusters"] = self.clusters._replace(names=names)
-        if self.timeline and self.timeline.periods.names:
-            facets["periods"] = self.timeline.periods
-        return facets
+    def clusters(self) -> Facet | None:
+        """The clusters, named by their numbers and first terms."""
+        if self.clusterer is None or (numbers := self.cluster_numbers) is None:
+            return None
+        words, names = self.words, []
+        count = max(numbers.max() + 1, self.clusterer.n_clusters_)
+        for number, terms in zip_longest(range(count), self.clusterer.top_terms_):
+            name = words["other"] if terms is None else words["cluster"].format(number)
+            names.append(
+                words["named"].format(name, term_list(terms[:2], words)) if terms else name
+            )
+        return Facet.of(words["clusters_scope"], names, numbers)
+
+    @cached_property
+    def facets(self) -> list[Facet]:
+        """The ways to divide the texts."""
+        facets = [*self.attributes, self.timeline and self.timeline.periods, self.clusters]
+        return [facet for facet in facets if facet and facet.names]
 
 
 def fitted_clusterer(
@@ -211,15 +214,6 @@ def fitted_clusterer(
     if n_clusters == "auto" and np.count_nonzero(np.diff(analysis.bounds)) < FEWEST_TO_CLUSTER:
         return None
     return Clusterer(n_clusters, random_state=random_state).fit(analysis)
-
-
-def _numbered(groups: Groups, kept: Iterable[int]) -> pd.Categorical:
-    return pd.Categorical.from_codes(groups.codes, range(len(groups.names))).set_categories(kept)
-
-
-def standing(residual: float) -> str:
-    """Return ▲ or ▼ if an adjusted `residual` stands out at the 5% level, and otherwise ""."""
-    return "▲" if residual > _STANDS_OUT else "▼" if residual < -_STANDS_OUT else ""
 
 
 def term_list(terms: Iterable[str], words: dict[str, str]) -> str:

@@ -5,9 +5,6 @@ from collections import Counter, defaultdict
 from os.path import commonprefix
 from unicodedata import normalize
 
-import numpy as np
-
-from janlp.plot.groups import Groups
 from janlp.plot.style import one_line
 
 _RATING = re.compile(
@@ -20,18 +17,16 @@ _MIDDLE = re.compile("普通|ふつう|どちらでもない|どちらとも[い
 _NO_RATING = re.compile("わからない|分からない|無回答|未回答|不明|その他|回答しない").fullmatch
 
 
-def in_rating_order(groups: Groups) -> Groups:
-    """Sort groups from the best rating to the worst, if their names are a scale in words.
+def rating_order(names: list[str]) -> list[int]:
+    """Return the places of `names` from the best rating to the worst, if they are a scale in words.
 
     >>> names = ["とても不満", "とても満足", "どちらでもない", "やや不満", "不満", "満足"]
-    >>> in_rating_order(Groups(np.arange(6), names)).names
+    >>> [names[place] for place in rating_order(names)]
     ['とても満足', '満足', 'どちらでもない', 'やや不満', '不満', 'とても不満']
     """
-    ranks = [_rank(normalize("NFKC", name)) for name in groups.names]
-    if None in ranks:
-        return groups
-    order = np.argsort(np.array(ranks), kind="stable")
-    return Groups(np.append(order.argsort(), -1)[groups.codes], [groups.names[n] for n in order])
+    ranks = [_rank(normalize("NFKC", name)) for name in names]
+    places = list(range(len(names)))
+    return places if None in ranks else sorted(places, key=lambda place: ranks[place] or 0)
 
 
 def _rank(name: str) -> int | None:

@@ -3,45 +3,47 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from janlp.plot.style import percent
-from janlp.report.findings import KINDS, LABELS
+from janlp.report.evidence import FEWEST_TEXTS
+from janlp.report.findings import LABELS, RANKED_THEMES
 from janlp.report.markup import Content, Html, tag
 from janlp.report.parts import Parts, bars, name, value
+from janlp.report.subjects import KINDS, Subject
 
-_FIRST_THEMES, _THEMES = 7, 30
-_SHOWN_OPINIONS, _LISTED_OPINIONS = 2, 8
-_MOST_TIED = 3
+FIRST_THEMES = 7
+_THEMES_IN_A_SAMPLE = 200
+_SHOWN_OPINIONS = 2
+_MOST_LEADS, _LEAD_SHARE, _ENOUGH_TO_LEAD = 3, 0.01, 20
 _QUOTE_LENGTH = 25
 
 
 def opinions(parts: Parts) -> Iterator[Content]:
     """Yield the share of each sentiment, and the commonest themes of each kind of opinion."""
-    themes = parts.findings.themes
-    yield tag("p.lead", _leads(parts))
+    yield tag("p.lead", (_lead(parts, kind) for kind in KINDS[:2]))
     yield _sentiment(parts)
-    if themes.empty:
+    if not any(parts.findings.themes.values()):
         yield parts.note("no_opinions")
         return
-    yield tag("div.kinds", (_kind(parts, kind) for kind in KINDS))
+    whole = (each for each in parts.findings.subjects if each.name is None)
+    yield tag("div.kinds", (_kind(parts, each) for each in whole))
     yield parts.note("opinions_help")
 
 
-def _leads(parts: Parts) -> Iterator[Content]:
-    for kind in KINDS[:2]:
-        if len(ranked := _ranked(parts, kind)):
-            firsts = ranked.index[ranked == ranked.iloc[0]]
-            if len(firsts) <= _MOST_TIED:
-                labels = map(parts.choices.label, firsts)
-                named = "".join(map(parts.words["quoted"].format, labels))
-                before, after = parts.words[f"most_{kind}"].split("{0}")
-                yield [before, tag("strong", named, lang="ja"), after]
-
-
-def _ranked(parts: Parts, kind: str) -> pd.Series:
-    counts = parts.findings.themes[kind]
-    return counts[counts > 0].sort_values(ascending=False, kind="stable")
+def _lead(parts: Parts, kind: str) -> Content:
+    """Name the first themes, if enough people say them. "Most" takes a lead beyond chance."""
+    findings, themes = parts.findings, parts.findings.themes[kind][: _MOST_LEADS + 1]
+    least = np.clip(_LEAD_SHARE * findings.filled.sum(), FEWEST_TEXTS, _ENOUGH_TO_LEAD)
+    voices = [len(np.unique(findings.originals[theme.rows])) for theme in themes]
+    leaders = [each for each, count in zip(themes, voices, strict=True) if count >= least]
+    if not leaders:
+        return ""
+    second = len(themes[1].rows) if len(themes) > 1 else 0
+    is_first = voices[0] >= least and voices[0] - second > 2 * (voices[0] + second) ** 0.5
+    labels = (parts.choices.label(each.name or "") for each in leaders)
+    named = list(map(parts.words["quoted"].format, labels))[: 1 if is_first else _MOST_LEADS]
+    before, after = parts.words[f"{'most' if is_first else 'many'}_{kind}"].split("{0}")
+    return [before, tag("strong", parts.words["between_quotes"].join(named), lang="ja"), after]
 
 
 def _sentiment(parts: Parts) -> Html:
@@ -58,42 +60,43 @@ def _sentiment(parts: Parts) -> Html:
     return tag("div.sentiment", heading, tag("div.stack", shares), tag("ul.keys", keys))
 
 
-def _kind(parts: Parts, kind: str) -> Html:
-    ranked = _ranked(parts, kind)[:_THEMES]
+def _kind(parts: Parts, whole: Subject) -> Html:
+    kind, themes = whole.kind, parts.findings.themes[whole.kind]
+    # A theme that is rare overall may lead in one group.
+    candidates = themes if parts.choices.is_complete else themes[:_THEMES_IN_A_SAMPLE]
+    parts.choices.rankings[kind] = list(map(parts.choice, candidates))
     items = [
-        tag("li", _theme(parts, kind, theme, count, ranked.iloc[0]), _printed(parts, kind, theme))
-        for theme, count in ranked.items()
+        tag("li", _theme(parts, theme, len(themes[0].rows)), _printed(parts, theme))
+        for theme in themes[:RANKED_THEMES]
     ]
-    first, rest = items[:_FIRST_THEMES], items[_FIRST_THEMES:]
-    size = parts.words["count_of_texts"].format(parts.findings.kinds[kind].sum())
-    everything = parts.button("size", parts.kind(kind), None, size)
+    first, rest = items[:FIRST_THEMES], items[FIRST_THEMES:]
+    size = parts.words["count_of_texts"].format(len(whole.rows))
+    everything = parts.button("size", parts.choice(whole), None, size)
     return tag(
         "article.card",
         tag("h3", tag("span", parts.words[kind]), " ", everything),
         tag("ol.rows", first) if first else parts.note("no_targets"),
         parts.folded("more_terms", tag("ol.rows", rest)) if rest else "",
         id=kind,
+        data_ranking=kind,
         style=f"--colour:var(--{kind})",
     )
 
 
-def _theme(parts: Parts, kind: str, theme: str, count: int, most: int) -> Html:
-    choices, said = parts.choices, list(parts.findings.said[kind, theme].items())
-    listed = [
-        choices.add((kind, theme, opinion), choices.label(opinion), np.array(uses))
-        for opinion, uses in said[:_LISTED_OPINIONS]
-    ]
-    rest = np.array([use for _, uses in said[_LISTED_OPINIONS:] for use in uses])
-    label = choices.label(theme)
-    total = choices.total((kind, theme), parts.words[f"{kind}_about"].format(label), listed, rest)
-    gist = parts.findings.gist(kind, theme, 1 if kind == "requests" else _SHOWN_OPINIONS)
-    content = name(label), value(f"{count:,}"), bars(count / most), tag("small", gist, lang="ja")
-    return parts.button("row.target", total, None, content)
+def _theme(parts: Parts, theme: Subject, most: int) -> Html:
+    kind, count = theme.kind, len(theme.rows)
+    assert theme.name is not None
+    gist = parts.findings.gist(kind, theme.name, 1 if kind == "requests" else _SHOWN_OPINIONS)
+    label = name(parts.choices.label(theme.name))
+    content = label, value(f"{count:,}"), bars(count / most), tag("small", gist, lang="ja")
+    return parts.button("row.target", parts.choice(theme), None, content)
 
 
-def _printed(parts: Parts, kind: str, theme: str) -> Html:
+def _printed(parts: Parts, theme: Subject) -> Html:
     """Paper opens nothing, so it has a short text that says the commonest thing."""
-    uses, lengths = next(iter(parts.findings.said[kind, theme].values())), parts.findings.lengths
+    assert theme.name is not None
+    uses = next(iter(parts.findings.said[theme.kind, theme.name].values()))
+    lengths = parts.findings.lengths
     row, start, _ = min(uses, key=lambda use: abs(lengths[use[0]] - _QUOTE_LENGTH))
     return tag(
         "ul.quotes.print", parts.quote(row, 0 if lengths[row] < 4 * _QUOTE_LENGTH else start)

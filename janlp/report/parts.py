@@ -1,27 +1,31 @@
 """The pieces that the sections are made of: notes, bars, buttons, cards and quotes."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
-from janlp.features.ranking import best
 from janlp.plot.style import colour, one_line, percent
 from janlp.report.choices import Choices
+from janlp.report.differences import Differences
+from janlp.report.facets import Facet
 from janlp.report.findings import USE, Findings
 from janlp.report.markup import Content, Html, tag
+from janlp.report.subjects import Subject
 
-SHOWN_GROUPS = 30
+TABLE_COLUMNS = 9  # as many as fit across a sheet of A4
 _QUOTE_LENGTHS = 120, 1000  # closed and opened
+_LISTED_OPINIONS = 8
 
 
 class Parts:
     """Makes pieces of the page about `findings`, and numbers what can be chosen in them."""
 
-    def __init__(self, findings: Findings) -> None:
-        self.findings, self.words = findings, findings.words
+    def __init__(self, findings: Findings, differences: Differences) -> None:
+        self.findings, self.differences, self.words = findings, differences, findings.words
         self.choices = Choices(findings)
-        self.groups = findings.facets.get("groups")
-        sizes = self.groups.sizes if self.groups else np.zeros(0)
-        self.shown_groups: list[int] = np.sort(best(sizes, SHOWN_GROUPS)).tolist()
-        """The places of the largest groups, for which the page has room."""
+        self.everyone = self.choices.texts(self.words["all_answers"], findings.filled)
+        """The choice of all texts."""
+        self._subjects: dict[tuple[str, str | None], int] = {}
 
     def note(self, key: str, *values: object) -> Html:
         """Return the phrase `key` in small type, with `values` in its blanks."""
@@ -36,15 +40,33 @@ class Parts:
         label = name(self.choices.label(term))
         return self.button(kind, self.choices.term(term), scope, label, rest)
 
-    def everyone(self) -> int:
-        """Return the choice of all texts."""
-        return self.choices.texts(self.words["all_answers"], self.findings.filled)
+    def choice(self, subject: Subject) -> int:
+        """Return the choice that quotes `subject`."""
+        if (key := subject[:2]) not in self._subjects:
+            self._subjects[key] = self._new_choice(subject)
+        return self._subjects[key]
 
-    def kind(self, kind: str) -> int:
-        """Return the choice of all opinions of one `kind`, such as "complaints"."""
-        opinions = self.findings.opinions
-        uses = opinions.loc[opinions["kind"] == kind, USE].to_numpy(int)
-        return self.choices.add(kind, self.words[f"all_{kind}"], uses)
+    def _new_choice(self, subject: Subject) -> int:
+        findings, choices, (kind, name) = self.findings, self.choices, subject[:2]
+        if name is None:
+            uses = findings.opinions.loc[findings.opinions["kind"] == kind, USE].to_numpy(int)
+            return choices.add(kind, self.words[f"all_{kind}"], uses)
+        if kind == "term":
+            return choices.term(name)
+        key, label = (kind, name), findings.label(subject, 60)
+        if kind == "code":
+            assert findings.codes is not None
+            table, words = findings.codes
+            marked = words[list(table).index(name)] if words else np.zeros((0, 3), np.int64)
+            bare = np.setdiff1d(subject.rows, marked[:, 0])
+            return choices.add(key, label, np.vstack([marked, np.outer(bare, [1, 0, 0])]))
+        said = list(findings.said[kind, name].items())
+        listed = [
+            choices.add((*key, opinion), choices.label(opinion), np.array(uses))
+            for opinion, uses in said[:_LISTED_OPINIONS]
+        ]
+        rest = np.array([use for _, uses in said[_LISTED_OPINIONS:] for use in uses])
+        return choices.total(key, label, listed, rest, name=choices.label(name))
 
     def card(self, place: int | None, title: str, size: int, whole: int, body: Content) -> Html:
         """Return `body` under a `title` and its `size` out of `whole`, in the colour of `place`."""
@@ -61,14 +83,34 @@ class Parts:
         if cut != whole:
             more = tag("span.link", self.words["whole_text"])
             shown = tag("details", tag("summary", tag("span", cut, lang="ja"), " ", more), shown)
-        source = [self.words["text_number"].format(row + 1)]
-        if self.groups and (code := self.groups.codes[row]) >= 0:
-            source.append(self.groups.names[code])
-        return tag("li", shown, tag("small", " · ".join(source)))
+        findings = self.findings
+        if findings.ids and findings.ids.values[row]:
+            source = [self.words["text_id"].format(findings.ids.values[row])]
+        else:
+            source = [self.words["text_number"].format(row + 1)]
+        for facet in findings.attributes:
+            own = facet.members.indices[slice(*facet.members.indptr[row : row + 2])]
+            source.append(self.words["comma"].join(facet.labels[place] for place in own))
+        return tag("li", shown, tag("small", " · ".join(filter(None, source))))
 
     def folded(self, key: str, *content: Content) -> Html:
         """Return `content` that opens under the phrase `key`."""
         return tag("details.more", tag("summary", self.words[key]), content)
+
+    def by_attribute(self, contents: Iterable[tuple[Facet, Content]]) -> Iterator[Content]:
+        """Yield each attribute's content. Of several, all but the first start closed."""
+        for place, (facet, content) in enumerate(contents):
+            if len(self.findings.attributes) > 1:
+                heading = tag("summary", tag("h3", facet.title, lang="ja"))
+                yield tag("details.attribute", heading, content, open=place == 0)
+            else:
+                yield content
+
+    def table(self, caption: Content, headings: Iterable[Html], rows: Iterable[Html]) -> Html:
+        """Return a table of numbers, which says so if it is wider than the screen."""
+        head = tag("thead", tag("tr", headings))
+        table = tag("table.numbers", tag("caption", caption), head, tag("tbody", rows))
+        return tag("div.table", tag("p.note.cue", self.words["scrolls"]), tag("div.scrolls", table))
 
 
 def name(text: str) -> Html:

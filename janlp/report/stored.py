@@ -6,19 +6,20 @@ from typing import Any
 
 from janlp.document.document import Documents
 from janlp.errors import LimitError
-from janlp.plot.groups import Groups
 from janlp.plot.style import wording
-from janlp.report.findings import Findings, fitted_clusterer
+from janlp.report.differences import Differences
+from janlp.report.facets import Facet
+from janlp.report.findings import Codes, Findings, fitted_clusterer
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import analyze
 
 
-def workbook_bytes(findings: Findings) -> bytes | None:
+def workbook_bytes(findings: Findings, differences: Differences) -> bytes | None:
     """Return the workbook of `findings`, or None if Excel has no room for it."""
     from janlp.report.workbook import write_workbook
 
     with suppress(LimitError):
-        write_workbook(findings, file := BytesIO(), "the report")
+        write_workbook(findings, differences, file := BytesIO(), "the report")
         return file.getvalue()
     return None
 
@@ -40,9 +41,9 @@ def findings_anew(pickled: Any, language: str) -> Findings:
     return Findings(
         anew,
         documents,
-        old["groups"] and Groups(*old["groups"]),
+        [Facet.of(words["group"], *old["groups"][::-1])] if old["groups"] else [],
         timeline=timeline,
-        codes=old["codes"],
+        codes=None if old["codes"] is None else Codes(old["codes"]),
         sentiment=old["sentiment"],
         opinions=opinions.assign(theme=opinions["target"], saying=opinions["opinion"], category=""),
         title=old["title"],

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from janlp.errors import ArgumentError
-from janlp.plot.groups import Groups
+from janlp.report.facets import Facet
 from janlp.tasks.mining.dates import read_dates, read_periods
-from janlp.tasks.mining.trends import trend_changes, trend_grid, trends
 
-_FEWEST_PERIODS, _MOST_PERIODS = 4, 72
+_FEWEST_PERIODS, MOST_PERIODS = 4, 72
 
 
 class Timeline:
@@ -26,58 +25,45 @@ class Timeline:
             raise ArgumentError(
                 f"texts and dates must be of one length; got {len(filled):,} and {len(self.days):,}"
             )
-        self._counted = np.where(filled, self.days, np.datetime64("NaT", "D"))
-        known = np.unique(self._counted[~np.isnat(self._counted)])
+        counted = np.where(filled, self.days, np.datetime64("NaT", "D"))
+        known = np.unique(counted[~np.isnat(counted)])
         self.unit: Literal["Y", "M", "D"] = "D"
         """How exact the dates are. A month or a year alone was read as its first day."""
         for unit in ("M", "Y"):
             if len(known) and (known == known.astype(f"datetime64[{unit}]")).all():
                 self.unit = unit
         column = read_periods(dates, freq or _fitting_freq(known, self.unit))
-        self._freq = column.freqstr[0]
-        codes, periods = column.where(filled).factorize(sort=True)
-        self.periods = Groups(codes, [self._name(period, words) for period in periods])
+        self.periods, periods = _periods(column.where(filled), words)
         self.places = periods.asi8 - periods.asi8[:1]
         """Each period's distance from the first. Periods without a text leave gaps."""
         self.span = self.written(known[[0, -1]]) if len(known) else []
-        self._names = dict(zip(periods, self.periods.names, strict=True))
+        # A quarter or a year that has only some of its months would bring the season back.
+        if column.freqstr[0] in "QY" and self.unit in "DM":
+            self.compared = _periods(read_periods(counted, "M"), words)
+        else:
+            self.compared = self.periods, periods
+        """The periods over which changes are tested."""
 
     def written(self, days: np.ndarray) -> list[str]:
         """Return `days` as 2024/04/01, and as exactly as they were given. A blank is ""."""
         texts = np.datetime_as_string(days, self.unit).tolist()
         return ["" if text == "NaT" else text.replace("-", "/") for text in texts]
 
-    def counts(self, codes: pd.DataFrame) -> pd.DataFrame:
-        """Return how many texts have each of `codes` (rows) in each period (columns)."""
-        return _grid(self._trends(codes))
 
-    def changes(self, texts: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Return the terms of `texts` that clearly rise or fall, and their `counts`."""
-        table = self._trends(texts)
-        changes = trend_changes(table, k=None)
-        changes = changes[changes["significant"]]
-        changes = changes.assign(since=[self._names[period] for period in changes["since"]])
-        return changes, _grid(table).loc[changes["term"]]
-
-    def _trends(self, texts_or_codes: Any) -> pd.DataFrame:
-        return trends(texts_or_codes, self._counted, freq=self._freq)
-
-    def _name(self, period: pd.Period, words: dict[str, str]) -> str:
-        day, last = period.asfreq("D", "start"), period.asfreq("D", "end")
-        return words[f"period_{self._freq}"].format(day.year, day.month, day.day, last.month)
-
-
-def _grid(table: pd.DataFrame) -> pd.DataFrame:
-    terms, _, counts, _ = trend_grid(table)
-    return pd.DataFrame(counts, terms)
+def _periods(column: pd.PeriodIndex, words: dict[str, str]) -> tuple[Facet, pd.PeriodIndex]:
+    codes, periods = column.factorize(sort=True)
+    days = zip(periods.asfreq("D", "start"), periods.asfreq("D", "end"), strict=True)
+    name = words[f"period_{column.freqstr[0]}"].format
+    names = [name(day.year, day.month, day.day, last.month) for day, last in days]
+    return Facet.of(words["periods_scope"], names, codes), periods
 
 
 def _fitting_freq(days: np.ndarray, unit: str) -> str:
     """Months, unless the different `days` would fill too few or too many of them."""
     sizes = {freq: read_periods(days, freq).nunique() for freq in "WMQ"}
-    if unit == "Y" or sizes["Q"] > _MOST_PERIODS:
+    if unit == "Y" or sizes["Q"] > MOST_PERIODS:
         return "Y"
-    if sizes["M"] > _MOST_PERIODS:
+    if sizes["M"] > MOST_PERIODS:
         return "Q"
     if unit == "M" or sizes["M"] >= _FEWEST_PERIODS:
         return "M"

@@ -1,103 +1,44 @@
 """The report as an Excel workbook: a sheet for each table, and one of all rows."""
 
-import math
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 import janlp
-from janlp.files.xlsx_writing import Book, open_book
-from janlp.plot.groups import Groups
-from janlp.plot.style import percent, term_label, width_in_ems
-from janlp.report.findings import KINDS, LABELS, USE, Findings, standing, term_list
-from janlp.text.excerpts import Excerpts
+from janlp.files.xlsx_writing import open_book
+from janlp.plot.style import term_label
+from janlp.report.banner import write_banner
+from janlp.report.differences import MARKS, Change, Differences
+from janlp.report.facets import Facet
+from janlp.report.findings import LABELS, USE, Findings, term_list
+from janlp.report.sheets import Column, write_table
+from janlp.report.subjects import KINDS, marks_of
+from janlp.tasks.mining.crosstabs import crosstab
 
-_FONT = {"font_name": "Yu Gothic", "font_size": 10, "valign": "top"}
-# Indents keep a number from running into the text on its right.
-_LEFT, _RIGHT = (_FONT | {"align": side, "indent": 1} for side in ("left", "right"))
-_HEADER = {"bold": True, "bg_color": "#dfe9f7", "bottom": 1, "text_wrap": True}
-# Each kind of column has a width, in digits, and a format.
-_KINDS: dict[str, tuple[int, dict[str, Any]]] = {
-    "name": (24, _LEFT),
-    "phrase": (36, _LEFT),
-    "word": (12, _LEFT),
-    "text": (70, _LEFT | {"text_wrap": True}),
-    "count": (11, _RIGHT | {"num_format": "#,##0"}),
-    "number": (10, _RIGHT | {"num_format": "0"}),
-    "share": (10, _RIGHT | {"num_format": "0.0%"}),
-    "score": (11, _RIGHT | {"num_format": "0.00"}),
-    "fine": (10, _RIGHT | {"num_format": "0.000"}),
-    "chance": (10, _RIGHT | {"num_format": '[<0.001]"<0.001";0.000'}),
-    "date": (14, _LEFT | {"num_format": "yyyy/mm/dd"}),
-    "figure": (80, _LEFT | {"num_format": "#,##0", "text_wrap": True}),
-}
-_WIDEST_PAGE = 260  # Fitted to one page, a wider sheet would be too small to read.
-_WIDEST_HEADING = 30
-_GIST, _CHARTED_TERMS, _CONTEXT = 3, 20, 60
-_LONGEST_CELL = 32_000  # of Excel's 32,767 UTF-16 units
-
-
-class Column(NamedTuple):
-    heading: str
-    kind: str
-    cells: Iterable[Any]
-
+_GIST, _CHARTED_THEMES, _CHARTED_TERMS, _CONTEXT = 3, 10, 40, 60
 
 Sheet = tuple[str, list[Column]]
 """The key of its name in the wording, and its columns."""
 
 
-def write_workbook(findings: Findings, file: BinaryIO, name: str) -> None:
-    """Write the tables of `findings` to `file`, which errors call `name`."""
+def write_workbook(findings: Findings, differences: Differences, file: BinaryIO, name: str) -> None:
+    """Write the tables of `findings` and `differences` to `file`, which errors call `name`."""
     with open_book(file, name) as book:
-        for key, columns in _Sheets(findings):
-            _write_sheet(book, findings.words[key], columns)
-
-
-def _write_sheet(book: Book, title: str, columns: list[Column]) -> None:
-    sheet = book.add_sheet(title)
-    styles, widths = [_KINDS[column.kind][1] for column in columns], []
-    for place, (heading, kind, _) in enumerate(columns):
-        # The filter's button and the indent take five digits' room.
-        widths.append(max(_KINDS[kind][0], min(2 * width_in_ems(heading) + 5, _WIDEST_HEADING)))
-        sheet.set_column(place, place, widths[-1])
-    sheet.freeze_panes(1, 0)
-    sheet.set_paper(9)  # A4
-    sheet.set_landscape()
-    sheet.fit_to_pages(math.ceil(sum(widths) / _WIDEST_PAGE), 0)
-    sheet.repeat_rows(0)
-    sheet.repeat_columns(0)
-    # A heading stands over its cells, and on the right clear of the filter's button.
-    headers = [
-        (_RIGHT | {"indent": 2} if style["align"] == "right" else _LEFT) | _HEADER
-        for style in styles
-    ]
-    book.write_rows(sheet, [[column.heading for column in columns]], headers)
-    last = book.write_rows(sheet, zip(*map(_cells, columns), strict=True), styles, first=1)
-    sheet.autofilter(0, 0, last, len(columns) - 1)
-
-
-def _cells(column: Column) -> Iterable[Any]:
-    cells = column.cells.tolist() if hasattr(column.cells, "tolist") else column.cells
-    if column.kind in ("text", "name"):
-        return (_fitted(cell) if isinstance(cell, str) else cell for cell in cells)
-    return (cell if cell == cell else None for cell in cells)
-
-
-def _fitted(text: str) -> str:
-    if len(text) <= _LONGEST_CELL // 2:
-        return text
-    room = len(text.encode("utf-16-le")[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore"))
-    return text if room == len(text) else Excerpts(text).quote(0, 0, room)
+        for key, columns in _Sheets(findings, differences):
+            write_table(book, findings.words[key], columns)
+            if key == "overview" and differences.attributes:
+                write_banner(book, findings, differences.subjects)
 
 
 class _Sheets:
-    def __init__(self, findings: Findings) -> None:
-        self._findings, self._words = findings, findings.words
+    def __init__(self, findings: Findings, differences: Differences) -> None:
+        self._findings, self._differences, self._words = findings, differences, findings.words
 
     def __iter__(self) -> Iterator[Sheet]:
         sheets = {
@@ -105,14 +46,15 @@ class _Sheets:
             "opinions_link": self._themes,
             "opinion_sheet": self._opinions,
             "trends": self._trends,
-            "change_sheet": self._changes,
+            "subject_change_sheet": lambda: self._changes(of_terms=False),
+            "change_sheet": lambda: self._changes(of_terms=True),
             "codes": self._codes,
             "crosstab_sheet": self._crosstab,
             "terms": self._terms,
             "network": self._pairs,
             "group_sheet": self._groups,
             "groups": self._group_terms,
-            "map": self._map,
+            "map_sheet": self._map,
             "clusters": self._clusters,
             "all_answers": self._rows,
         }
@@ -128,6 +70,8 @@ class _Sheets:
         labels = findings.sentiment["label"][findings.filled]
         lines += [(words[f"{label}_texts"], (labels == label).sum()) for label in LABELS]
         lines += [(words[f"with_{kind}"], findings.kinds[kind].sum()) for kind in KINDS]
+        if copies := np.count_nonzero(findings.originals != np.arange(len(findings.filled))):
+            lines += [(words["copy_count"], copies)]
         # A row each, since not every spreadsheet makes a row as high as its wrapped text.
         remarks = re.split("(?<=。)(?=.)|(?<=[a-z]{3}[.]) ", words["workbook_help"])
         lines += [(words["remark"], remark) for remark in remarks]
@@ -136,7 +80,12 @@ class _Sheets:
         return [self._column("item", "name", items), self._column("content", "figure", values)]
 
     def _themes(self) -> list[Column]:
-        themes = self._findings.themes
+        counts = {
+            kind: {theme.name: len(theme.rows) for theme in own}
+            for kind, own in self._findings.themes.items()
+        }
+        themes = pd.DataFrame(counts).fillna(0).astype(int)
+        themes = themes.sort_values(list(KINDS), ascending=False, kind="stable")
         columns = [self._term_column("theme", themes.index)]
         columns += [self._column(kind, "count", themes[kind]) for kind in KINDS]
         for kind in KINDS:
@@ -164,39 +113,46 @@ class _Sheets:
         findings, timeline = self._findings, self._findings.timeline
         if not (timeline and timeline.periods.names):
             return []
-        grids = [timeline.counts(findings.kinds).rename(self._words)]
-        grids += [] if findings.codes is None else [timeline.counts(findings.codes)]
-        changes, counts = timeline.changes(findings.analysis)
-        charted = changes.groupby("direction").head(_CHARTED_TERMS)["term"]
-        grids.append(counts.loc[charted].rename(lambda term: term_label(term, self._words)))
-        totals = timeline.periods.sizes
-        columns = self._sizes("periods_scope", timeline.periods)[:2]
-        for grid in grids:
-            for name, own in zip(grid.index, grid.to_numpy(), strict=True):
-                columns += self._with_share(name, own, totals)
+        changed = [change.subject for change in self._differences.changes[0]]
+        keys = {subject[:2] for subject in changed}
+        subjects = [n for n in findings.subjects if n.rank < _CHARTED_THEMES or n[:2] in keys]
+        subjects += [subject for subject in changed if subject.kind == "term"][:_CHARTED_TERMS]
+        periods = timeline.periods
+        columns = self._sizes("periods_scope", periods)[:2]
+        grid = periods.count(marks_of(subjects, len(findings.filled)))
+        for subject, own in zip(subjects, grid, strict=True):
+            label = findings.label(subject) if subject.name else self._words[subject.kind]
+            columns += self._with_share(label, own, periods.sizes)
         return columns
 
-    def _changes(self) -> list[Column]:
-        timeline = self._findings.timeline
-        if not (timeline and timeline.periods.names):
+    def _changes(self, *, of_terms: bool) -> list[Column]:
+        (changes, may_be_season), words = self._differences.changes, self._words
+        own = [each for each in changes if (each.subject.kind == "term") == of_terms]
+        if not own:
             return []
-        changes, _ = timeline.changes(self._findings.analysis)
-        columns = [
-            self._column("direction", "word", [self._words[key] for key in changes["direction"]]),
-            self._term_column("term", changes["term"]),
-            self._column("earlier_texts", "count", changes["earlier_texts"]),
-            self._column("earlier_share", "share", changes["earlier_share"]),
-            self._column("later_texts", "count", changes["later_texts"]),
-            self._column("later_share", "share", changes["later_share"]),
-            self._column("later_from", "name", changes["since"]),
-            self._column("residual", "score", changes["score"]),
+        own.sort(key=lambda change: change.score < 0)
+        table = pd.DataFrame(own, columns=list(Change._fields))
+        counts, shares = np.stack(table["counts"]), np.stack(table["shares"])
+        directions = [words[key + "_in_half" * may_be_season] for key in table["direction"]]
+        if of_terms:
+            names = self._term_column("term", [each.subject.name or "" for each in own])
+        else:
+            names = self._column("item", "phrase", map(self._findings.label, table["subject"]))
+        return [
+            self._column("direction", "word", directions),
+            names,
+            self._column("earlier_texts", "count", counts[:, 0]),
+            self._column("earlier_share", "share", shares[:, 0]),
+            self._column("later_texts", "count", counts[:, 1]),
+            self._column("later_share", "share", shares[:, 1]),
+            self._column("later_from", "name", table["since"]),
+            self._column("residual", "score", table["score"]),
         ]
-        return columns if len(changes) else []
 
     def _codes(self) -> list[Column]:
-        codes, filled = self._findings.codes, self._findings.filled
-        if codes is None:
+        if self._findings.codes is None:
             return []
+        codes, filled = self._findings.codes.table, self._findings.filled
         sizes = np.append(codes.sum(), (filled & ~codes.to_numpy().any(axis=1)).sum())
         return [
             self._column("code", "name", [*codes.columns, self._words["uncoded"]]),
@@ -205,45 +161,36 @@ class _Sheets:
         ]
 
     def _crosstab(self) -> list[Column]:
-        table, groups = self._findings.crosstab, self._findings.groups
-        if table is None or groups is None:
+        findings, rows = self._findings, []
+        if findings.codes is None:
             return []
-        codes = table["group"].to_numpy(int)
-        remarks = [self._words["too_small"] * small for small in table["too_small"].tolist()]
-        return [
-            self._column("code", "name", table["code"]),
-            self._column("group", "name", _names(groups, codes)),
-            self._column("group_texts", "count", groups.sizes[codes]),
-            self._column("matching_texts", "count", table["texts"]),
-            self._column("share", "share", table["share"]),
-            self._column("residual", "score", table["residual"]),
-            self._column("standing", "word", map(standing, table["residual"])),
-            self._column("p_value", "chance", table["p_value"]),
-            self._column("remark", "name", remarks),
-        ]
+        codes = findings.codes.table
+        for facet, groups, tables, signs in self._differences.subjects:
+            with warnings.catch_warnings(
+                action="ignore", category=UserWarning
+            ):  # A remark says so.
+                tested = crosstab(codes, facet.places(np.arange(len(codes)))).drop_duplicates(
+                    "code"
+                )
+            grids = tables.sizes, tables.counts, tables.shares(), tables.residuals()
+            tests = tested[["code", "p_value", "too_small"]].to_numpy().tolist()
+            for row, (code, p_value, is_small) in enumerate(tests, len(signs) - len(tests)):
+                remark = self._words["too_small"] * is_small
+                for n, group in enumerate(groups):
+                    figures = *(grid[row, n] for grid in grids), MARKS[signs[row, n]]
+                    rows.append((facet, code, facet.names[group], *figures, p_value, remark))
+        keys = "code:name group:name group_texts:count matching_texts:count share:share"
+        return self._listed(f"{keys} residual:score standing:word p_value:chance remark:name", rows)
 
     def _map(self) -> list[Column]:
-        table, groups, words = self._findings.map, self._findings.groups, self._words
-        if table is None or groups is None:
-            return []
-        names = [
-            groups.names[name] if kind == "group" else term_label(name, words)
-            for kind, name in table[["kind", "name"]].values
-        ]
-        axes = (
-            Column(
-                words["axis"].format(n, percent(table[f"{axis}_inertia"].iloc[0])),
-                "fine",
-                table[axis],
-            )
-            for n, axis in enumerate("xy", 1)
-        )
-        return [
-            self._column("kind", "word", [words[kind] for kind in table["kind"]]),
-            self._column("name", "name", names),
-            self._column("texts", "count", table["texts"]),
-            *axes,
-        ]
+        words, rows = self._words, []
+        for facet, (groups, terms, places, texts, inertia) in self._differences.maps.items():
+            names = [(words["group"], facet.names[group]) for group in groups]
+            names += [(words["term"], term_label(term, words)) for term in terms]
+            points = zip(names, texts, places, strict=True)
+            rows += [(facet, *name, size, *xy, *inertia) for name, size, xy in points]
+        keys = "kind:word name:name texts:count x:fine y:fine x_inertia:share y_inertia:share"
+        return self._listed(keys, rows)
 
     def _terms(self) -> list[Column]:
         analysis, words = self._findings.analysis, self._words
@@ -274,28 +221,27 @@ class _Sheets:
         return columns if len(pairs) else []
 
     def _groups(self) -> list[Column]:
-        groups = self._findings.groups
-        if not (groups and groups.names):
-            return []
-        columns = self._sizes("group", groups)
-        for kind, members in self._findings.kinds.items():
-            sizes = groups._replace(codes=groups.codes[members]).sizes
-            columns += self._with_share(self._words[kind], sizes, groups.sizes)
-        return columns
+        findings, rows = self._findings, []
+        marks = csr_array(findings.kinds.to_numpy(np.int64))
+        for facet in findings.attributes:
+            grids = [facet.sizes, facet.sizes / facet.base]
+            for counts in facet.count(marks):
+                grids += [counts, counts / facet.sizes]
+            rows += [(facet, *own) for own in zip(facet.names, *grids, strict=True)]
+        shares = (f"{kind}_count:count {kind}_share:share" for kind in KINDS)
+        return self._listed(f"group:name texts:count share:share {' '.join(shares)}", rows)
 
     def _group_terms(self) -> list[Column]:
-        table, groups = self._findings.group_terms, self._findings.groups
-        if table is None or groups is None:
-            return []
-        return [
-            self._column("group", "name", _names(groups, table["group"].to_numpy())),
-            self._term_column("term", table["term"]),
-            self._column("texts", "count", table["texts"]),
-            self._column("share", "share", table["share"]),
-            self._column("texts_elsewhere", "count", table["other_texts"]),
-            self._column("share_elsewhere", "share", table["other_share"]),
-            self._column("likelihood_ratio", "score", table["score"]),
+        rows = [
+            (facet, facet.names[group], term_label(term, self._words), *figures)
+            for facet, found in self._differences.group_terms.items()
+            for group, terms in found.items()
+            for term, *figures in terms
         ]
+        keys = "group:name term:name texts:count share:share"
+        return self._listed(
+            f"{keys} texts_elsewhere:count share_elsewhere:share residual:score", rows
+        )
 
     def _clusters(self) -> list[Column]:
         found, clusters = self._findings.clusterer, self._findings.clusters
@@ -323,25 +269,45 @@ class _Sheets:
             self._column("sentiment", "word", np.where(filled, labels, "")),
             self._column("sentiment_score", "score", findings.sentiment["score"].where(filled)),
         ]
-        flags = [(words[kind], members) for kind, members in findings.kinds.items()]
-        columns += [_flags(heading, members, filled) for heading, members in flags]
-        if clusters := findings.facets.get("clusters"):
-            names = _names(clusters, clusters.codes)
-            columns.append(self._column("clusters_scope", "phrase", names))
-        if findings.codes is not None:
-            columns += [_flags(code, members, filled) for code, members in findings.codes.items()]
-        return columns
+        codes = findings.codes.table if findings.codes else pd.DataFrame()
+        for kind, members in findings.kinds.items():
+            heading = words[f"with_{kind}" if words[kind] in codes else kind]
+            columns.append(_flags(heading, members, filled))
+        if findings.clusters:
+            columns.append(self._column("clusters_scope", "phrase", self._names(findings.clusters)))
+        return columns + [_flags(code, members, filled) for code, members in codes.items()]
 
     def _sources(self, rows: np.ndarray) -> Iterator[Column]:
         """Say which text each of `rows` is."""
+        findings = self._findings
         yield self._column("number", "number", rows + 1)
-        if timeline := self._findings.timeline:
+        if findings.ids:
+            yield Column(findings.ids.heading, "word", np.array(findings.ids.values, object)[rows])
+        if timeline := findings.timeline:
             days = timeline.days[rows]
             yield self._column(
                 "date", "date", days if timeline.unit == "D" else timeline.written(days)
             )
-        if groups := self._findings.groups:
-            yield self._column("group", "name", _names(groups, groups.codes[rows]))
+        for facet in findings.attributes:
+            heading = facet.title if len(findings.attributes) > 1 else self._words["group"]
+            yield Column(heading, "name", self._names(facet)[rows])
+
+    def _names(self, facet: Facet) -> np.ndarray:
+        """Name each text's groups, as forms write a multi-select answer."""
+        places = facet.places(np.arange(len(self._findings.filled)))
+        return np.array([", ".join(map(facet.names.__getitem__, own)) for own in places], object)
+
+    def _listed(self, keys: str, rows: list[tuple[Any, ...]]) -> list[Column]:
+        """Return `rows`, which start with their facet, in columns given as key:kind."""
+        if not rows:
+            return []
+        facets, *cells = zip(*rows, strict=True)
+        named = (each.split(":") for each in keys.split())
+        columns = [
+            self._column(key, kind, own) for (key, kind), own in zip(named, cells, strict=True)
+        ]
+        titles = self._column("attribute", "name", [facet.title for facet in facets])
+        return [titles, *columns] if len(self._findings.attributes) > 1 else columns
 
     def _with_share(self, name: str, counts: np.ndarray, totals: np.ndarray) -> list[Column]:
         return [
@@ -349,7 +315,7 @@ class _Sheets:
             Column(self._words["share_of"].format(name), "share", counts / totals),
         ]
 
-    def _sizes(self, key: str, groups: Groups) -> list[Column]:
+    def _sizes(self, key: str, groups: Facet) -> list[Column]:
         return [
             self._column(key, "name", groups.names),
             self._column("texts", "count", groups.sizes),
@@ -366,7 +332,3 @@ class _Sheets:
 def _flags(heading: str, members: pd.Series, filled: np.ndarray) -> Column:
     """As 1 and 0, which a sum or a pivot table counts."""
     return Column(heading, "number", np.where(filled, members.to_numpy(int).astype(object), ""))
-
-
-def _names(groups: Groups, codes: np.ndarray) -> np.ndarray:
-    return np.array([*groups.names, None], object)[codes]

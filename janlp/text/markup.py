@@ -6,7 +6,7 @@ An HTML parser would take those for broken markup and drop real text, and gives 
 import re
 from collections.abc import Iterator
 
-from janlp.text.offsets import Edit
+from janlp.text.offsets import Edit, apply_edits
 from janlp.text.patterns import compiled
 
 _LINE_TAGS = (
@@ -47,6 +47,7 @@ _HIDDEN_UNTIL = {
     "rt": r"(?i)</rt\s*+>|(?=</ruby|<r[btp]\b)",
     "rp": r"(?i)</rp\s*+>|(?=</ruby|<r[btp]\b)",
 }
+_FORMATTING = rf"(?ai)(?:</?(?:{_LINE_TAGS}|{_INLINE_TAGS}|sup|td|th)\b[^<>]*+>)++"
 _GAPS = ("", " ", "\n")
 _INLINE, _GAP, _LINE = range(3)
 
@@ -79,6 +80,17 @@ def html_edits(text: str) -> tuple[list[Edit], list[Edit]]:
         if start == 0 or end == len(text):
             tags[index] = start, end, ""
     return tags, entities
+
+
+def without_formatting(text: str) -> str:
+    """Return `text` as a browser would show it, but keep markup that is more than formatting.
+
+    >>> without_formatting("<b>部屋</b>が狭い&hellip;<script>x</script>")
+    '部屋が狭い…<script>x</script>'
+    """
+    tags, entities = html_edits(text)
+    formatting = [tag for tag in tags if compiled(_FORMATTING).fullmatch(text, *tag[:2])]
+    return apply_edits(text, sorted(formatting + entities)).text if tags or entities else text
 
 
 def _markup(text: str) -> Iterator[tuple[re.Match[str], int]]:

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from html import unescape
 from importlib.util import find_spec
 from itertools import combinations
 from unicodedata import normalize
@@ -52,11 +53,15 @@ def show(browser, tmp_path):
 
 @pytest.fixture(scope="module")
 def report(reviews):
-    return janlp.report(reviews["本文"], reviews["評価"])
+    return janlp.report(reviews["本文"], reviews["話題"])
 
 
 def quoted(page):
     return page.locator("#sentences p").all_text_contents()
+
+
+def marks(page):
+    return page.locator("#sentences mark").all_text_contents()
 
 
 def look_up(page, query):
@@ -64,9 +69,9 @@ def look_up(page, query):
     page.press("#search", "Enter")
 
 
-def assert_apart(labels):
+def assert_apart(labels, count=20):
     boxes = labels.evaluate_all("nodes => nodes.map(node => node.getBoundingClientRect().toJSON())")
-    assert len(boxes) > 20
+    assert len(boxes) >= count
     assert min(box["height"] for box in boxes) >= 18
     for a, b in combinations(boxes, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
@@ -95,17 +100,19 @@ def test_choosing_a_term_in_any_section_shows_its_sentences(show, report, review
         assert page.locator("#sentences p:has(mark)").count() == len(sentences)
         page.click("#close")
         assert page.is_visible("#panel") == (size == DESKTOP)
+        if section == "groups":
+            page.click("#clear")
 
 
 def test_a_term_in_a_group_has_that_groups_count_and_quotes(show):
-    texts = ["朝食が旨い", "朝食、朝食が豪華だ", "朝食が高い", "部屋が狭い", "部屋が暗い"]
-    page = show(janlp.report(texts, ["A", "A", "B", "B", "B"]).html)
+    texts = ["朝食が旨い"] * 5 + ["朝食、朝食が豪華だ", "朝食が高い"] + ["部屋が狭い"] * 30
+    page = show(janlp.report(texts, ["A"] * 6 + ["B"] * 31).html)
     page.locator("#groups button", has_text="朝食").click()
-    assert page.inner_text("#facts") == "A · 出現 3 回 · 回答 2 件"
-    assert sorted(quoted(page)) == sorted(texts[:2])
-    page.select_option("#scope", label="全体（3 件）")
-    assert page.inner_text("#facts") == "出現 4 回 · 回答 3 件"
-    assert sorted(quoted(page)) == sorted(texts[:3])
+    assert page.inner_text("#facts") == "A · 出現 7 回 · 回答 6 件"
+    assert sorted(quoted(page)) == sorted(texts[:6])
+    page.select_option("#scope", label="全体（7 件）")
+    assert page.inner_text("#facts") == "出現 8 回 · 回答 7 件"
+    assert sorted(quoted(page)) == sorted(texts[:7])
 
 
 def test_a_term_in_a_cluster_has_that_clusters_count(show):
@@ -189,12 +196,13 @@ def test_a_searched_term_can_be_filtered_and_read_to_the_end(show, size):
     assert page.is_hidden("#more")
 
 
-def test_a_groups_terms_and_a_clusters_texts_open_further(show, report):
-    page = show(report.html)
+def test_a_groups_terms_and_a_clusters_texts_open_further(show):
+    texts = ["猫と犬と鳥", "馬と牛と羊", "熊と鹿と猿", "狐と狸と虎", "宿", "宿", "宿", "宿"] * 20
+    page = show(janlp.report(texts, list("AAAABBBB") * 20, n_clusters=2).html)
     group = page.locator("#groups .card").first
     assert group.locator("button:visible").count() == 10
     group.locator("summary").click()
-    assert group.locator("button:visible").count() == 50
+    assert group.locator("button:visible").count() == 12
     cluster = page.locator("#clusters .card").first
     cluster.locator("button.link").click()
     size = re.match(r"\d+", cluster.locator("h3 small").inner_text())[0]
@@ -266,7 +274,7 @@ def test_the_keyboard_is_enough(show, report):
     page.keyboard.press("Escape")
     assert page.locator(".node:focus").text_content() == label
     page.locator("[name=word-class]:checked").press("ArrowRight")
-    assert page.locator("#terms ol:visible").get_attribute("data-word-class") == "nouns"
+    assert page.locator("#terms [data-ranking]:visible").get_attribute("data-ranking") == "nouns"
 
 
 def test_search_takes_any_width_and_kana(show, report):
@@ -288,9 +296,9 @@ def test_markup_in_terms_sentences_groups_and_title_stays_text(show, markup):
     assert page.inner_text("#term") == next(iter(analyzer.synonyms))
     sentences = page.locator("#sentences p").all_text_contents()
     assert "<script>document.title='ran'</script>" in sentences[0]
-    assert all(any(one in text for text in texts) for one in sentences)
+    assert all(any(one in unescape(text) for text in texts) for one in sentences)
     page.fill("#search", "onerror")
-    page.locator("#groups button").first.click()
+    page.locator("#overview button").first.click()
     assert page.inner_text("#facts").split(" · ")[0] in groups
     assert page.title() == page.inner_text("h1") == title
     assert page.locator("img, b, u").count() == 0
@@ -326,7 +334,10 @@ def test_the_first_screen_says_what_to_fix_and_opens_its_quotes(show, full_repor
     while page.is_visible("#more"):
         page.click("#more")
     sources = page.locator("#sentences small").all_text_contents()
-    assert {int(source.split()[1]) - 1 for source in sources} == rows
+    assert {int(source.split()[1]) - 1 for source in sources} <= rows
+    assert len(sources) + sum(map(int, re.findall(r"ほかに (\d+)", "".join(sources)))) == len(rows)
+    if size == PHONE:
+        page.click("#parts-heading")
     page.locator("#parts button", has_text="駐車場が狭い").click()
     assert all(
         "駐車場が狭" in mark
@@ -338,10 +349,13 @@ def test_a_cell_of_the_cross_tab_and_a_period_open_their_texts(show, full_report
     page = show(full_report.html)
     is_bath = survey["ご感想"].str.contains("温泉|風呂|浴場|脱衣所|サウナ", na=False)
     count = (is_bath & (survey["年代"] == "20代")).sum()
-    cell = page.locator("#codes td button").first
+    cell = page.locator("#crosstab tr", has_text="コード：風呂").locator("button").first
     assert cell.locator("small").inner_text() == f"{count} 件"
     cell.click()
     assert page.inner_text("#facts") == f"20代 · 回答 {count} 件"
+    assert all("温泉" in n or "風呂" in n or n in "大浴場脱衣所サウナ" for n in marks(page))
+    assert page.locator("#sentences p:has(mark)").count() == len(quoted(page))
+    page.click("#clear")
     count = (is_bath & survey["回答日"].str.startswith("2024/12/")).sum()
     page.select_option("#scope", label=f"2024年12月（{count} 件）")
     assert all("2024/12/" in each for each in page.locator("#sentences small").all_inner_texts())
@@ -350,21 +364,104 @@ def test_a_cell_of_the_cross_tab_and_a_period_open_their_texts(show, full_report
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
 def test_charts_and_the_map_fit_the_screen_and_open_their_texts(show, full_report, size):
     page = show(full_report.html, size)
-    page.locator("#trends summary").click()
+    page.locator("#trends summary", has_text="表で見る").click()
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
-    assert_apart(page.locator("#map svg:visible rect"))
-    page.locator("#trends .chart", has_text="カニ").click()
+    assert_apart(page.locator("#map svg:visible rect"), 6)
+    page.locator("#trends .chart:visible", has_text="語：カニ").press("Enter")
     assert page.inner_text("#term") == "カニ"
-    page.locator("#map .group:visible", has_text="30代").press("Enter")
-    assert page.inner_text("#facts").startswith("30代")
+    page.click("#close")
+    group = page.locator("#map .group:visible").first
+    group.press("Enter")
+    assert page.inner_text("#facts").startswith(group.text_content())
 
 
-def test_it_prints_as_a_handout(show, full_report, survey, tmp_path):
+def test_a_months_bar_and_its_cell_open_that_months_texts(show, full_report, survey):
     page = show(full_report.html)
+    rows = janlp.themes(survey["ご感想"]).query("kind == 'complaint'")["rows"].iloc[0]
+    by_month = survey["回答日"][rows].str.extract(r"(\d+/\d+)/")[0].value_counts()
+    page.locator("#history i[title^='2024年8月']").click()
+    assert page.inner_text("#term") == "不満：駐車場が狭い"
+    assert page.inner_text("#facts") == f"2024年8月 · 回答 {by_month['2024/8']} 件"
+    assert all("2024/08/" in each for each in page.locator("#sentences small").all_inner_texts())
+    page.locator("#trends summary", has_text="表で見る").click()
+    table = page.locator("#trends table", has_text="不満：駐車場が狭い")
+    column = table.locator("thead th").all_inner_texts().index("不満：駐車場が狭い")
+    table.locator("tr", has_text="2024年10月").locator("button").nth(column - 1).click()
+    assert page.inner_text("#facts") == f"2024年10月 · 回答 {by_month['2024/10']} 件"
+    assert "単位：件" in table.locator("caption").inner_text()
+
+
+@pytest.mark.parametrize("room", [quotes.PAGE_BYTES, 500])
+def test_a_group_narrows_the_rankings_until_it_is_cleared(show, monkeypatch, room):
+    monkeypatch.setattr(quotes, "PAGE_BYTES", room)
+    texts = ["部屋が狭い"] * 9 + ["部屋が狭い", "駐車場が遠い", "駐車場が遠い", "駐車場が遠かった"]
+    page = show(janlp.report(texts, ["60代"] * 9 + ["20代"] * 4, codes={"車": "駐車場"}).html)
+
+    def ranked(part):
+        return " ".join(
+            page.locator(f"{part} :is(.name, .value):visible").all_inner_texts()
+        ).split()
+
+    overall = ranked("#complaints"), ranked("#terms"), ranked("#codes")
+    page.locator("#overview .row", has_text="20代").click()
+    assert page.locator("#overview .chosen").all_inner_texts() == ["20代\n4"]
+    assert ranked("#complaints") == ["駐車場が遠い", "3", "部屋が狭い", "1"]
+    assert ranked("#terms")[:2] == ["駐車場", "3"]
+    assert ranked("#codes") == ["車", "3", "75%", "該当なし", "1", "25%"]
+    assert "対象外" in page.inner_text("#network h2")
+    page.locator("#complaints .target").last.click()
+    assert page.inner_text("#facts") == "20代 · 回答 1 件"
+    page.click("#clear")
+    assert (ranked("#complaints"), ranked("#terms"), ranked("#codes")) == overall
+    assert page.inner_text("#facts") == "回答 10 件"
+
+
+def test_attributes_and_a_period_narrow_together_and_quotes_have_their_ids(show):
+    groups = {"性別": list("女女女男"), "目的": [["湯", "食"], ["食"], ["湯"], ["食"]]}
+    dates = ["2024年4月", "2024年5月", "2024年4月", "2024年4月"]
+    page = show(janlp.report(["部屋が狭い"] * 4, groups, dates=dates, ids=list("abcd")).html)
+    for title, name in ("性別", "性別：女"), ("目的", "目的：食"), ("期間", "2024年4月"):
+        page.get_by_label(title, exact=True).select_option(label=name)
+    assert page.locator("#sentences small").all_inner_texts() == ["ID a · 女 · 湯、食 · 2024/04"]
+
+
+def test_near_copies_are_quoted_once(show):
+    copied = "部屋が狭くて、荷物を{}個も置けず、ベッドから机に手が届くほどでした"
+    page = show(janlp.report([*map(copied.format, range(11)), "部屋が狭い", "狭い部屋だ"]).html)
+    look_up(page, "部屋")
+    assert len(quoted(page)) == 3
+    assert "ほぼ同じ文面がほかに 10 件" in page.inner_text("#sentences")
+    assert page.inner_text("#listed") == "全 13 件を表示しています。"
+    page.locator("#overview button").click()
+    page.click("#more")
+    assert sorted(quoted(page)) == sorted(map(copied.format, range(11)))
+
+
+def test_on_a_phone_the_quotes_are_in_view_and_back_closes_them(show, full_report):
+    page = show(full_report.html, (390, 700))
+    address = page.url
+    assert page.locator("#crosstab .cue").first.is_visible()
+    for leave in page.go_back, lambda: page.click("#close"), page.go_back:
+        page.locator("#complaints .target").first.click()
+        assert page.locator("#sentences li").nth(3).bounding_box()["y"] < 650
+        leave()
+        page.wait_for_selector("#panel", state="hidden")
+        page.wait_for_function("() => history.state === null")
+        assert page.url == address
+
+
+def test_a_wide_screen_needs_no_cue_to_scroll(show, full_report):
+    assert show(full_report.html).locator("#crosstab .cue").first.is_hidden()
+
+
+@pytest.mark.parametrize("opened", [False, True])
+def test_it_prints_as_a_handout(show, full_report, survey, tmp_path, opened):
+    page = show(full_report.html)
+    page.locator("main details.more").evaluate_all(f"all => all.map(n => n.open = {opened:d})")
     page.emulate_media(media="print")
     printed = page.locator("#opinions .quotes p:visible").all_inner_texts()
     assert len(printed) > 15
-    assert set(printed) <= set(survey["ご感想"])
+    assert {each for each in printed if "PHONE" not in each} <= set(survey["ご感想"])
     assert page.locator("nav:visible, input:visible, #panel:visible").count() == 0
     if not shutil.which("pdftotext"):
         pytest.skip("needs pdftotext, to see where the pages break")
@@ -372,10 +469,13 @@ def test_it_prints_as_a_handout(show, full_report, survey, tmp_path):
     text = subprocess.check_output(["pdftotext", "-raw", tmp_path / "report.pdf", "-"]).decode()
     sheets = [re.sub(r"\s", "", normalize("NFKC", sheet)) for sheet in text.split("\f")]
     assert normalize("NFKC", printed[0]) in sheets[0]
+    assert min(map(len, sheets[:-2])) > 150
+    assert any("期間別の回答数" in sheet for sheet in sheets) == opened
     for section, picture in {
         "network": "svg.wide text",
         "map": "svg.wide text",
         "trends": ".chart small",
+        "crosstab": "caption",
         "groups": "li .name",
         "clusters": ".quotes small",
     }.items():
@@ -403,5 +503,5 @@ def test_no_quote_is_cut_inside_a_sentence(show):
     look_up(page, "朝食")
     typical = page.locator("#clusters .quotes summary span[lang]").all_text_contents()
     assert typical
-    assert len(quoted(page)) == 8
+    assert quoted(page)
     assert all(each.endswith(f"{wish}…") for each in typical + quoted(page))

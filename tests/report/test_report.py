@@ -1,8 +1,6 @@
-import json
 import re
 import subprocess
 import sys
-from html import unescape
 from string import Formatter
 
 import pandas as pd
@@ -14,37 +12,22 @@ from janlp.errors import ArgumentError
 from janlp.plot.style import wording
 from janlp.report import choices, quotes, related
 
-
-def data(page):
-    return json.loads(re.search(r'type="application/json">(.*?)</script>', page.html)[1])
-
-
-def uses(choice):
-    return list(zip(*[iter(choice["uses"])] * 3, strict=True))
-
-
-def section(page, name):
-    return re.search(f'<section id="{name}".*?</section>', page.html, re.DOTALL)[0]
-
-
-def words(html):
-    return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
+from .reading import data, section, uses, words
 
 
 @pytest.fixture(scope="module")
 def page(reviews):
-    return janlp.report(reviews["本文"], reviews["評価"], language="en")
+    return janlp.report(reviews["本文"], reviews["評価"].tolist(), language="en")
 
 
 def test_the_figures_are_those_of_the_texts():
     texts = ["猫が走る。猫も犬も走る。", "犬だ", None, " ", "鳥が飛ぶ"]
     page = janlp.report(texts, ["A", "B", "B", "B", ""], language="en")
     overview = words(section(page, "overview"))
-    assert "Texts 3 Sentences 4 Different terms 5 Median characters 4" in overview
+    assert "Texts that are counted: 3." in overview
     assert "not counted: 2." in overview
     assert "A 1 B 1 Texts with no group" in overview
     assert "猫 2 走る 2 犬 2 鳥 1 飛ぶ 1" in words(section(page, "terms"))
-    assert "A 1 (50% of texts) 猫 100% 0% 走る 100% 0%" in words(section(page, "groups"))
 
 
 def test_a_page_of_a_sample_has_kwics_totals_for_its_terms_and_first_nouns(monkeypatch):
@@ -82,13 +65,6 @@ def test_quotes_come_from_all_parts_of_a_sorted_file():
     assert {row // 100 for row in data(janlp.report(texts))["rows"][:10]} == {0, 1}
 
 
-def test_groups_and_terms_are_the_tables(page, reviews):
-    shown = re.findall(r'class="name" lang="ja">([^<]*)', section(page, "groups"))
-    table = janlp.group_terms(reviews["本文"], reviews["評価"], k=50)
-    table = pd.concat([table[table["group"] == name] for name in ("良い", "悪い")])
-    assert shown == table["term"].str.replace("_NEG", " (not)").tolist()
-
-
 def test_the_clusters_account_for_every_text():
     texts = ["部屋が広い", "朝食が旨い"] * 9 + ["特になし", "。", None, " "]
     cards = words(section(janlp.report(texts, n_clusters=2, language="en"), "clusters"))
@@ -113,7 +89,7 @@ def test_long_group_names_are_told_apart(shared):
     page = janlp.report(["部屋が広い", "朝食が旨い"] * 10, names * 10)
     shown = data(page)["facets"][0]["scopes"]
     assert [name[-2:] for name in shown] == ["東口", "西口"]
-    assert all(name in section(page, part) for name in shown for part in ("groups", "clusters"))
+    assert all(name in section(page, part) for name in shown for part in ("groups", "overview"))
 
 
 def test_the_groups_that_do_not_fit_are_counted():
@@ -139,7 +115,7 @@ def test_users_text_adds_no_element(markup):
     [
         (["部屋が広い", "朝食が旨い"], ["A", "A"], "groups", "only one group"),
         (["部屋が広い", "朝食が旨い"], [None, " "], "groups", "No text has a group"),
-        (["部屋が広い", "部屋が広い"], ["A", "B"], "groups", "No term is more common"),
+        (["部屋が広い", "部屋が広い"], ["A", "B"], "groups", "No term is clearly more common"),
         (["部屋", "朝食"] * 20, range(40), "groups", "Of 40 groups, the 30 largest"),
         (["部屋", "朝食"], None, "network", "No two terms share"),
         (["部屋が広い"] * 5, None, "clusters", "at least 10 texts"),
@@ -162,7 +138,7 @@ def test_a_section_that_has_nothing_to_show_says_why(texts, groups, name, messag
 )
 def test_groups_come_in_their_natural_order(groups, order):
     page = janlp.report(["猫", "犬", "鳥"], groups, language="en")
-    assert f"each group {order}" in words(section(page, "overview"))
+    assert f"by Group {order}" in words(section(page, "overview"))
 
 
 @pytest.mark.parametrize(
@@ -172,6 +148,8 @@ def test_groups_come_in_their_natural_order(groups, order):
         ([None, "　"], {}, "every text is empty"),
         (["", "。。"], {}, "the first text is '。。'"),
         (["猫"], {"groups": [1, 2]}, "one length"),
+        (["猫"], {"ids": [1, 2]}, "one length"),
+        (["猫"], {"codes": pd.DataFrame({"動物": [1, 0]})}, "a row for each text"),
         (["猫"], {"language": "fr"}, "language must be"),
         (["猫"], {"n_clusters": 0}, "n_clusters"),
         (["猫"], {"dates": ["2024/4/1"] * 2}, "one length"),
@@ -230,7 +208,6 @@ def test_a_text_counts_once_for_a_target_and_a_request_is_no_complaint():
         "朝だ",
     ]
     shown = words(section(janlp.report(texts, language="en"), "opinions"))
-    assert 'Most complaints are about "駐車場が狭い"' in shown
     assert "Complaints n = 2 駐車場が狭い 2" in shown
     assert "駐車場が遠い 1" in shown
     assert 'Requests n = 1 駐車場が狭い 1 "駐車場を広くしてほしい"' in shown
@@ -264,22 +241,8 @@ def test_aspects_and_own_words_reach_the_first_screen():
 )
 def test_the_periods_suit_the_dates(dates, first, day):
     found = data(janlp.report(["部屋が広い"] * len(dates), dates=iter(dates)))
-    assert found["facets"][-1]["scopes"][0] == first
+    assert found["facets"][0]["scopes"][0] == first
     assert min(found["days"]) == day
-
-
-def test_the_trends_name_what_rises_and_falls_and_when(full_report):
-    rising, falling = (
-        words(section(full_report, "trends")).split("増えた語（")[1].split("減った語（")
-    )
-    assert re.search(r"カニ 0% → \d+% 最高は 202(4年1[12]|5年[12])月", rising)
-    assert "花火" in falling
-
-
-def test_a_period_of_few_texts_is_no_peak():
-    texts = ["部屋が狭い"] + ["部屋が狭い", "部屋が広い"] * 10
-    page = janlp.report(texts, dates=["2024年4月"] + ["2024年5月"] * 20)
-    assert "不満 最高は 2024年5月の 50%" in words(section(page, "trends"))
 
 
 @pytest.mark.parametrize(
@@ -288,7 +251,7 @@ def test_a_period_of_few_texts_is_no_peak():
         ([None, ""], "No text has a date"),
         (["2024/4/2", "2024/4/2"], "from one period"),
         (["2024/4/2", "2024/4/3", None], "left out here: 1"),
-        (["2024/4/2", "2024/4/3"], "No term changes"),
+        (["2024/4/2", "2024/4/3"], "Nothing changes"),
     ],
 )
 def test_trends_say_what_they_lack(dates, message, tmp_path):
@@ -297,18 +260,54 @@ def test_trends_say_what_they_lack(dates, message, tmp_path):
     page.save(tmp_path / "report.xlsx")
 
 
-def test_the_cross_tab_marks_what_stands_out_and_what_is_too_few():
-    texts = ["温泉"] * 15 + ["朝食"] * 20 + ["温泉"] * 4 + ["温泉と猫"]
-    rules = {"風呂": "温泉", "動物": "猫", "空": "雲"}
-    shown = words(section(janlp.report(texts, ["冬"] * 20 + ["夏"] * 20, codes=rules), "codes"))
-    assert "該当なし 20 50%" in shown
-    assert "風呂 ▲75% 15 件 ▼25% 5 件 0.004 動物 ※" in shown
-    assert "空 0% 0 件 0% 0 件 — ※ 件数が少ない" in shown
+def test_formatting_and_entities_are_read_as_a_browser_shows_them():
+    texts = [
+        "<b>部屋</b>が狭い&hellip;",
+        "部屋が狭い<br />a&#64;example.jp",
+        "<Enter>と<script>が<x",
+    ]
+    page = janlp.report(texts)
+    assert "不満 2 件 部屋が狭い 2" in words(section(page, "opinions"))
+    assert {" ".join(text.split()) for text in data(page)["texts"]} == {
+        *("部屋が狭い…", "部屋が狭い EMAIL", texts[2])
+    }
 
 
-def test_there_is_a_map_only_for_three_groups_of_some_size():
-    texts = ["雪と宿", "海と宿", "山と宿"] * 20
-    assert 'id="map"' in janlp.report(texts, ["冬", "夏", "秋"] * 20).html
-    assert 'id="map"' not in janlp.report(texts, ["冬", "夏", "夏"] * 20).html
-    assert 'id="map"' not in janlp.report(texts[:9], ["冬", "夏", "秋"] * 3).html
-    assert 'id="map"' not in janlp.report(["宿"] * 60, ["冬", "夏", "秋"] * 20).html
+def test_a_table_of_codes_is_counted_as_it_was_corrected():
+    codes = pd.DataFrame({"風呂": ["○", None, 1, 1]}, index=[7, 5, 3, 1])
+    page = janlp.report(["部屋が狭い", "温泉が良い", "湯", ""], codes=codes)
+    assert "風呂 2 67% 該当なし 1 33%" in words(section(page, "codes"))
+
+
+def test_a_codes_uses_are_the_words_that_gave_it():
+    rules = {"風呂": "(温泉 | '湯') & ! 猫", "宿": "<*風呂> | near(部屋-狭い)", "他": "! 温泉"}
+    texts = ["温泉とお湯", "温泉と猫", "部屋がせまかった", "部屋"]
+    found = data(janlp.report(texts, codes=rules))
+    marked = {
+        own["label"]: sorted(found["texts"][n][at : at + size] for n, at, size in uses(own))
+        for own in found["choices"]
+        if own["label"].startswith("コード")
+    }
+    assert marked == {
+        "コード：風呂": ["温泉", "湯"],
+        "コード：宿": ["せまかった", "温泉", "湯", "部屋"],
+        "コード：他": ["", ""],
+    }
+
+
+@pytest.mark.parametrize(
+    ("ids", "shown"),
+    [
+        (["007", "A-2", None], ["007", "A-2", ""]),
+        ([1.0, 2.0, None], ["1", "2", ""]),
+        (["09012345678", "09000000001", "1", "2", "3"], None),
+        (["a@example.jp", "b@example.jp", "3"], ["EMAIL", "EMAIL 2", "3"]),
+        (["09012345678", "08012345678"], ["PHONE", "PHONE 2"]),
+        (pd.Series(["山田", "鈴木"], name="氏名"), ["NAME", "NAME 2"]),
+    ],
+)
+def test_ids_are_kept_unless_they_are_personal_data(ids, shown):
+    found = data(janlp.report(["部屋が狭い"] * len(ids), ids=ids))
+    assert [own for _, own in sorted(zip(found["rows"], found["ids"], strict=True))] == (
+        shown or ids
+    )

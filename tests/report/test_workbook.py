@@ -29,9 +29,10 @@ def saved(report, folder):
 def test_each_table_is_a_sheet_with_a_frozen_header_widths_and_percentages(path):
     book = openpyxl.load_workbook(path)
     assert " ".join(book.sheetnames) == (
-        "概要 改善点 意見一覧 推移 増えた語・減った語 コード クロス集計 頻出語 共起ネットワーク "
-        "グループ グループの特徴語 対応分析 クラスター 全回答"
+        "概要 クロス集計表 改善点 意見一覧 推移 テーマ・コードの増減 増えた語・減った語 コード "
+        "クロス集計 頻出語 共起ネットワーク グループ グループの特徴語 対応分析 クラスター 全回答"
     )
+    del book["クロス集計表"]
     for sheet in book:
         assert sheet.freeze_panes == "A2"
         assert sheet.auto_filter.ref == sheet.dimensions
@@ -63,7 +64,7 @@ def test_the_tables_add_up_from_the_rows(sheets):
     assert sheets["推移"]["不満（割合）"].tolist() == pytest.approx(
         by_month["不満"].mean().tolist()
     )
-    assert sheets["推移"]["風呂（件）"].tolist() == by_month["風呂"].sum().tolist()
+    assert sheets["推移"]["コード：風呂（件）"].tolist() == by_month["風呂"].sum().tolist()
     assert (
         sheets["グループ"]["要望（件）"].tolist() == rows.groupby("グループ")["要望"].sum().tolist()
     )
@@ -73,7 +74,7 @@ def test_the_tables_add_up_from_the_rows(sheets):
         assert counts[counts > 0].to_dict() == listed[kind].to_dict()
 
 
-def test_the_cross_tab_and_the_map_are_those_of_the_functions(sheets, survey, rules):
+def test_the_cross_tab_is_that_of_the_function(sheets, survey, rules):
     table = janlp.crosstab(janlp.apply_codes(survey["ご感想"], rules), survey["年代"])
     own = sheets["クロス集計"]
     assert own[["コード", "グループ"]].values.tolist() == table[["code", "group"]].values.tolist()
@@ -81,10 +82,33 @@ def test_the_cross_tab_and_the_map_are_those_of_the_functions(sheets, survey, ru
     assert own[["該当する回答数", "割合", "調整済み残差", "p 値"]].to_numpy() == pytest.approx(
         numbers
     )
-    points = janlp.correspondence(survey["ご感想"], survey["年代"], k=40)
-    assert sheets["対応分析"].iloc[:, -2:].to_numpy() == pytest.approx(
-        points[["x", "y"]].to_numpy()
+
+
+def test_the_banner_has_each_attribute_with_its_bases_shares_marks_and_counts(tmp_path):
+    texts = ["温泉が狭い"] * 30 + ["朝だ"] * 30 + [""]
+    purposes = [["湯", "食"]] * 20 + [["湯"]] * 10 + [["食"]] * 20 + [[]] * 11
+    groups = pd.DataFrame({"性別": ["女", "男"] * 30 + ["女"], "目的": purposes})
+    ids = pd.Series([f"{n:03}" for n in range(61)], name="回答ID")
+    book = saved(janlp.report(texts, groups, codes={"不満": "温泉"}, ids=ids), tmp_path)
+    rows = list(book["クロス集計表"].values)
+    assert [[cell for cell in row if cell] for row in rows[:3]] == [
+        ["性別", "目的（複数回答）"],
+        ["項目", "全体", "女", "男", "湯", "食"],
+        ["回答数（n）", 60, 30, 30, 30, 40],
+    ]
+    for label in "コード：不満", "不満：温泉が狭い":
+        shares, counts = (row[1:] for row in rows if row[0] == label)
+        assert shares == (0.5, 0.5, None, 0.5, None, 1, "▲", 0.5, "▼")
+        assert counts == (30, 15, None, 15, None, 30, "▲", 20, "▼")
+    assert book["クロス集計表"].freeze_panes == "C4"
+    header, first, *_ = book["全回答"].values
+    assert len(set(header)) == len(header)
+    assert (header[:4], first[:4]) == (
+        ("No.", "回答ID", "性別", "目的"),
+        (1, "000", "女", "湯, 食"),
     )
+    assert next(book["意見一覧"].iter_rows(2, values_only=True))[:2] == (1, "000")
+    assert [row[:3] for row in book["グループ"].values][-1] == ("目的", "食", 40)
 
 
 def test_users_text_stays_text(tmp_path):

@@ -3,14 +3,17 @@
 const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const data = JSON.parse(byId("data").textContent);
-const { choices, texts, rows, days, facets, words } = data;
-const scopeNames = facets.flatMap((facet) => facet.scopes);
+const { choices, texts, rows, ids, days, copies, facets, everyone, words } = data;
+// A scope is one group, period or cluster. They are numbered through all the facets.
+const scopes = facets.flatMap((facet) => facet.scopes.map((name, place) => ({ facet, name, place })));
+scopes.forEach((scope, number) => (scope.number = number));
 const continued = new Set(data.continued);
 const panel = byId("panel");
 const EVERYWHERE = -1;
 const FIRST_QUOTES = 10;
 const MORE_QUOTES = 50;
 const CONTEXT = 70;
+const GIST_LENGTH = 12;
 
 function element(name, properties, ...children) {
   const made = Object.assign(document.createElement(name), properties);
@@ -19,6 +22,11 @@ function element(name, properties, ...children) {
 }
 
 const figure = (number) => number.toLocaleString("en");
+function percent(share) {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  if (share > 0.99 && share < 1) return ">99%";
+  return `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
+}
 const phrase = (key, ...values) =>
   words[key].replace(/\{(\d)(:,)?\}/g, (_, n, commas) => (commas ? figure : String)(values[n]));
 
@@ -31,32 +39,172 @@ function usesOf(number) {
   return Array.from({ length: uses.length / 3 }, (_, n) => uses.slice(3 * n, 3 * n + 3));
 }
 
-const scopesOf = (text) => [EVERYWHERE, ...facets.map(({ of }) => of[text]).filter((n) => n >= 0)];
+const placesOf = (facet, text) => [facet.of[text]].flat();
 
-// From each scope to its uses and texts. A page that quotes only a sample brings them counted.
-function countsOf(number) {
-  const { counts } = choices[number];
-  const found = new Map();
-  if (counts) {
-    for (let n = 0; n < counts.length; n += 3) found.set(counts[n], counts.slice(n + 1, n + 3));
-    return found;
-  }
-  for (const [text] of usesOf(number)) {
-    for (const scope of scopesOf(text)) {
-      if (!found.has(scope)) found.set(scope, []);
-      found.get(scope).push(rows[text]);
-    }
-  }
-  return new Map([...found].map(([scope, own]) => [scope, [own.length, new Set(own).size]]));
+// Flags the texts that are in all of some scopes.
+const flags = new Map();
+function inside(within) {
+  const key = within.map((scope) => scope.number).join();
+  const holds = (text) =>
+    within.every(({ facet: { of }, place }) => of[text] === place || of[text].includes?.(place));
+  if (!flags.has(key)) flags.set(key, Uint8Array.from(texts, (_, text) => holds(text)));
+  return flags.get(key);
 }
 
-const countIn = (number, scope) => countsOf(number).get(scope) ?? [0, 0];
+// A choice's uses and texts in some scopes. A page that quotes only a sample brings them counted,
+// for one scope at a time.
+function countIn(number, within) {
+  const { counts } = choices[number];
+  if (counts) {
+    const scope = within[0]?.number ?? EVERYWHERE;
+    const at = counts.findIndex((each, n) => n % 3 === 0 && each === scope);
+    return at < 0 ? [0, 0] : counts.slice(at + 1, at + 3);
+  }
+  const isInside = inside(within);
+  const own = usesOf(number).filter(([text]) => isInside[text]);
+  return [own.length, new Set(own.map(([text]) => rows[text])).size];
+}
+
+// The same texts, for each scope of a facet in place of the one that is chosen.
+function textsBy(facet, number, within) {
+  const own = scopes.filter((scope) => scope.facet === facet);
+  if (!data.complete) return own.map((scope) => [scope, countIn(number, [scope])[1]]);
+  const isInside = inside(within.filter((scope) => scope.facet !== facet));
+  const found = own.map(() => new Set());
+  for (const [text] of usesOf(number)) {
+    if (isInside[text]) for (const place of placesOf(facet, text)) found[place].add(rows[text]);
+  }
+  return own.map((scope) => [scope, found[scope.place].size]);
+}
+
+// Narrowing
+
+// Groups and a period stay until they are cleared. A cluster narrows only the quotes at hand.
+let narrowing = [];
+const lasts = (scope) => scope.facet.kind !== "clusters";
+// Among several attributes, はい alone says nothing.
+const attributes = facets.filter(({ kind }) => kind === "groups");
+const fullName = ({ facet, name }) =>
+  attributes.length > 1 && facet.kind === "groups" ? phrase("labelled", facet.title, name) : name;
+const namesOf = (within) => within.map(fullName).join(" · ");
+const plusScope = (within, scope) =>
+  [...within.filter((each) => data.complete && each.facet !== scope.facet), scope];
+
+function setText(within, selector, text) {
+  within.querySelector(selector).textContent = text;
+}
+
+function fillRow(button, count, most) {
+  button.querySelector(".bars i").style.width = `${100 * Math.min(count / most || 0, 1)}%`;
+  button.querySelector(".value").firstChild.textContent = `${figure(count)} `;
+}
+
+// What a theme's texts in those scopes say most, in their own words, and one such text.
+function describe(item, number, within) {
+  const isInside = inside(within);
+  const said = new Map();
+  for (const [text, start, length] of usesOf(number).filter(([each]) => isInside[each])) {
+    const saying = [...texts[text]].slice(start, start + length).join("");
+    said.set(saying, [...(said.get(saying) ?? []), [text, [[start, length]]]]);
+  }
+  const misfit = (saying) => Math.abs(saying.length - GIST_LENGTH);
+  const [saying, own] =
+    [...said].sort(([a, m], [b, n]) => n.length - m.length || misfit(a) - misfit(b))[0] ?? [];
+  setText(item, ".target > small", own ? phrase("quoted", saying) : "");
+  item.querySelector(".quotes").replaceChildren(...(own ? [quote(own[0])] : []));
+}
+
+// Each list keeps its rows for all texts, and is filled with rows like the first.
+const overall = new Map(all("[data-ranking] ol").map((list) => [list, [...list.children]]));
+function rerank(box, within) {
+  const lists = all("ol", box);
+  const isTheme = box.matches(".card");
+  const ranked = (within.length ? data.rankings[box.dataset.ranking] : [])
+    .map((number) => [number, countIn(number, within)[isTheme ? 1 : 0]])
+    .filter(([, count]) => count)
+    .sort((a, b) => b[1] - a[1]);
+  const most = ranked[0]?.[1];
+  const row = ([number, count]) => {
+    const item = overall.get(lists[0])[0].cloneNode(true);
+    item.firstChild.dataset.choice = number;
+    setText(item, ".name", choices[number].name ?? choices[number].label);
+    fillRow(item, count, most);
+    if (isTheme) describe(item, number, within);
+    return item;
+  };
+  for (const list of lists) {
+    const own = overall.get(list);
+    list.replaceChildren(...(within.length ? ranked.splice(0, own.length).map(row) : own));
+    if (list.parentNode.matches("details")) list.parentNode.hidden = !list.firstChild;
+    else if (!list.firstChild) list.append(element("li", { className: "note" }, words.no_targets));
+  }
+}
+
+function recount(within) {
+  const size = (button) => countIn(Number(button.dataset.choice), within)[1];
+  const [, base] = countIn(everyone, within);
+  for (const box of all("[data-ranking]")) rerank(box, within);
+  for (const button of all(".size")) button.textContent = phrase("count_of_texts", size(button));
+  all(".key").forEach((button, n) => {
+    const share = size(button) / base || 0;
+    setText(button, "small", phrase("size", size(button), percent(share)));
+    all(".stack i")[n].style.width = `${100 * share}%`;
+  });
+  const coded = all("#codes .row").map((button) => [button, size(button)]);
+  const most = Math.max(...coded.slice(0, -1).map(([, count]) => count));
+  coded.forEach(([button, count], n) => {
+    fillRow(button, count, n < coded.length - 1 ? most : Infinity); // The last has no code.
+    setText(button, ".value small", percent(count / base || 0));
+  });
+  document.querySelector(".lead").hidden = within.length > 0;
+  for (const badge of all(".scope")) {
+    const follows = within.length > 0 && Boolean(badge.closest("#opinions, #codes, #terms"));
+    badge.classList.toggle("narrowed", follows);
+    const said = follows ? phrase("narrowed", namesOf(within), base) : words.not_narrowed;
+    badge.textContent = within.length ? said : "";
+  }
+}
+
+const pickers = facets
+  .filter((facet) => lasts({ facet }))
+  .map((facet) => {
+    const own = scopes.filter((scope) => scope.facet === facet);
+    const options = own.map((scope) => new Option(fullName(scope), scope.number));
+    const any = new Option(phrase("labelled", facet.title, words.any), EVERYWHERE);
+    const list = element("select", { ariaLabel: facet.title, autocomplete: "off" }, any, ...options);
+    list.addEventListener("change", () => {
+      const scope = scopes[list.value];
+      const others = narrowing.filter((each) => each.facet !== facet);
+      narrow(scope ? plusScope(narrowing, scope) : others);
+      refresh();
+    });
+    byId("narrowing").append(list);
+    byId("narrowing").hidden = false;
+    return [facet, list];
+  });
+
+// `anchor` stays where it is on the screen, though the lists above it change.
+function narrow(within, anchor) {
+  const [before, after] = [narrowing, within].map((each) => each.filter(lasts));
+  narrowing = within;
+  if (before.length === after.length && before.every((scope) => after.includes(scope))) return;
+  const top = anchor?.getBoundingClientRect().top;
+  recount(after);
+  if (anchor?.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
+  for (const [facet, list] of pickers) {
+    list.value = after.find((scope) => scope.facet === facet)?.number ?? EVERYWHERE;
+    list.classList.toggle("narrowed", list.selectedIndex > 0);
+  }
+  byId("clear").hidden = !after.length;
+  byId("found").replaceChildren(...search(byId("search").value));
+}
 
 // The quotes
 
 // `total` is the choice whose breakdown is listed. `waiting` holds the quotes not yet shown.
-let shown = { number: null, scope: EVERYWHERE, total: undefined, waiting: [], quotes: 0 };
+let shown = { number: null, total: undefined, waiting: [], quotes: 0 };
 let opener = null;
+let isLeaving = false; // while our own step back through the history is under way
 
 function marked(letters, matches, first, stop) {
   const parts = [];
@@ -70,7 +218,7 @@ function marked(letters, matches, first, stop) {
   return [...parts, letters.slice(done, stop).join("")];
 }
 
-function quote([text, matches]) {
+function quote([text, matches, more = 0]) {
   const letters = [...texts[text]]; // Offsets count code points, as Python's do.
   const [start, length] = matches.sort((a, b) => a[0] - b[0])[0];
   // A quote ends only where a sentence does, or it could lose its negation.
@@ -87,8 +235,11 @@ function quote([text, matches]) {
       to < letters.length ? "…" : "",
     );
   write(first, stop);
-  const group = facets.find(({ name }) => name === "groups")?.of[text];
-  const source = [phrase("text_number", rows[text] + 1), scopeNames[group], days[text]];
+  const groups = attributes.map((facet) =>
+    placesOf(facet, text).map((place) => facet.scopes[place]).join(words.comma),
+  );
+  const own = ids[text] ? phrase("text_id", ids[text]) : phrase("text_number", rows[text] + 1);
+  const source = [own, ...groups, days[text], more && phrase("more_copies", more)];
   const item = element("li", {}, passage, element("small", {}, source.filter(Boolean).join(" · ")));
   if (first || stop < letters.length) {
     const open = element("button", { type: "button", className: "link" }, words.whole_text);
@@ -103,28 +254,33 @@ function quote([text, matches]) {
 }
 
 function showMore(count) {
-  const items = shown.waiting.splice(0, count).map(quote);
-  const listed = shown.quotes + items.length;
-  shown.quotes = listed;
+  const next = shown.waiting.splice(0, count);
+  const items = next.map(quote);
+  shown.quotes += next.reduce((sum, [, , more]) => sum + 1 + more, 0);
   byId("sentences").append(...items);
-  const [, total] = countIn(shown.number, shown.scope);
-  const isAll = listed === total;
-  byId("listed").textContent = phrase(isAll ? "all_listed" : "some_listed", listed, total);
+  const [, total] = countIn(shown.number, narrowing);
+  const isAll = shown.quotes === total;
+  const key = total ? (isAll ? "all_listed" : "some_listed") : "none_listed";
+  byId("listed").textContent = phrase(key, shown.quotes, total);
   byId("more").hidden = !shown.waiting.length;
   byId("sampled").hidden = isAll || shown.waiting.length > 0;
   return items[0];
 }
 
-// One quote for each text, even if a long one has matches in several of its passages.
-function quotesOf(number, scope) {
-  const byRow = new Map();
+// One quote for each text, even if a long one has matches in several of its passages, and one for
+// all its near copies, with their number.
+function quotesOf(number) {
+  const isInside = inside(narrowing);
+  const byVoice = new Map();
   for (const [text, ...match] of usesOf(number).sort((a, b) => a[0] - b[0])) {
-    if (!scopesOf(text).includes(scope)) continue;
-    if (!byRow.has(rows[text])) byRow.set(rows[text], [text, []]);
-    const [quoted, matches] = byRow.get(rows[text]);
+    if (!isInside[text]) continue;
+    const voice = choices[number].ofCopies ? rows[text] : (copies[text] ?? rows[text]);
+    if (!byVoice.has(voice)) byVoice.set(voice, [text, [], new Set()]);
+    const [quoted, matches, own] = byVoice.get(voice);
+    own.add(rows[text]);
     if (quoted === text) matches.push(match);
   }
-  return [...byRow.values()];
+  return [...byVoice.values()].map(([text, matches, own]) => [text, matches, own.size - 1]);
 }
 
 function chip(number, label, count) {
@@ -135,28 +291,27 @@ function chip(number, label, count) {
 }
 
 function listScopes() {
-  const counts = countsOf(shown.number);
-  const option = (name, scope) =>
-    new Option(name + phrase("scope_size", counts.get(scope)?.[1] ?? 0), scope);
-  let next = 0;
-  const lists = facets.map(({ name, scopes }) => {
-    const numbers = scopes.map(() => next++).filter((n) => counts.has(n) || n === shown.scope);
-    const list = element("optgroup", { label: words[`${name}_scope`] });
-    for (const scope of numbers) list.append(option(scopeNames[scope], scope));
+  const option = (name, count, value) => new Option(name + phrase("scope_size", count), value);
+  const lists = facets.map((facet) => {
+    const list = element("optgroup", { label: facet.title });
+    for (const [scope, count] of textsBy(facet, shown.number, narrowing)) {
+      if (count || narrowing.includes(scope)) list.append(option(scope.name, count, scope.number));
+    }
     return list;
   });
-  byId("scope").replaceChildren(option(words.all_texts, EVERYWHERE), ...lists);
-  byId("scope").value = shown.scope;
+  const whole = option(words.all_texts, countIn(shown.number, [])[1], EVERYWHERE);
+  byId("scope").replaceChildren(whole, ...lists);
+  byId("scope").value = narrowing.at(-1)?.number ?? EVERYWHERE;
   byId("scopes").hidden = !facets.length;
 }
 
 // Terms are broken down by their uses, which add up. Opinions go by texts, as their bars do.
 function listParts() {
-  const { total, scope, number } = shown;
+  const { total, number } = shown;
   byId("breakdown").hidden = total === undefined;
   if (total === undefined) return;
-  const isTerm = choices[total].ofTerms;
-  const size = (part) => countIn(part, scope)[isTerm ? 0 : 1];
+  const { ofTerms } = choices[total];
+  const size = (part) => countIn(part, narrowing)[ofTerms ? 0 : 1];
   const parts = choices[total].parts.filter(size);
   const chips = [
     chip(total, words.total, size(total)),
@@ -164,70 +319,102 @@ function listParts() {
   ];
   for (const each of chips) each.ariaPressed = Number(each.dataset.choice) === number;
   byId("parts").replaceChildren(...chips);
-  const heading = isTerm ? "with_compounds" : "by_opinion";
+  const heading = ofTerms ? "with_compounds" : "by_opinion";
   byId("parts-heading").textContent = phrase(heading, size(total));
 }
 
-function highlight(number) {
-  for (const each of all("main [data-choice]")) {
-    each.classList.toggle("chosen", each.dataset.choice === String(number));
+function highlight() {
+  const number = String(shown.total !== undefined && !isTerm(shown.number) ? shown.total : shown.number);
+  for (const each of all("main [data-choice], .chart [data-scope]")) {
+    const isOwn = each.closest("[data-choice]").dataset.choice === number;
+    const { scope } = each.dataset;
+    each.classList.toggle("chosen", isOwn && (!scope || narrowing.includes(scopes[scope])));
   }
   for (const edge of all(".edge")) {
-    edge.classList.toggle("chosen", edge.dataset.ends.split(" ").includes(String(number)));
+    edge.classList.toggle("chosen", edge.dataset.ends.split(" ").includes(number));
   }
 }
 
-function show(number, scope, total) {
-  shown = { number, scope, total, waiting: quotesOf(number, scope), quotes: 0 };
-  const isPart = total !== undefined && total !== number && !("spellings" in choices[number]);
+const isTerm = (number) => "spellings" in choices[number];
+
+function show(number, total) {
+  shown = { number, total, waiting: quotesOf(number), quotes: 0 };
+  const isPart = total !== undefined && total !== number && !isTerm(number);
   const labels = [isPart && choices[total].label, choices[number].label];
   byId("term").textContent = labels.filter(Boolean).join(" › ");
-  const [uses, count] = countIn(number, scope);
-  const isTerm = choices[total ?? number].ofTerms || "spellings" in choices[number];
-  const facts = isTerm ? phrase("term_facts", uses, count) : phrase("text_facts", count);
-  byId("facts").textContent = [scopeNames[scope], facts].filter(Boolean).join(" · ");
+  const [uses, count] = countIn(number, narrowing);
+  const [, base] = countIn(everyone, narrowing);
+  const ofTerms = choices[total ?? number].ofTerms || isTerm(number);
+  const facts = [
+    namesOf(narrowing),
+    ofTerms ? phrase("term_facts", uses, count) : phrase("text_facts", count),
+  ];
+  byId("facts").textContent = facts.filter(Boolean).join(" · ");
+  const hasShare = count > 0 && number !== everyone;
+  byId("share").textContent = hasShare ? phrase("of_scope", base, percent(count / base)) : "";
+  // A chart is of all groups, so it would not fit the quotes of one.
+  const isWhole = narrowing.every((scope) => scope.facet.kind === "periods");
+  const chart = isWhole && document.querySelector(`main .chart[data-choice="${number}"]`);
+  byId("history").replaceChildren(...(chart ? [chart.cloneNode(true)] : []));
+  for (const name of ["role", "tabindex"]) byId("history").firstElementChild?.removeAttribute(name);
   listScopes();
   listParts();
   byId("sentences").replaceChildren();
   showMore(FIRST_QUOTES);
+  highlight();
 }
+
+const refresh = () => show(shown.number, shown.total);
+// On a narrow screen the panel is a sheet over the page.
+const isSheet = () => getComputedStyle(panel).position === "fixed";
 
 function start(button) {
   const number = Number(button.dataset.choice);
   const { parts, total } = choices[number];
-  show(number, Number(button.dataset.scope ?? EVERYWHERE), parts ? number : total);
-  byId("breakdown").open = Boolean(parts) || byId("found").contains(button);
-  highlight(number);
+  show(number, parts ? number : total);
+  byId("breakdown").open = byId("found").contains(button) || (Boolean(parts) && !isSheet());
   panel.scrollTop = 0;
 }
 
-function choose(button) {
+function choose(button, scope = scopes[button.dataset.scope]) {
+  // The phone's Back then closes the sheet, and does not leave the page.
+  if (isSheet() && !opener && !isLeaving && window === top) history.pushState("quotes", "");
   opener = button;
+  const kept = narrowing.filter(lasts);
+  narrow(scope ? plusScope(kept, scope) : kept, button);
   start(button);
   document.body.classList.add("open");
   panel.focus({ preventScroll: true });
-  // On a phone the panel covers the lower part of the screen.
-  const covered = button.getBoundingClientRect().bottom + 12 - panel.getBoundingClientRect().top;
-  if (getComputedStyle(panel).position === "fixed" && covered > 0) scrollBy(0, covered);
 }
 
-function choosePart(button) {
+function choosePart(button, scope) {
   const number = Number(button.dataset.choice);
-  show(number, shown.scope, shown.total);
-  byId("parts").querySelector(`[data-choice="${number}"]`).focus();
+  if (scope) narrow(plusScope(narrowing, scope));
+  show(number, shown.total);
+  byId("parts").querySelector(`[data-choice="${number}"]`)?.focus({ preventScroll: true });
 }
 
 function returnToPage() {
-  const target = [opener, byId("search")].find((each) => each?.checkVisibility());
+  // A list that was ranked anew has a new row for the same choice.
+  const again = all(`main [data-choice="${opener.dataset.choice}"]`);
+  const target = [opener, ...again, byId("search")].find((each) => each.checkVisibility());
   target.focus({ preventScroll: true });
   target.scrollIntoView({ block: "nearest" });
 }
 
-function dismiss() {
+function closePanel() {
   if (!opener) return;
   document.body.classList.remove("open");
   returnToPage();
   opener = null;
+}
+
+function dismiss() {
+  if (opener && history.state === "quotes" && !isLeaving) {
+    isLeaving = true;
+    history.back();
+  }
+  closePanel();
 }
 
 // The panel comes last in the page, but belongs after what opened it.
@@ -299,7 +486,8 @@ function asWritten(query) {
   });
   if (!uses.length) return [];
   const label = phrase("as_written", query);
-  return [chip(choices.push({ label, uses }) - 1, label, uses.length / 3)];
+  const number = choices.push({ label, uses }) - 1;
+  return [chip(number, label, countIn(number, narrowing.filter(lasts))[0])];
 }
 
 function search(typed) {
@@ -324,7 +512,7 @@ function search(typed) {
   const isFarFetched = ([score]) =>
     score < Math.min(EXACT, ranked[0][0] | 0) && (score >= INFLECTED || ranked[0][0] >= EXACT);
   const found = ranked.filter((each) => !isFarFetched(each)).slice(0, MOST_FOUND);
-  const chips = found.map(([, n]) => chip(n, choices[n].label, countIn(n, EVERYWHERE)[0]));
+  const chips = found.map(([, n]) => chip(n, choices[n].label, countIn(n, narrowing.filter(lasts))[0]));
   if (data.complete && !(found[0]?.[0] >= EXACT)) chips.push(...asWritten(typed.trim()));
   return chips.length ? chips : [words.not_found];
 }
@@ -333,7 +521,8 @@ function search(typed) {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-choice]");
-  if (button) (panel.contains(button) ? choosePart : choose)(button);
+  const scope = scopes[event.target.closest("[data-scope]")?.dataset.scope];
+  if (button) (panel.contains(button) ? choosePart : choose)(button, scope);
 });
 document.addEventListener("keydown", (event) => {
   // The Enter that ends a conversion to kanji is not meant for the page. Safari calls it 229.
@@ -344,11 +533,11 @@ document.addEventListener("keydown", (event) => {
     dismiss();
   } else if (leavesPanel(event)) {
     event.preventDefault();
-    returnToPage();
+    (isSheet() ? dismiss : returnToPage)();
   } else if (best) {
     choose(best);
     opener = target;
-  } else if (["Enter", " "].includes(key) && target.matches(".node")) {
+  } else if (["Enter", " "].includes(key) && target.matches("[role=button]")) {
     event.preventDefault();
     choose(target);
   }
@@ -356,18 +545,36 @@ document.addEventListener("keydown", (event) => {
 byId("close").addEventListener("click", dismiss);
 byId("more").addEventListener("click", () => showMore(MORE_QUOTES).firstChild.focus());
 byId("scope").addEventListener("change", (event) => {
-  show(shown.number, Number(event.target.value), shown.total);
+  const scope = scopes[event.target.value];
+  narrow(scope ? plusScope(narrowing, scope) : []);
+  refresh();
+});
+byId("clear").addEventListener("click", () => {
+  narrow([]);
+  refresh();
+  pickers[0][1].focus();
+});
+addEventListener("popstate", () => {
+  if (!isLeaving) closePanel();
+  else if (opener) history.pushState("quotes", ""); // It was opened again meanwhile.
+  isLeaving = false;
 });
 byId("search").addEventListener("input", (event) => {
   byId("found").replaceChildren(...search(event.target.value));
 });
 for (const radio of all("[name=word-class]")) {
   radio.addEventListener("change", () => {
-    for (const list of all("[data-word-class]")) {
-      list.hidden = list.dataset.wordClass !== radio.value;
+    for (const list of all("#terms [data-ranking]")) {
+      list.hidden = list.dataset.ranking !== radio.value;
     }
   });
 }
+const widths = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    target.parentNode.classList.toggle("overflows", target.scrollWidth > target.clientWidth + 1);
+  }
+});
+for (const box of all(".scrolls")) widths.observe(box);
 // In a notebook's frame, a plain link would load the notebook's own address.
 for (const link of all("nav a")) {
   link.addEventListener("click", (event) => {

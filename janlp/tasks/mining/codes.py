@@ -38,6 +38,7 @@ _OPERATIONS: dict[str, Any] = {
     "+": np.add,
     **COMPARISONS,
 }
+_NO_PLACES = np.zeros((0, 3), np.int64)
 # The dictionary takes this かつ for "and".
 _CUTLET = re.compile("かつ(?:丼|重|煮|定食|御?膳|弁当|サンド|カレー|屋|店)")
 
@@ -103,7 +104,7 @@ class Coding:
         met = np.zeros((len(texts), len(self._trees)), bool)
         quoted = texts if isinstance(texts, Documents) else quotable(texts, self.analyzer)
         for first, some in batches(self.analyzer.documents(quoted)):
-            coder = Coder(Finder(some, self.analyzer, n_jobs), self.sought)
+            coder = Coder(Finder(some, self.analyzer, n_jobs), self.sought, first)
             for name, tree in self._trees.items():
                 coder.codes[name] = coder.count(tree) > 0
             met[first : first + len(some)] = np.column_stack(list(coder.codes.values()))
@@ -115,6 +116,20 @@ class Coding:
             for name, own in zip(self._trees, met.T, strict=True)
         }
         return pd.DataFrame(columns, index)
+
+    def with_words(
+        self, texts: Iterable[Any], n_jobs: int | None
+    ) -> tuple[pd.DataFrame, list[np.ndarray]]:
+        """Return the table, and for each code the row, start and end of the words that met it."""
+        found: dict[str, list[np.ndarray]] = {name: [] for name in self._trees}
+
+        def note(coder: Coder) -> None:
+            for name, tree in self._trees.items():
+                places = np.concatenate([_NO_PLACES, *coder.places(tree, self._trees)])
+                found[name].append(places[coder.codes[name][places[:, 0]]] + (coder.first, 0, 0))
+
+        table = self.apply(texts, n_jobs, note)
+        return table, [np.concatenate([_NO_PLACES, *own]) for own in found.values()]
 
 
 def _words(rule: Condition) -> Iterator[RuleWord]:
@@ -138,10 +153,10 @@ def _check(word: RuleWord, sought: Sought, analyzer: Analyzer) -> None:
 
 
 class Coder:
-    """Applies rules to one batch of texts."""
+    """Applies rules to one batch of texts, which starts at the row `first`."""
 
-    def __init__(self, finder: Finder, sought: dict[str, Sought]) -> None:
-        self.finder, self._texts = finder, finder.documents
+    def __init__(self, finder: Finder, sought: dict[str, Sought], first: int) -> None:
+        self.finder, self._texts, self.first = finder, finder.documents, first
         self.codes: dict[str, np.ndarray] = {}
         """The results so far, to which later rules may refer."""
         self.runs = dict(zip(sought, finder.find(list(sought.values())), strict=True))
@@ -166,6 +181,28 @@ class Coder:
             case Operation(operator, operands):
                 return reduce(_OPERATIONS[operator], map(self.count, operands)).astype(np.int64)
         return np.full(len(self._texts), rule)
+
+    def places(self, rule: Condition, trees: dict[str, Condition]) -> Iterator[np.ndarray]:
+        """Yield the rows, starts and ends of the words that speak for `rule`."""
+        waiting, seen = [rule], set()
+        while waiting:
+            match each := waiting.pop():
+                case RuleWord():
+                    yield self.finder.places(self.runs[each.text]).T
+                case Letters(letters):
+                    # Letters of another width are counted, and not marked.
+                    written = re.compile(re.escape(letters), re.IGNORECASE)
+                    texts = list(self._texts)
+                    rows = self.count(each).nonzero()[0].tolist()
+                    hits = [(n, *hit.span()) for n in rows for hit in written.finditer(texts[n])]
+                    yield np.array(hits, np.int64).reshape(-1, 3)
+                case Near():
+                    waiting += each.words
+                case Code(name) if name not in seen:
+                    seen.add(name)
+                    waiting.append(trees[name])
+                case Operation(operator, operands) if operator != "not":
+                    waiting += operands
 
     def _per_text(self, rows: np.ndarray) -> np.ndarray:
         return np.bincount(rows, minlength=len(self._texts))

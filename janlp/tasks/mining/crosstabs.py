@@ -265,7 +265,7 @@ def correspondence(
     if left_out := np.delete(np.array(names, object), placed).tolist():
         message = f"groups that have none of the terms are not on the map: {left_out!r:.200}"
         warnings.warn(message, stacklevel=2)
-    points, inertia = _principal_coordinates(counts[kept][:, placed].T)
+    points, inertia = principal_coordinates(counts[kept][:, placed].T)
     table = pd.DataFrame(
         {
             "kind": ["group"] * len(placed) + ["term"] * len(kept),
@@ -283,7 +283,7 @@ def correspondence(
     return table
 
 
-def _principal_coordinates(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def principal_coordinates(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the points of the rows and then of the columns, and each axis's share of inertia."""
     shares = counts / counts.sum()
     rows, columns = np.sqrt(shares.sum(axis=1)), np.sqrt(shares.sum(axis=0))
