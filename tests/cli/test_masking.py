@@ -62,14 +62,15 @@ RUNS = {
         for suffix in ("html", "xlsx")
     ],
     "frequencies": [f"{READ} --synonyms groups.csv"],
-    "keywords": [f"{READ} -k 0"],
+    "keywords": [f"{READ} -k 0 --id 氏名"],
     "group-terms": [f"{READ} -g 氏名"],
-    "kwic": [f"部屋 {READ} --width 99", f"090-1234-5678 {READ}"],
+    "kwic": [f"部屋 {READ} --width 99 --id 備考", f"090-1234-5678 {READ}"],
     "cooccurrence": [READ],
     "codes": [f"{READ} --codes rules.txt"],
     "crosstab": [
         f"{READ} -g 氏名 -k 0 --plot out.svg",
         f"{READ} -g 氏名 --codes rules.txt --plot out.svg",
+        f"{READ} -g 氏名 -g 宛先 --split 氏名 --codes in.csv --code 佐々木さんのメモ",
         f"{READ} -g 氏名 --themes all {LISTS}",
     ],
     "trends": [

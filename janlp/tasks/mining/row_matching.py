@@ -11,6 +11,7 @@ from unicodedata import normalize
 import numpy as np
 
 from janlp.errors import FileFormatError
+from janlp.files.header import listed
 
 _ROUNDED = re.compile(r"\d(?:\.\d+)?[eE]\+\d+|\d{15}0+")
 _PLACEHOLDER = re.compile(r"[A-Z]{3,}")
@@ -122,7 +123,7 @@ class Matching:
                 if swapped or len(unlike) > max(len(self._codes) // 10, 1):
                     row = (swapped or unlike)[0]
                     raise FileFormatError(
-                        f"{self._name}, row {row + 1:,}: the id {ids.copied[row]!r:.40} has "
+                        f"{self._name}, row {row + 1:,}: the id {listed([ids.copied[row]])} has "
                         "another text in the input. Were only some columns sorted, or are these "
                         "the codes of another question?"
                     )
@@ -140,16 +141,18 @@ class Matching:
         if copied and self._plain(copied[row]) in {self._plain(own[at]) for at in self.missing}:
             cause = "other rows have the same text and other codes"
         elif ids:
-            cause = f"the input has no id {ids.copied[row]!r:.40}"
+            cause = f"the input has no id {listed([ids.copied[row]])}"
         advice = "name a column of ids with --id" if ids is None else "mend the ids"
         if ids:
             key = self._plain(given := ids.copied[row].strip())
             if not given:
                 cause = "it has no id"
             elif _ROUNDED.fullmatch(given) and given not in ids.own:
-                cause = f"the spreadsheet has rounded its id to {given}"
+                cause = f"the spreadsheet has rounded its id, which was too long for a number"
             elif any(list(map(self._plain, cells)).count(key) > 1 for cells in ids):
-                cause = f"other rows have the id {given!r:.40} too, or one that differs by a zero"
+                cause = (
+                    f"other rows have the id {listed([given])} too, or one that differs by a zero"
+                )
         if copied:
             advice += f", or give {self._name} as the input too"
         raise FileFormatError(
