@@ -148,7 +148,7 @@ class Matching:
             if not given:
                 cause = "it has no id"
             elif _ROUNDED.fullmatch(given) and given not in ids.own:
-                cause = f"the spreadsheet has rounded its id, which was too long for a number"
+                cause = "the spreadsheet has rounded its id, which was too long for a number"
             elif any(list(map(self._plain, cells)).count(key) > 1 for cells in ids):
                 cause = (
                     f"other rows have the id {listed([given])} too, or one that differs by a zero"
