@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from itertools import chain, islice
 from numbers import Integral
@@ -40,6 +40,13 @@ def worker_count(n_jobs: int | None) -> int:
         return int(n_jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, (cores or 1) + 1 + (n_jobs or -1))
+
+
+def helper_count(texts: Collection[str], n_jobs: int | None) -> int:
+    """Return how many further processes repay their start, if that is hidden behind other work."""
+    blocks = (sum(map(len, texts)) + _COST_OF_A_TEXT * len(texts)) // BLOCK_CHARACTERS
+    most = worker_count(n_jobs) - 1
+    return 0 if blocks < _SMALL_JOB_BLOCKS else min(most, 1 + blocks // _BLOCKS_A_PROCESS)
 
 
 def map_blocks(

@@ -12,18 +12,19 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from multiprocessing import parent_process
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Result = TypeVar("Result")
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _IDLE_SECONDS = 300
 _BLOCKS_A_WORKER = 2  # one to work on, and one that waits for it
+_WARMING_UP = ["部屋は狭い（笑）が、「朝食」が良かった！また来たい。"]
 _work: Any = None  # in a worker
 
 
@@ -62,9 +63,33 @@ def on_processes(
         pool.close()
 
 
-class _Pool:
-    """Takes no block until a worker has started, nor after any failure."""
+class Helpers(Generic[Result]):
+    """`others` processes that start now, and do `work` while this one does something else."""
 
+    def __init__(self, work: Callable[[list[str]], Result], others: int) -> None:
+        self._pool = _Pool(work, others) if others > 0 and may_start_workers() else None
+        self._futures: list[Future[Result] | None] = []
+
+    def give(self, blocks: Iterable[list[str]]) -> None:
+        self._futures += (self._pool.queue(block) if self._pool else None for block in blocks)
+
+    def results(self, here: Callable[[int], Result]) -> list[Result]:
+        """Return each block's. From the last one back, `here(number)` does those that are left."""
+        found = {}
+        for number, future in reversed(list(enumerate(self._futures))):
+            is_left = not future or future.cancel() or future.exception()
+            found[number] = future.result() if future and not is_left else here(number)
+        return list(reversed(found.values()))
+
+    def close(self) -> None:
+        while self._futures:
+            if future := self._futures.pop():
+                future.cancel()
+        if self._pool:
+            self._pool.close()
+
+
+class _Pool:
     def __init__(self, work: Callable[[list[str]], object], size: int) -> None:
         from joblib.externals.loky import ProcessPoolExecutor
 
@@ -73,10 +98,15 @@ class _Pool:
             self._executor = ProcessPoolExecutor(
                 size, timeout=_IDLE_SECONDS, initializer=_start, initargs=[work, os.getpid()]
             )
-            self._first = self._executor.submit(_do, ["猫"])
+            self._first = self._executor.submit(_do, _WARMING_UP)
 
     def submit(self, block: list[str]) -> Future[Any] | None:
-        if self._executor and self._first and self._first.done() and not self._first.exception():
+        """Take no block until a worker has started, nor after any failure."""
+        is_ready = self._first and self._first.done() and not self._first.exception()
+        return self.queue(block) if is_ready else None
+
+    def queue(self, block: list[str]) -> Future[Any] | None:
+        if self._executor:
             with suppress(RuntimeError):  # A worker has died.
                 return self._executor.submit(_do, block)
         return None

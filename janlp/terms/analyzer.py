@@ -256,6 +256,12 @@ class Analyzer(Configurable[Pipeline]):
         engine, total = self.built.segmenter.engine, length_hint(texts)
         return run_blocks(work, self.documents(texts), engine, n_jobs, total)
 
+    def map_texts(
+        self, work: Callable[[list[str]], _Result], texts: Iterable[Any], *, n_jobs: int | None
+    ) -> Iterator[_Result]:
+        """Yield `work(some)` for consecutive `texts`. A large job sends it to other processes."""
+        return map_blocks(work, texts, self.built.segmenter.engine, n_jobs, work)
+
     def words(self, document: DocumentBlock) -> Words:
         """Return the words of `document` as these options join them."""
         return document.words(self.built.joining)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import textwrap
+from contextlib import closing
 from functools import partial
 from itertools import count
 
@@ -11,7 +12,10 @@ import pandas as pd
 import pytest
 
 import janlp
+from janlp.document.document import Documents
 from janlp.engines import batching, workers
+from janlp.tasks.sentiment.aside import JudgedAside
+from janlp.tasks.sentiment.judge import Judge
 
 
 @pytest.fixture
@@ -65,6 +69,37 @@ def test_this_process_does_what_the_others_cannot(remote, elsewhere):
     """They die, raise, or cannot be sent their work."""
     blocks = [[str(n)] for n in range(40)]
     assert list(workers.on_processes(list, elsewhere, iter(blocks), 1)) == blocks
+
+
+@pytest.mark.parametrize("elsewhere", [list, dies, partial(divmod, 1), (n for n in ()).send])
+def test_helpers_leave_no_block_undone(remote, elsewhere):
+    blocks, helpers = [[str(n)] for n in range(8)], workers.Helpers(elsewhere, 1)
+    with closing(helpers):
+        helpers.give(blocks)
+        assert helpers.results(blocks.__getitem__) == blocks
+
+
+def test_opinions_are_the_same_on_processes(remote, reviews):
+    texts = [*reviews["本文"], None, "沼った"]
+    options = {"aspects": {"食": ["朝食"]}, "words": {"沼る": "positive"}}
+    one, two = (janlp.opinions(texts, **options, n_jobs=n) for n in (1, 2))
+    assert remote
+    assert one["row"].iloc[-1] == len(texts) - 1
+    pd.testing.assert_frame_equal(one, two)
+
+
+def test_texts_that_are_judged_aside_get_the_same_tables(remote, reviews):
+    texts, tables = list(reviews["本文"]), []
+    for n_jobs in 1, 2:
+        with closing(JudgedAside(Judge(), texts, n_jobs)) as judged:
+            judged.begin(Documents(janlp.Analyzer.for_reading().documents(texts)))
+            if first := judged._helpers._futures[0]:
+                assert first.exception() is None
+            assert bool(first) == (n_jobs == 2)
+            tables.append(judged.tables())
+    for one, two in zip(*tables, strict=True):
+        pd.testing.assert_frame_equal(one, two)
+    pd.testing.assert_frame_equal(tables[0][0], janlp.sentiment(texts))
 
 
 SCRIPT = """

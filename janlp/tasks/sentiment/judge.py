@@ -1,8 +1,9 @@
 """Reads texts a block at a time, with the user's options, and gives the columns of the tables."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Columns = dict[str, list[Any]]
+Result = TypeVar("Result")
+Work = Callable[["Judge", Judgement], Result]
 
 SENTIMENT_COLUMNS = {"label": str, "score": float, "request": bool, "evidence": object}
 OPINION_COLUMNS = {"row": int, "target": object, "opinion": str, "polarity": str}
@@ -73,6 +76,15 @@ class Judge:
         for judgement in self._analyzer.map_documents(self._judgement, texts, n_jobs=1):
             yield done, judgement
             done += len(judgement.block)
+
+    def map(self, work: Work[Result], texts: Iterable[Any], n_jobs: int | None) -> Iterator[Result]:
+        """Yield what `work` makes of each block's judgement, on threads or processes."""
+        return self._analyzer.map_texts(partial(self.on, work), texts, n_jobs=n_jobs)
+
+    def on(self, work: Work[Result], texts: list[str] | DocumentBlock) -> Result:
+        """Return what `work` makes of the judgement of one block."""
+        block = texts if isinstance(texts, DocumentBlock) else self._analyzer.document(texts)
+        return work(self, self._judgement(block))
 
     def verdicts(self, judgement: Judgement) -> Columns:
         """Return `SENTIMENT_COLUMNS` for one block."""
@@ -135,12 +147,34 @@ class Judge:
         return [shown.get(each, "") for each in targets]
 
 
+def sized_opinions(
+    judge: Judge, judgement: Judgement, details: bool = False
+) -> tuple[int, Columns]:
+    """Return the number of a block's texts, and its opinions with their rows counted from 0."""
+    return len(judgement.block), judge.opinions(0, judgement, details=details)
+
+
+def verdicts_and_opinions(
+    judge: Judge, judgement: Judgement
+) -> tuple[Columns, tuple[int, Columns]]:
+    return judge.verdicts(judgement), sized_opinions(judge, judgement, details=True)
+
+
+def numbered(blocks: Iterable[tuple[int, Columns]], first: int = 0) -> Iterator[Columns]:
+    """Count the rows of `sized_opinions` through consecutive blocks."""
+    for size, columns in blocks:
+        yield columns | {"row": [first + row for row in columns["row"]]}
+        first += size
+
+
 def joined(blocks: Iterable[Columns], kinds: Mapping[str, type]) -> "pd.DataFrame":
     """Return one DataFrame of the columns of consecutive blocks."""
     import pandas as pd
 
-    listed = list(blocks)
-    columns = {name: list(chain.from_iterable(each[name] for each in listed)) for name in kinds}
-    return pd.DataFrame(
-        {name: pd.Series(columns[name], dtype=kind) for name, kind in kinds.items()}
-    )
+    columns: Columns = {name: [] for name in kinds}
+    for block in blocks:
+        for name, values in columns.items():
+            values += block[name]
+    index = pd.RangeIndex(len(next(iter(columns.values()))))
+    series = {name: pd.Series(columns.pop(name), index, kind) for name, kind in kinds.items()}
+    return pd.DataFrame(series, index, copy=False)

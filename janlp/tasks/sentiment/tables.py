@@ -1,11 +1,17 @@
 """`sentiment` and `opinions`: a text's clauses, added up or listed."""
 
 from collections.abc import Iterable
-from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from janlp.tasks.sentiment.aspects import Aspects
-from janlp.tasks.sentiment.judge import OPINION_COLUMNS, SENTIMENT_COLUMNS, Judge, joined
+from janlp.tasks.sentiment.judge import (
+    OPINION_COLUMNS,
+    SENTIMENT_COLUMNS,
+    Judge,
+    joined,
+    numbered,
+    sized_opinions,
+)
 from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.terms.analyzer import Analyzer
 
@@ -14,7 +20,11 @@ if TYPE_CHECKING:
 
 
 def sentiment(
-    texts: Iterable[Any], *, words: OwnWords | None = None, analyzer: Analyzer | None = None
+    texts: Iterable[Any],
+    *,
+    words: OwnWords | None = None,
+    analyzer: Analyzer | None = None,
+    n_jobs: int | None = None,
 ) -> "pd.DataFrame":
     """Tell whether each text praises or complains, and whether it asks for something.
 
@@ -27,6 +37,8 @@ def sentiment(
         "negative", "neutral", a number from -2 to 2, "more_is_better" or "less_is_better".
     analyzer : Analyzer, optional
         Its tokenizer and cleaning are used. By default URLs, mail addresses and HTML are left out.
+    n_jobs : int, optional
+        The number of workers. By default a large job uses every core.
 
     Returns
     -------
@@ -43,7 +55,7 @@ def sentiment(
     import pandas as pd
 
     judge = Judge(words=words, analyzer=analyzer)
-    table = joined((judge.verdicts(each) for _, each in judge.read(texts)), SENTIMENT_COLUMNS)
+    table = joined(judge.map(Judge.verdicts, texts, n_jobs), SENTIMENT_COLUMNS)
     return table.set_axis(texts.index) if isinstance(texts, pd.Series) else table
 
 
@@ -53,6 +65,7 @@ def opinions(
     *,
     words: OwnWords | None = None,
     analyzer: Analyzer | None = None,
+    n_jobs: int | None = None,
 ) -> "pd.DataFrame":
     """List what is said about what.
 
@@ -65,6 +78,8 @@ def opinions(
         As in `sentiment`.
     analyzer : Analyzer, optional
         Its tokenizer and cleaning are used, and its synonyms name the targets.
+    n_jobs : int, optional
+        The number of workers. By default a large job uses every core.
 
     Returns
     -------
@@ -81,7 +96,7 @@ def opinions(
     [['朝食', '美味しい', 'positive'], ['部屋', '汚い', 'negative']]
     """
     judge = Judge(aspects=aspects, words=words, analyzer=analyzer)
-    return joined(starmap(judge.opinions, judge.read(texts)), OPINION_COLUMNS)
+    return joined(numbered(judge.map(sized_opinions, texts, n_jobs)), OPINION_COLUMNS)
 
 
 def tally(table: "pd.DataFrame", by: str = "target") -> "pd.DataFrame":

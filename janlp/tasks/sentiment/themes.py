@@ -1,6 +1,7 @@
 """`themes`: opinions gathered by what they are about and by their category."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from janlp.tasks.sentiment.judge import (
     SENTIMENT_COLUMNS,
     Judge,
     joined,
+    numbered,
+    sized_opinions,
 )
 from janlp.tasks.sentiment.own_words import OwnWords
 from janlp.terms.analyzer import Analyzer
@@ -33,6 +36,7 @@ def themes(
     ignore: Iterable[str] = (),
     words: OwnWords | None = None,
     analyzer: Analyzer | None = None,
+    n_jobs: int | None = None,
 ) -> pd.DataFrame:
     """Rank what texts complain about, ask for and praise.
 
@@ -43,7 +47,7 @@ def themes(
         From a name of yours to the targets, categories and themes that count as it.
     ignore : list of str
         Themes, categories and targets to leave out.
-    words, analyzer
+    words, analyzer, n_jobs
         As in `opinions`.
 
     Returns
@@ -63,7 +67,7 @@ def themes(
     listed = list(as_texts(texts))
     is_blank = np.array([not text.strip() for text in listed], np.bool_)
     listed = list(quotable(listed, analyzer))
-    blocks = (judge.opinions(*read, details=True) for read in judge.read(listed))
+    blocks = numbered(judge.map(partial(sized_opinions, details=True), listed, n_jobs))
     found = with_themes(joined(blocks, OPINION_COLUMNS | DETAILS), judge).dropna(subset="theme")
 
     lengths = np.fromiter(map(len, listed), np.int64).take(found["row"])
