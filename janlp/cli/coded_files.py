@@ -51,16 +51,13 @@ class CodedFile:
     ) -> None:
         self._path, self._sheet, self._survey = path, sheet, survey
         self._survey_text, self._survey_id = text, id
-        places = _places(sheet.header)
-        self._shared = {
-            own: places[name] for name, own in _places(survey.header).items() if name in places
-        }
-        """The sheet's place for each of the survey's columns that it has."""
         self._number: int | None = None
         self._not_codes: set[int] = set()
+        self._shared = self._among(range(len(sheet.header)))
+        """The sheet's place for each of the survey's columns that it has."""
         for words in map(wording, LANGUAGES):
-            if all(fold(words[key]) in places for key in _REPORTS_SIGNS):
-                self._take_as_report(places, words)
+            if all(words[key] in sheet.header for key in _REPORTS_SIGNS):
+                self._take_as_report(words)
         self._text = self._shared.get(text)
         self._id = None if id is None else self._shared.get(id)
         self._marks = {
@@ -78,14 +75,26 @@ class CodedFile:
             place for place, own in self._marks.items() if mostly_marks(own[~self._is_blank])
         ]
 
-    def _take_as_report(self, places: dict[str, int], words: dict[str, str]) -> None:
-        self._number, text = (places[fold(words[key])] for key in ("number", "text"))
-        # Its texts have a heading of its own, and a code may be named as one of its flags is.
-        self._shared = {own: place for own, place in self._shared.items() if place < text}
-        self._shared[self._survey_text] = text
-        right = _places(self._sheet.header[text:])
-        flags = (fold(words[key]) for key in _REPORTS_FLAGS)
-        self._not_codes = {text + right[flag] for flag in flags if flag in right}
+    def _among(self, places: range) -> dict[int, int]:
+        """Return where among `places` each of the survey's columns is, by its name."""
+        names = _keys(self._sheet.header[place] for place in places)
+        found = dict(zip(names, places, strict=True))
+        return {
+            own: found[key] for own, key in enumerate(_keys(self._survey.header)) if key in found
+        }
+
+    def _take_as_report(self, words: dict[str, str]) -> None:
+        """The survey's columns stand between its number and its text, and may be named as those."""
+        header = self._sheet.header
+        self._number, end = header.index(words["number"]), header.index(words["sentiment"])
+        text = max(
+            (at for at in range(end) if header[at] == words["text"]),
+            default=header.index(words["text"]),
+        )
+        self._shared = self._among(range(self._number + 1, text)) | {self._survey_text: text}
+        for flag in _REPORTS_FLAGS:  # It has the longer heading if a code has the shorter.
+            own = [name for name in (words[f"with_{flag}"], words[flag]) if name in header[text:]]
+            self._not_codes |= {header.index(name, text) for name in own[:1]}
 
     def holds_rules(self) -> bool:
         header = self._sheet.header
@@ -166,7 +175,7 @@ class CodedFile:
         matching = Matching(self._path, met, self._is_blank, texts, ids, others, counted_by)
         if missing := matching.missing:
             say(
-                f"Answers that have no row in {self._path} count in no code's share: "
+                f"Left out the answers that have no row in {self._path}: "
                 f"{len(missing):,}, such as row {missing[0] + 1:,} of the input."
             )
         if extra := matching.extra:
@@ -180,5 +189,5 @@ class CodedFile:
         return [self._sheet.header[place].strip() or f"#{place + 1}" for place in places]
 
 
-def _places(header: Sequence[str]) -> dict[str, int]:
-    return {name: place for place, name in enumerate(unique_names(list(map(fold, header))))}
+def _keys(header: Iterable[str]) -> list[str]:
+    return unique_names(list(map(fold, header)))

@@ -56,8 +56,12 @@ class Survey:
         codes = self._corrected(source, columns, text, id, counted_by) if has_table else None
         if codes is None and self.code_columns:
             raise click.UsageError("--code needs --codes with a table of coded answers.")
+        texts = columns.texts(text)
+        if codes is not None:  # An answer that was not coded would lower each code's share.
+            is_coded = codes.iloc[:, 0].notna().tolist()
+            texts = [each if has else "" for each, has in zip(texts, is_coded, strict=True)]
         return Answers(
-            columns.texts(text),
+            texts,
             self._groups(columns, attributes),
             None if date is None else columns.masked(date),
             None if id is None else columns.ids(id),

@@ -83,7 +83,7 @@ def test_a_deleted_row_counts_in_no_share_and_a_filtered_input_keeps_its_codes(r
     coded.drop(0).to_csv("coded.csv", index=False)
     result = run(f"{CROSSTAB} --codes coded.csv")
     assert (counts(result), counts(result, "total")["風呂"]) == (COUNTS, [1, 3])
-    assert "share: 1, such as row 1 of the input" in result.err
+    assert "coded.csv: 1, such as row 1 of the input" in result.err
     frame(SURVEY)[1:4].to_csv("in.csv", index=False)
     result = run(f"{CROSSTAB} --codes coded.csv")
     assert counts(result)["風呂"] == [1, 1]
@@ -180,6 +180,22 @@ def test_the_reports_workbook_comes_back(run, coded, language):
     sheets[name].to_csv("sheet.csv", index=False, encoding="cp932", errors="replace")
     for path in "report.xlsx", "sheet.csv":
         assert counts(run(f"{CROSSTAB} --codes {path}")) == COUNTS
+
+
+def test_the_report_carries_ids_attributes_and_corrections(run, coded):
+    """The ids and a code are named as the workbook's own columns are, and a row is deleted."""
+    ids = dict(zip(frame(SURVEY)["ID"], ["006", "005", "09012345678", "3", "2", "1"], strict=True))
+    for table, path in (frame(SURVEY), "in.csv"), (coded.drop(0), "coded.csv"):
+        table = table.assign(ID=table["ID"].map(ids))
+        table.rename(columns={"ID": "No.", "価格": "不満"}).to_csv(path, index=False)
+    run("report in.csv -c 本文 --id No. -g 年代 -g 目的 --codes coded.csv -o report.xlsx")
+    rows = pd.read_excel("report.xlsx", "全回答", dtype=object, keep_default_na=False)
+    assert rows.iloc[:, 1].tolist() == list(ids.values())
+    assert rows["風呂"].tolist() == ["", 1, 1, 0, "", 1]
+    assert "温泉" in pd.read_excel("report.xlsx", "クロス集計表").to_numpy()
+    expected = {"風呂": [1, 2], "食事": [0, 0], "不満": [0, 1]}
+    for line in f"{CROSSTAB} --id No.", "crosstab report.xlsx -c 回答 -g 年代":
+        assert counts(run(f"{line} --codes report.xlsx")) == expected
 
 
 def test_several_attributes_and_multi_select_answers(run, fails, coded):
