@@ -1,10 +1,12 @@
 """`janlp report`, from start-up to the saved file.
 
 It runs with groups, dates and codes on the survey, on 100 answers and on 270,000, and then on all
-of livedoor against the recipe. Linux and macOS only. The first run on a machine also compiles and
+of livedoor against the recipe. With --against and a checkout of another release, it also times the
+survey's report by turns with that one's. Linux and macOS only. The first run on a machine also compiles and
 caches, so run it twice.
 """
 
+import os
 import random
 import resource
 import subprocess
@@ -12,6 +14,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from corpora import SURVEY_TEXTS, argument_parser, livedoor, survey
@@ -51,12 +54,15 @@ class Run(NamedTuple):
         return "{:.1f} s (CPU {:.1f} s), {:.0f} MB of memory, a file of {:.1f} MB".format(*self)
 
 
-def run(folder: Path, rows: list, suffix: str, *flags: object) -> Run:
+def run(folder: Path, rows: list, suffix: str, *flags: object, tree: Path | None = None) -> Run:
     source, output = folder / "texts.csv", folder / f"report.{suffix}"
     write_table(source, Table(["text", "group", "date"], rows), raw=True)
     command = [sys.executable, "-c", RUN_AND_PRINT_PEAK, "report", source, "-g", "group", *flags]
+    env = os.environ | (
+        {"PYTHONPATH": str(tree), "JANLP_CACHE_DIR": str(tree / ".cache")} if tree else {}
+    )
     start, cpu = time.perf_counter(), children_cpu()
-    peak = subprocess.check_output([*command, "-o", output], cwd=Path(__file__).parent)
+    peak = subprocess.check_output([*command, "-o", output], cwd=Path(__file__).parent, env=env)
     wall = time.perf_counter() - start
     return Run(wall, children_cpu() - cpu, float(peak), output.stat().st_size / 1e6)
 
@@ -65,7 +71,7 @@ def children_cpu() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def on_the_survey(data: Path, folder: Path, targets: Targets) -> None:
+def on_the_survey(data: Path, folder: Path, targets: Targets, other: Path | None) -> None:
     rows = survey(data)
     (folder / "rules.txt").write_text(RULES, encoding="utf-8")
     flags = "--date", "date", "--codes", folder / "rules.txt"
@@ -81,6 +87,17 @@ def on_the_survey(data: Path, folder: Path, targets: Targets) -> None:
     for suffix in "html", "xlsx":
         whole = run(folder, column, suffix, *flags)
         targets.at_most(f"the survey as {suffix}, seconds", whole.wall, 10, str(whole))
+        if other:
+            turns = [
+                [run(folder, column, suffix, *flags, tree=tree).wall for tree in (None, other)]
+                for _ in range(6)
+            ]
+            own, theirs = map(median, zip(*turns[1:], strict=True))  # The first fills its cache.
+            name, detail = (
+                f"that, as {suffix} / the other release's",
+                f"{own:.1f} s, {theirs:.1f} s",
+            )
+            targets.at_most(name, own / theirs, 2 / 3, detail)
         runs = {size: run(folder, drawn[:size], suffix, *flags) for size in (100, 27_000, 270_000)}
         for size, each in runs.items():
             print(f"{size:,} answers as {suffix}: {each}")
@@ -99,10 +116,12 @@ def on_livedoor(data: Path, folder: Path, targets: Targets) -> None:
 
 
 def main() -> None:
-    data, targets = argument_parser(__doc__).parse_args().data, Targets()
+    parser = argument_parser(__doc__)
+    parser.add_argument("--against", type=lambda path: Path(path).resolve(), metavar="CHECKOUT")
+    arguments, targets = parser.parse_args(), Targets()
     with tempfile.TemporaryDirectory() as folder:
-        on_the_survey(data, Path(folder), targets)
-        on_livedoor(data, Path(folder), targets)
+        on_the_survey(arguments.data, Path(folder), targets, arguments.against)
+        on_livedoor(arguments.data, Path(folder), targets)
     targets.finish()
 
 

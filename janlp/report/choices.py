@@ -150,11 +150,13 @@ class Choices:
     def _facet(self, facet: Facet, quoted: np.ndarray) -> dict[str, Any]:
         findings = self._findings
         kind = "groups" if facet in findings.attributes else "periods"
+        answers, places = facet.answers()
+        written = [own[0] if len(own) == 1 else own for own in answers]
         return {
             "kind": "clusters" if facet is findings.clusters else kind,
             "title": facet.title,
             "scopes": facet.labels,
-            "of": [own[0] if len(own) == 1 else own for own in facet.places(quoted)],
+            "of": list(map(written.__getitem__, places[quoted].tolist())),
         }
 
     def _uses_of(self, term: int) -> np.ndarray:

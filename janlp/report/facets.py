@@ -61,8 +61,11 @@ class Facet:
         members.eliminate_zeros()
         return Facet(self.title, self.names, members)
 
-    def places(self, rows: np.ndarray) -> list[list[int]]:
-        """Return the groups of each of the texts at `rows`."""
-        places, bounds = self.members.indices.tolist(), self.members.indptr
-        spans = zip(bounds[rows].tolist(), bounds[rows + 1].tolist(), strict=True)
-        return [places[first:stop] for first, stop in spans]
+    def answers(self) -> tuple[list[list[int]], np.ndarray]:
+        """Return the different sets of groups that texts are in, and each text's place in those."""
+        lots = np.random.default_rng(0).integers(2**63, size=len(self.names))
+        _, firsts, places = np.unique(self.members @ lots, return_index=True, return_inverse=True)
+        return [self.groups_of(row) for row in firsts], places
+
+    def groups_of(self, row: int) -> list[int]:
+        return self.members.indices[slice(*self.members.indptr[row : row + 2])].tolist()

@@ -1,10 +1,10 @@
 """What a report knows of its texts, from one analysis. The page and the workbook lay it out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise, starmap, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,8 @@ from janlp.tasks.mining.network import cooccurrence
 from janlp.text.excerpts import Excerpts
 
 USE = ["row", "start", "end"]
-Use = tuple[int, int, int]
+Use = list[int]
+"""A text's position, a start and an end."""
 LABELS = ("negative", "neutral", "positive")
 FEWEST_TO_CLUSTER = 10
 RANKED_THEMES = 30
@@ -71,6 +72,9 @@ class Findings:
         kinds = opinions["polarity"].map({"negative": "complaints", "positive": "praise"})
         kinds = kinds.astype(object).mask(opinions["request"], "requests")
         self.opinions = opinions.assign(kind=kinds).dropna(subset="kind")
+        self._uses = self.opinions[USE].to_numpy(np.int64)
+        self._sayings = self.opinions["saying"].to_numpy(object)
+        self._said: dict[tuple[str, str], dict[str, list[Use]]] = {}
         self._documents, self._n_jobs = documents, n_jobs
         self.pairs = cooccurrence(analysis)
         self._excerpts: dict[int, Excerpts] = {}
@@ -100,9 +104,8 @@ class Findings:
     def themes(self) -> dict[str, list[Subject]]:
         """The themes of each kind of opinion, from the one that most texts have."""
         found: dict[str, list[Subject]] = {kind: [] for kind in KINDS}
-        for (kind, theme), said in self.said.items():
-            rows = sorted({use[0] for uses in said.values() for use in uses})
-            found[kind].append(Subject(kind, theme, np.array(rows)))
+        for (kind, theme), places in self._theme_places.items():
+            found[kind].append(Subject(kind, theme, np.unique(self._uses[places, 0])))
         for own in found.values():
             own.sort(key=lambda theme: -len(theme.rows))
             own[:] = [theme._replace(rank=rank) for rank, theme in enumerate(own)]
@@ -125,21 +128,30 @@ class Findings:
         return self.words[f"{subject.kind}_about"].format(term_label(subject.name, self.words, ems))
 
     @cached_property
-    def said(self) -> dict[tuple[str, str], dict[str, list[Use]]]:
-        """For each kind and theme, where each remark stands. What most texts say is first."""
-        said: dict[tuple[str, str], dict[str, list[Use]]] = {}
-        themed = self.opinions.dropna(subset="theme")
-        columns = (themed[name].tolist() for name in ("kind", "theme", "saying", *USE))
-        for kind, theme, saying, row, start, end in zip(*columns, strict=True):
-            said.setdefault((kind, theme), {}).setdefault(saying, []).append((row, start, end))
-        return {
-            key: dict(sorted(own.items(), key=lambda item: -len({use[0] for use in item[1]})))
-            for key, own in said.items()
-        }
+    def _theme_places(self) -> dict[tuple[str, str], np.ndarray]:
+        """Where the opinions of each kind and theme are, in the order of their first texts."""
+        places: Any = self.opinions.groupby(["kind", "theme"], sort=False).indices
+        return dict(sorted(places.items(), key=lambda item: item[1][0]))
+
+    def uses(self, kind: str, theme: str | None) -> np.ndarray:
+        """Return the row, start and end of each opinion of a `kind`, or of one `theme` of it."""
+        if theme is None:
+            return self._uses[(self.opinions["kind"] == kind).to_numpy()]
+        return self._uses[self._theme_places[kind, theme]]
+
+    def said(self, kind: str, theme: str) -> dict[str, list[Use]]:
+        """Return where each remark of a `kind` in `theme` stands. What most texts say is first."""
+        if (key := (kind, theme)) not in self._said:
+            places, said = self._theme_places.get(key, []), defaultdict(list)
+            for saying, use in zip(self._sayings[places], self._uses[places].tolist(), strict=True):
+                said[saying].append(use)
+            ranked = sorted(said.items(), key=lambda item: -len({use[0] for use in item[1]}))
+            self._said[key] = dict(ranked)
+        return self._said[key]
 
     def gist(self, kind: str, theme: str, count: int) -> str:
         """Return the `count` commonest remarks of that `kind` in `theme`, in a line."""
-        said = list(self.said.get((kind, theme), {}).items())
+        said = list(self.said(kind, theme).items())
         if kind != "requests":
             return term_list(
                 [saying for saying, _ in said[: count + 1] if saying != theme][:count], self.words

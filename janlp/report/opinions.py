@@ -95,7 +95,7 @@ def _theme(parts: Parts, theme: Subject, most: int) -> Html:
 def _printed(parts: Parts, theme: Subject) -> Html:
     """Paper opens nothing, so it has a short text that says the commonest thing."""
     assert theme.name is not None
-    uses = next(iter(parts.findings.said[theme.kind, theme.name].values()))
+    uses = next(iter(parts.findings.said(theme.kind, theme.name).values()))
     lengths = parts.findings.lengths
     row, start, _ = min(uses, key=lambda use: abs(lengths[use[0]] - _QUOTE_LENGTH))
     return tag(

@@ -8,7 +8,7 @@ from janlp.plot.style import colour, one_line, percent
 from janlp.report.choices import Choices
 from janlp.report.differences import Differences
 from janlp.report.facets import Facet
-from janlp.report.findings import USE, Findings
+from janlp.report.findings import RANKED_THEMES, Findings
 from janlp.report.markup import Content, Html, tag
 from janlp.report.subjects import Subject
 
@@ -49,8 +49,7 @@ class Parts:
     def _new_choice(self, subject: Subject) -> int:
         findings, choices, (kind, name) = self.findings, self.choices, subject[:2]
         if name is None:
-            uses = findings.opinions.loc[findings.opinions["kind"] == kind, USE].to_numpy(int)
-            return choices.add(kind, self.words[f"all_{kind}"], uses)
+            return choices.add(kind, self.words[f"all_{kind}"], findings.uses(kind, None))
         if kind == "term":
             return choices.term(name)
         key, label = (kind, name), findings.label(subject, 60)
@@ -60,7 +59,9 @@ class Parts:
             marked = words[list(table).index(name)] if words else np.zeros((0, 3), np.int64)
             bare = np.setdiff1d(subject.rows, marked[:, 0])
             return choices.add(key, label, np.vstack([marked, np.outer(bare, [1, 0, 0])]))
-        said = list(findings.said[kind, name].items())
+        if subject.rank >= RANKED_THEMES:  # Only a narrowed ranking shows it.
+            return choices.add(key, label, findings.uses(kind, name), name=choices.label(name))
+        said = list(findings.said(kind, name).items())
         listed = [
             choices.add((*key, opinion), choices.label(opinion), np.array(uses))
             for opinion, uses in said[:_LISTED_OPINIONS]
@@ -89,8 +90,8 @@ class Parts:
         else:
             source = [self.words["text_number"].format(row + 1)]
         for facet in findings.attributes:
-            own = facet.members.indices[slice(*facet.members.indptr[row : row + 2])]
-            source.append(self.words["comma"].join(facet.labels[place] for place in own))
+            names = (facet.labels[place] for place in facet.groups_of(row))
+            source.append(self.words["comma"].join(names))
         return tag("li", shown, tag("small", " · ".join(filter(None, source))))
 
     def folded(self, key: str, *content: Content) -> Html:

@@ -166,12 +166,10 @@ class _Sheets:
             return []
         codes = findings.codes.table
         for facet, groups, tables, signs in self._differences.subjects:
-            with warnings.catch_warnings(
-                action="ignore", category=UserWarning
-            ):  # A remark says so.
-                tested = crosstab(codes, facet.places(np.arange(len(codes)))).drop_duplicates(
-                    "code"
-                )
+            answers, places = facet.answers()
+            chosen = list(map(answers.__getitem__, places.tolist()))
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # as remarked
+                tested = crosstab(codes, chosen).drop_duplicates("code")
             grids = tables.sizes, tables.counts, tables.shares(), tables.residuals()
             tests = tested[["code", "p_value", "too_small"]].to_numpy().tolist()
             for row, (code, p_value, is_small) in enumerate(tests, len(signs) - len(tests)):
@@ -294,8 +292,9 @@ class _Sheets:
 
     def _names(self, facet: Facet) -> np.ndarray:
         """Name each text's groups, as forms write a multi-select answer."""
-        places = facet.places(np.arange(len(self._findings.filled)))
-        return np.array([", ".join(map(facet.names.__getitem__, own)) for own in places], object)
+        answers, places = facet.answers()
+        names = [", ".join(map(facet.names.__getitem__, own)) for own in answers]
+        return np.array(names, object)[places]
 
     def _listed(self, keys: str, rows: list[tuple[Any, ...]]) -> list[Column]:
         """Return `rows`, which start with their facet, in columns given as key:kind."""
