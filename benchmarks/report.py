@@ -2,8 +2,8 @@
 
 It runs with groups, dates and codes on the survey, on 100 answers and on 270,000, and then on all
 of livedoor against the recipe. With --against and a checkout of another release, it also times the
-survey's report by turns with that one's. Linux and macOS only. The first run on a machine also compiles and
-caches, so run it twice.
+survey's report by turns with that one's. Linux and macOS only. The first run on a machine also
+compiles and caches, so run it twice.
 """
 
 import os

@@ -63,7 +63,7 @@ def _texts_and_groups(source: Input, group: str | None) -> dict[str, Any]:
     return dict(zip(["texts", "groups"], source.columns(group), strict=True))
 
 
-def _with_ids(
+def with_ids(
     find: Function, source: Input, id_column: str | None, group: str | None = None
 ) -> "pd.DataFrame":
     """Return what `find` makes of the texts and groups, with the id of each "row" beside it."""
@@ -122,7 +122,7 @@ def keywords(
     "row" is the text's number, counted from 1.
     """
     find = partial(janlp.keywords, analyzer=settings.reader_analyzer(), **options)
-    return _with_ids(find, source, id_column)
+    return with_ids(find, source, id_column)
 
 
 @command
@@ -163,7 +163,7 @@ def kwic(
     """
     analyzer = settings.analyzer(lambda: janlp.Analyzer(clean=True))
     find = partial(janlp.kwic, term=term, analyzer=analyzer, **options)
-    return _with_ids(find, source, id_column, group)
+    return with_ids(find, source, id_column, group)
 
 
 @command

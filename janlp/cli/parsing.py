@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import janlp
 from janlp.cli.analysis import tokenizer_options
 from janlp.cli.masking import masking
-from janlp.cli.mining import writes_frame
+from janlp.cli.mining import with_ids, writes_frame
 from janlp.cli.options import choice, command, jobs_option, option
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, destination_options, input_options
+from janlp.cli.streams import Input, Output, destination_options, id_option, input_options
 from janlp.cli.text import WITH_LISTS, write_results
 
 if TYPE_CHECKING:
@@ -81,10 +81,14 @@ def _records(document: "janlp.Document") -> list[Any]:
 
 @command
 @partial(writes_frame, analysis=tokenizer_options)
-def entities(source: Input, settings: Settings, n_jobs: int | None) -> "pd.DataFrame":
+@id_option
+def entities(
+    source: Input, id_column: str | None, settings: Settings, n_jobs: int | None
+) -> "pd.DataFrame":
     """List names, dates and amounts.
 
     "row" is the text's number, counted from 1.
     """
-    found = janlp.entities(source.texts(), tokenizer=settings.tokenizer(), n_jobs=n_jobs)
+    find = partial(janlp.entities, tokenizer=settings.tokenizer(), n_jobs=n_jobs)
+    found = with_ids(find, source, id_column)
     return found[~found["text"].isin(masking().placeholders)].copy()

@@ -1,6 +1,6 @@
 """The commands that tell what texts praise, complain about and ask for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import tee
 from typing import Any
 
@@ -13,8 +13,9 @@ from janlp.cli.masking import masking
 from janlp.cli.mining import rounded, top_option
 from janlp.cli.options import Function, command
 from janlp.cli.settings import Settings
-from janlp.cli.streams import Input, Output, input_options, output_options
+from janlp.cli.streams import Input, Output, id_option, input_options, output_options
 from janlp.files import Table
+from janlp.files.header import unused_names
 
 _FILE = click.Path(exists=True, dir_okay=False)
 words_option = click.option(
@@ -62,10 +63,13 @@ def sentiment(source: Input, output: Output, words: str | None, settings: Settin
 @command
 @input_options
 @output_options
+@id_option
 @aspects_option
 @words_option
 @analyzer_options
-def opinions(source: Input, output: Output, settings: Settings, **lists: str | None) -> None:
+def opinions(
+    source: Input, output: Output, id_column: str | None, settings: Settings, **lists: str | None
+) -> None:
     """List what is said about what.
 
     "row" is the text's number, counted from 1.
@@ -75,36 +79,67 @@ def opinions(source: Input, output: Output, settings: Settings, **lists: str | N
     source.refuse_as(output.path)
     judge = Judge(**_options(settings, **lists))
 
-    def rows() -> Iterator[list[Any]]:
+    def rows(bursts: Iterable[Iterable[str]]) -> Iterator[list[Any]]:
         done = 1
-        for texts in source.bursts():
+        for texts in bursts:
             for _, judgement in judge.read(texts):
                 yield from _rows(judge.opinions(done, judgement))
                 done += len(judgement.block)
 
-    output.table(Table(list(OPINION_COLUMNS), rows()))
+    header = list(OPINION_COLUMNS)
+    if id_column is None:
+        output.table(Table(header, rows(source.bursts())))
+        return
+    texts, name, ids = _texts_and_ids(source, id_column, header)
+    found = ([row, ids[row - 1], *cells] for row, *cells in rows([texts]))
+    output.table(Table([header[0], name, *header[1:]], found))
 
 
 @command
 @input_options
 @output_options
+@id_option
 @theme_options
 @top_option("themes of each kind", 30)
 @analyzer_options
 def themes(
-    source: Input, output: Output, k: int | None, settings: Settings, **options: Any
+    source: Input,
+    output: Output,
+    id_column: str | None,
+    k: int | None,
+    settings: Settings,
+    **options: Any,
 ) -> None:
     """Rank what the texts complain about, ask for and praise.
 
     "rows" are the texts' numbers, counted from 1.
     """
+    from janlp.tasks.sentiment.themes import COLUMNS
+
     source.refuse_as(output.path)
-    found = janlp.themes(source.texts(), **_options(settings, **options))
+    texts: Iterable[str]
+    if id_column is None:
+        texts = source.texts()
+    else:
+        texts, name, ids = _texts_and_ids(source, id_column, COLUMNS)
+    found = janlp.themes(texts, **_options(settings, **options))
     if found.empty:
         say("Nothing was found, so the table has only its header.")
     found = found.groupby("kind").head(k or len(found))
     rows = [" ".join(str(row + 1) for row in own) for own in found["rows"]]
+    if id_column is not None:
+        found[name] = [" ".join(ids[row] for row in own) for own in found["rows"]]
     output.table(rounded(found.assign(rows=rows)))
+
+
+def _texts_and_ids(
+    source: Input, id_column: str, taken: Iterable[str]
+) -> tuple[list[str], str, list[Any]]:
+    """Return the texts, a heading for the ids that is not among `taken`, and the ids."""
+    held = source.held(id_column)
+    ids = held.ids(held.table.index(id_column))
+    (name,) = unused_names([str(ids.name)], list(taken))
+    return held.texts(held.table.index(source.column)), name, ids.tolist()
 
 
 def _rows(columns: dict[str, list[Any]]) -> Iterator[list[Any]]:

@@ -142,7 +142,7 @@ class Findings:
     def said(self, kind: str, theme: str) -> dict[str, list[Use]]:
         """Return where each remark of a `kind` in `theme` stands. What most texts say is first."""
         if (key := (kind, theme)) not in self._said:
-            places, said = self._theme_places.get(key, []), defaultdict(list)
+            places, said = self._theme_places.get(key, slice(0)), defaultdict(list)
             for saying, use in zip(self._sayings[places], self._uses[places].tolist(), strict=True):
                 said[saying].append(use)
             ranked = sorted(said.items(), key=lambda item: -len({use[0] for use in item[1]}))

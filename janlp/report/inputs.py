@@ -62,6 +62,11 @@ def codes_of(
     table, words = coded_table(codes, is_blank), None
     if table is None:
         table, words = Coding(codes, analyzer).with_words(documents, n_jobs)
+    elif len(rows := np.flatnonzero(table.isna().any(axis=1) & ~is_blank)):
+        raise ArgumentError(
+            f"codes has NA for {len(rows):,} texts that are not blank, the first at position "
+            f"{rows[0]:,}. If that means no, use codes.fillna(False); else leave those texts out"
+        )
     names = told_apart(table.columns, hide)
     return Codes(table.fillna(False).astype(bool).set_axis(names, axis=1), words)
 

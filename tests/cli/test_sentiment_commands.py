@@ -64,3 +64,9 @@ def test_themes_are_counted_by_group_and_over_time(run, fails):
     assert "only one of" in fails(
         "crosstab in.csv -c 本文 -g 店 --themes all --term 駐車場", status=2
     )
+
+
+def test_opinions_themes_and_entities_carry_the_ids(run):
+    Path("a.csv").write_text("番号,本文\n007,朝だ\n0,東京の部屋が狭い\n", encoding="utf-8")
+    for name in "opinions", "themes", "entities":
+        assert run(f"{name} a.csv -c 本文 --id 番号").rows[-1]["番号"] == "0"

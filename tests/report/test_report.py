@@ -148,6 +148,7 @@ def test_groups_come_in_their_natural_order(groups, order):
         ([None, "　"], {}, "every text is empty"),
         (["", "。。"], {}, "the first text is '。。'"),
         (["猫"], {"groups": [1, 2]}, "one length"),
+        (["猫"], {"codes": pd.DataFrame({"動物": [None]}, dtype="boolean")}, "NA for 1 texts"),
         (["猫"], {"ids": [1, 2]}, "one length"),
         (["猫"], {"codes": pd.DataFrame({"動物": [1, 0]})}, "a row for each text"),
         (["猫"], {"language": "fr"}, "language must be"),

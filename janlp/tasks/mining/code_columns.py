@@ -13,7 +13,7 @@ Marks = Mapping[int, np.ndarray]
 def mostly_marks(marks: np.ndarray) -> bool:
     """Tell whether a column says yes and no. One slip in it must be named, not lose the code."""
     readable = np.count_nonzero((marks == YES) | (marks == NO))
-    return readable > 0 and readable >= np.count_nonzero(marks == UNREADABLE)
+    return bool(readable and readable >= np.count_nonzero(marks == UNREADABLE))
 
 
 def appended_codes(marks: Marks, is_blank: np.ndarray, in_words: Collection[int]) -> list[int]:

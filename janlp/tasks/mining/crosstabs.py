@@ -178,7 +178,7 @@ def _overlap(members: "csr_array") -> tuple[float, float]:
     They match its mean and variance, and are 1 and one less than the groups if none overlap.
     """
     sizes, everyone = members.sum(axis=0), np.count_nonzero(members.sum(axis=1))
-    if np.isin(sizes, [0, everyone]).all():
+    if ((sizes == 0) | (sizes == everyone)).all():
         return np.nan, np.nan
     shared, roots = (members.T @ members).tocoo(), np.sqrt(sizes / everyone)
     cosines = shared.data / np.sqrt(sizes[shared.row] * sizes[shared.col])
