@@ -106,7 +106,7 @@ class _Pool:
         return self.queue(block) if is_ready else None
 
     def queue(self, block: list[str]) -> Future[Any] | None:
-        if self._executor:
+        if self._executor and self._first:
             with suppress(RuntimeError):  # A worker has died.
                 return self._executor.submit(_do, block)
         return None
