@@ -41,14 +41,7 @@ class Analysis:
     that share a `key` are one term, written in the commonest way.
     """
 
-    def __init__(
-        self,
-        texts: Iterable[Any],
-        analyzer: Analyzer,
-        n_jobs: int | None,
-        placeholders: Iterable[str] = (),
-    ) -> None:
-        """`placeholders` are those that the texts hold already, from masks before the analyzer."""
+    def __init__(self, texts: Iterable[Any], analyzer: Analyzer, n_jobs: int | None) -> None:
         self.texts = list(as_texts(texts))
         self.analyzer = analyzer
         self.key: Callable[[str], str] = str.lower if analyzer.form == "surface" else word_key
@@ -56,7 +49,7 @@ class Analysis:
         corpus = analyze_corpus(analyzer, source, n_jobs=n_jobs, places=True, key=self.key)
         if isinstance(texts, Documents):  # Other tasks need their sentences too.
             self.sentences = sentences_of(texts.blocks)
-        corpus = _without_placeholders(corpus, analyzer, placeholders)
+        corpus = _without_placeholders(corpus, analyzer)
         assert corpus.places is not None
         self.terms, self._keys, self.ids = _renumbered(corpus)
         """The terms, their keys, and the number of the term at each use."""
@@ -144,10 +137,10 @@ def analyzer_or_default(analyzer: object) -> Analyzer:
     return checked_analyzer(analyzer) or shared_analyzer(Analyzer.for_reading)
 
 
-def _without_placeholders(corpus: Corpus, analyzer: Analyzer, given: Iterable[str]) -> Corpus:
+def _without_placeholders(corpus: Corpus, analyzer: Analyzer) -> Corpus:
     """What stands for a masked part, such as PHONE, is no subject of a text."""
     words = analyzer.cleaner.replacements().values() if analyzer.cleaner else ()
-    if not (placeholders := {analyzer.spell(word) for word in (*words, *given) if word}):
+    if not (placeholders := {analyzer.spell(word) for word in words if word}):
         return corpus
     terms, ids, bounds, places, keys = corpus
     assert places is not None
