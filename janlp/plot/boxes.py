@@ -52,6 +52,7 @@ def place_labels(
     for index in np.flatnonzero(((points >= 0) & (points <= frame)).all(axis=1)):
         point, size = points[index], sizes[index]
         steps = [around[:1], sides * (size + dot) * 0.501, around * (size + 4 * size[1])]
+        steps += [] if reaches is None else [around * min(reaches[index], frame.max())]
         spots = point + np.concatenate(steps)
         spots = spots[((spots >= size / 2) & (spots <= frame - size / 2)).all(axis=1)]
         if reaches is not None:

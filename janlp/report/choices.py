@@ -85,11 +85,11 @@ class Choices:
             self._terms[own] = self.add(("term", own), self.label(term), uses, **record, **more)
         return self._terms[own]
 
-    def texts(self, label: str, members: np.ndarray, **record: Any) -> int:
+    def texts(self, label: str, members: np.ndarray) -> int:
         """Return the number of a choice, named `label`, of the texts that `members` flags."""
         rows = (members & self._findings.filled).nonzero()[0]
         uses = np.column_stack([rows, np.zeros((len(rows), 2), int)])
-        return self.add(("texts", label, rows.tobytes()), label, uses, **record)
+        return self.add(("texts", label, rows.tobytes()), label, uses)
 
     def add(self, key: Hashable, label: str, uses: np.ndarray, **record: Any) -> int:
         """Return the number of the choice `key`, made of `label`, `uses` and `record` if new."""

@@ -7,7 +7,7 @@ import numpy as np
 from janlp.features.ranking import best
 from janlp.plot.style import one_line, percent, term_label
 from janlp.report.differences import MARKS, Map
-from janlp.report.drawing import Point, map_svg
+from janlp.report.drawing import WIDTHS, Point, map_svg
 from janlp.report.evidence import Comparison
 from janlp.report.facets import SHOWN_GROUPS, SMALL_BASE, Facet
 from janlp.report.group_names import shortened
@@ -60,6 +60,8 @@ def _crosstab(parts: Parts, comparison: Comparison) -> Iterator[Content]:
         yield _table(parts, comparison, rows, own.tolist())
     if facet.is_multiple:
         yield parts.note("multiple_help")
+    if ungrouped := parts.findings.filled.sum() - facet.base:
+        yield parts.note("only_in_total", ungrouped)
     if len(facet.names) > SHOWN_GROUPS:
         yield parts.note("many_groups", len(facet.names), SHOWN_GROUPS)
     if (facet.sizes[facet.largest()] < SMALL_BASE).any():
@@ -110,7 +112,9 @@ def _map(parts: Parts, facet: Facet, found: Map) -> Iterator[Content]:
         Point(term_label(term, parts.words, 9), False, choices.offer(choices.term(term)))
         for term in found.terms
     ]
-    yield (map_svg(found.places, points, shape, parts.words) for shape in ("wide", "narrow"))
-    yield parts.note("map_share", percent(min(found.inertia.sum(), 1)))
+    (wide, _), (narrow, fits) = (map_svg(found.places, points, n, parts.words) for n in WIDTHS)
+    yield [wide, narrow] if fits else parts.scrolling(wide)
+    if len(found.groups) > 3:  # Three points always lie in a plane.
+        yield parts.note("map_share", percent(min(found.inertia.sum(), 1)))
     if len(found.groups) < len(names):
         yield parts.note("mapped_groups", len(names), len(found.groups))

@@ -7,12 +7,13 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
+from janlp.features.ranking import best_of_each
 from janlp.report.facets import Facet
 from janlp.tasks.mining.analysis import Analysis
 
 # Different people do write the same short answer.
 _FEWEST_TERMS, _FEWEST_CHARACTERS = 4, 20
-_SHARED = 0.7
+_SHARED, _BUNCHED = 0.7, 0.75
 _BANDS = 10
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -57,14 +58,15 @@ def _candidates(pairs: np.ndarray, bounds: np.ndarray, verdicts: np.ndarray) -> 
     return np.array(np.divmod(np.unique(np.concatenate(found)), len(texts)))
 
 
-def without_bursts(facet: Facet, originals: np.ndarray) -> Facet:
-    """Return `facet` with only the first of the copies that bunch in a few of its groups.
+def are_voices(facet: Facet, originals: np.ndarray, fewest: int = 1) -> np.ndarray:
+    """Flag all texts but the repeats of those that bunch in a quarter of the groups, or `fewest`.
 
-    What is spread over many is a stock phrase, which different people chose.
+    What is spread over more is a stock phrase, which different people chose.
     """
     texts = np.arange(len(originals))
-    if (originals == texts).all():
-        return facet
     sets = csr_array((np.ones(len(texts), np.int64), (originals, texts)), (len(texts), len(texts)))
-    is_spread = np.diff((sets @ facet.members).indptr) > max(1, len(facet.names) // 4)
-    return facet.only((originals == texts) | is_spread[originals])
+    cells = (sets @ facet.members).tocoo()
+    most = best_of_each(cells.row, cells.data, max(fewest, len(facet.names) // 4))
+    bunched = np.bincount(cells.row[most], cells.data[most], len(texts))
+    is_spread = bunched < _BUNCHED * (sets @ (facet.choices > 0))
+    return (originals == texts) | is_spread[originals]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from janlp.features.ranking import best
-from janlp.report.copies import without_bursts
+from janlp.report.copies import are_voices
 from janlp.report.evidence import FEWEST_TEXTS, Comparison, by_group, over_time
 from janlp.report.facets import SHOWN_GROUPS, Facet
 from janlp.report.findings import Findings
@@ -20,7 +20,7 @@ MOST_COMPARED = 500
 MARKS = {1: "▲", 0: "", -1: "▼"}
 _MAPPED, _MAP_TERMS = 15, 40
 _FEWEST_DISTINCT = 3  # groups with terms of their own, for two axes that are more than chance
-_USES_TO_PLACE = 100  # of the map's terms, for a group that has none of its own
+_USES_TO_PLACE = 30  # of the map's terms, for a group that has none of its own
 _GROUP_TERMS, _FOLLOWED_TERMS = 50, 1000
 
 
@@ -47,6 +47,8 @@ class Change(NamedTuple):
     subject: Subject
     direction: str
     since: str
+    months: str
+    """Those that were compared, such as 1〜3, if they are not all."""
     counts: np.ndarray
     """In the earlier and the later part."""
     shares: np.ndarray
@@ -95,7 +97,8 @@ class Differences:
         if not findings.timeline or len(findings.timeline.periods.names) < 2:
             return [], False
         periods, index = findings.timeline.compared
-        voices = without_bursts(periods, findings.originals)
+        # Copies that were sent round midnight on a month's last day are in two periods.
+        voices = periods.only(are_voices(findings.timeline.periods, findings.originals, 2))
         terms = self._term_marks[:, :_FOLLOWED_TERMS]
 
         def term(place: int) -> Subject:
@@ -109,12 +112,15 @@ class Differences:
             for n in sure[best(np.abs(found.scores[sure]), None)]:
                 direction, since = "rising" if signs[n] > 0 else "falling", found.since[n]
                 figures = found.counts[n], found.counts[n] / found.totals[n], found.scores[n]
-                changes.append(Change(subject(n), direction, periods.names[since], *figures))
+                months = _runs(found.months[n], findings.words) if found.same_months else ""
+                changes.append(
+                    Change(subject(n), direction, periods.names[since], months, *figures)
+                )
         return changes, not found.same_months and findings.timeline.unit != "Y"
 
     @cached_property
     def _voices(self) -> list[Facet]:
-        return [without_bursts(each, self._findings.originals) for each in self.attributes]
+        return [each.only(are_voices(each, self._findings.originals)) for each in self.attributes]
 
     @cached_property
     def _subject_marks(self) -> Any:
@@ -170,3 +176,9 @@ class Differences:
             np.append(sizes[mapped], counts[kept].sum(axis=1)),
             inertia,
         )
+
+
+def _runs(months: np.ndarray, words: dict[str, str]) -> str:
+    edges = np.flatnonzero(np.diff(months, prepend=False, append=False)).reshape(-1, 2).tolist()
+    runs = (words["span"].format(a + 1, b) if a + 1 < b else str(b) for a, b in edges)
+    return "" if months.all() else words["comma"].join(runs)

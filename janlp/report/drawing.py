@@ -67,11 +67,14 @@ class Point(NamedTuple):
     attributes: dict[str, Any]
 
 
-def map_svg(places: np.ndarray, points: list[Point], shape: str, words: dict[str, str]) -> Html:
+def map_svg(
+    places: np.ndarray, points: list[Point], shape: str, words: dict[str, str]
+) -> tuple[Html, bool]:
     """Draw `points` at `places`, on one scale, for a wide or a narrow `shape` of screen.
 
     A term is only its label, so that none can stand by another's dot. One that finds no room at
-    its place is left out. A group that finds none has a line to its place.
+    its place is left out. A group that finds none has a line to its place. The flag tells
+    whether most labels stand at their places.
     """
     is_group = np.array([point.is_group for point in points])
     fonts = np.where(is_group, 14, 12.5 if shape == "wide" else 11.5)
@@ -97,7 +100,9 @@ def map_svg(places: np.ndarray, points: list[Point], shape: str, words: dict[str
         label, _, attributes = points[n]
         nodes.append(_node(kind, label, centres[n], sizes[n], fonts[n], style=style, **attributes))
     box = "0 0 {:.0f} {:.0f}".format(*frame)
-    return tag(f"svg.map.{shape}", marks, nodes, viewBox=box, role="group", aria_label=words["map"])
+    svg = tag(f"svg.map.{shape}", marks, nodes, viewBox=box, role="group", aria_label=words["map"])
+    is_near = np.linalg.norm(centres - spots, axis=1) <= sizes.max(axis=1)
+    return svg, bool(is_near[is_group].all() and is_near[~is_group].sum() >= (~is_group).sum() / 3)
 
 
 def _node(

@@ -98,7 +98,12 @@ class Findings:
     @cached_property
     def originals(self) -> np.ndarray:
         """For each text, the position of the first of its near copies."""
-        return originals(self.analysis, self.lengths, pd.factorize(self.sentiment["label"])[0])
+        # Texts that share a long opening, but complain of different things, are not copies.
+        verdicts = pd.factorize(self.sentiment["label"])[0].astype(np.uint64)
+        said = self.opinions[["row", "kind", "theme"]].drop_duplicates()
+        hashes = pd.util.hash_pandas_object(said[["kind", "theme"]], index=False)
+        np.add.at(verdicts, said["row"].to_numpy(np.int64), hashes.to_numpy())
+        return originals(self.analysis, self.lengths, verdicts)
 
     @cached_property
     def themes(self) -> dict[str, list[Subject]]:

@@ -108,10 +108,16 @@ class Parts:
                 yield content
 
     def table(self, caption: Content, headings: Iterable[Html], rows: Iterable[Html]) -> Html:
-        """Return a table of numbers, which says so if it is wider than the screen."""
+        """Return a table of numbers."""
         head = tag("thead", tag("tr", headings))
-        table = tag("table.numbers", tag("caption", caption), head, tag("tbody", rows))
-        return tag("div.table", tag("p.note.cue", self.words["scrolls"]), tag("div.scrolls", table))
+        return self.scrolling(
+            tag("table.numbers", tag("caption", caption), head, tag("tbody", rows))
+        )
+
+    def scrolling(self, content: Html) -> Html:
+        """Return `content` in a box that says so if it is wider than the screen."""
+        cue = tag("p.note.cue", self.words["scrolls"])
+        return tag("div.table", cue, tag("div.scrolls", content))
 
 
 def name(text: str) -> Html:

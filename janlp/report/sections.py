@@ -36,8 +36,7 @@ def overview(parts: Parts) -> Iterator[Content]:
         yield parts.note("copies_help", count, sizes[sizes >= _FEWEST_COPIES].sum())
         rows = []
         for row in best(sizes, min(count, _SETS_OF_COPIES)):
-            members = findings.originals == row
-            choice = parts.choices.texts(parts.words["copies"], members, ofCopies=1)
+            choice = parts.choices.texts(parts.words["copies"], findings.originals == row)
             content = name(one_line(findings.analysis.texts[row], 40)), value(f"{sizes[row]:,}")
             rows.append(tag("li", parts.button("row.plain", choice, None, content)))
         yield tag("ul.rows", rows)

@@ -37,12 +37,9 @@ class Timeline:
         self.places = periods.asi8 - periods.asi8[:1]
         """Each period's distance from the first. Periods without a text leave gaps."""
         self.span = self.written(known[[0, -1]]) if len(known) else []
-        # A quarter or a year that has only some of its months would bring the season back.
-        if column.freqstr[0] in "QY" and self.unit in "DM":
-            self.compared = _periods(read_periods(counted, "M"), words)
-        else:
-            self.compared = self.periods, periods
-        """The periods over which changes are tested."""
+        self.compared = _periods(read_periods(counted, self.unit), words)
+        """Changes are tested on the dates themselves. A period of which the texts cover only a part
+        would bring the season back."""
 
     def written(self, days: np.ndarray) -> list[str]:
         """Return `days` as 2024/04/01, and as exactly as they were given. A blank is ""."""

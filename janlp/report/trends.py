@@ -28,7 +28,7 @@ def trends(parts: Parts) -> Iterator[Content]:
     if undated := findings.filled.sum() - timeline.periods.sizes.sum():
         yield parts.note("undated_texts", undated)
     yield charts.volume()
-    yield _changes(parts, charts)
+    yield _changes(parts, timeline, charts)
     yield tag("h3", words["opinion_shares"])
     yield charts.of([each for each in findings.subjects if each.name is None])
     themes = [each for each in findings.subjects if each.name and each.kind in KINDS]
@@ -44,10 +44,11 @@ def trends(parts: Parts) -> Iterator[Content]:
     yield parts.folded("as_table", charts.tables())
 
 
-def _changes(parts: Parts, charts: "_Charts") -> Iterator[Content]:
+def _changes(parts: Parts, timeline: Timeline, charts: "_Charts") -> Iterator[Content]:
     changes, may_be_season = parts.differences.changes
     yield tag("h3", parts.words["halves" if may_be_season else "changes"])
-    yield parts.note("halves_help" if may_be_season else "changes_help")
+    help_key = "years_help" if timeline.unit == "Y" else "changes_help"
+    yield parts.note("halves_help" if may_be_season else help_key)
     if not changes:
         yield parts.note("no_changes")
     for direction in "rising", "falling":
@@ -117,6 +118,7 @@ class _Charts:
         most, captions = shares[peak], []
         if change := self._changes.get(subject[:2]):
             captions.append(words["change"].format(*map(percent, change.shares), change.since))
+            captions += [words["compared_months"].format(change.months)] if change.months else []
         if most:
             highest = words["share_and_size"].format(percent(most), counts[peak])
             captions.append(words["peak"].format(self._periods.names[peak], highest))

@@ -147,6 +147,7 @@ class _Sheets:
             self._column("later_share", "share", shares[:, 1]),
             self._column("later_from", "name", table["since"]),
             self._column("residual", "score", table["score"]),
+            self._column("months", "word", table["months"]),
         ]
 
     def _codes(self) -> list[Column]:

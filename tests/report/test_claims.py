@@ -70,13 +70,30 @@ def test_a_season_is_no_trend(freq):
     assert "→" not in changes(page)
 
 
+@pytest.mark.parametrize("freq", "DM")
+def test_half_a_month_is_not_compared_with_a_whole_one(freq):
+    days = pd.date_range("2023-01-01", "2024-12-15").repeat(5)
+    texts = np.where((days.month == 12) & (days.day > 15), "クリスマスだ", "宿だ")
+    assert "→" not in changes(janlp.report(texts, dates=days, freq=freq))
+
+
+def test_a_change_names_its_months_if_they_are_not_all():
+    def texts_of(place, _):
+        return ["カニが高い"] * (0 if place < 3 else 40 if place < 12 else 10) + ["宿だ"] * 40
+
+    texts, dates = monthly(texts_of, 15)
+    assert "0% → 20%（2024年4月10日以降） 4〜6月どうしの比較" in changes(
+        janlp.report(texts, dates=dates)
+    )
+
+
 def test_a_theme_a_code_and_a_term_that_rise_are_told_apart():
     texts, dates = monthly(
         lambda place, _: ["カニが高い"] * (1 + 5 * (place >= 12)) + ["宿だ"] * 19
     )
     shown = changes(janlp.report(texts, dates=dates, codes={"カニ": "カニ"}))
     for label in "不満：[^ ]+", "コード：カニ", "語：カニ":
-        assert re.search(f"増加 .*{label} 5.0% → 24%（2024年4月以降）", shown)
+        assert re.search(f"増加 .*{label} 5.0% → 24%（2024年4月10日以降）", shown)
 
 
 def test_within_one_year_a_difference_is_not_called_a_trend(full_report):
@@ -117,6 +134,21 @@ def test_near_copies_are_said_and_make_no_finding():
     assert '<p class="lead"></p>' in page.html
 
 
+def test_copies_make_no_finding_over_two_choices_or_months_or_with_a_stray():
+    texts, dates = monthly(lambda *_: ["宿だ"] * 60, 6)
+    texts += [COPIED.format(n) for n in range(30)]
+    dates += ["2023/8/31", "2023/9/1"] * 15
+    groups = [["湯"], ["食"], ["海"]] * 120 + [["湯", "食"]] * 29 + [["海"]]
+    page = janlp.report(texts, groups, dates=dates)
+    assert "シャワー" not in section(page, "groups") + changes(page)
+
+
+def test_a_shared_opening_makes_no_copies_of_different_complaints():
+    opening = "家族で週末に一泊しました。駅からの送迎バスを利用し、夕方に到着しました。"
+    texts = [opening + each for each in ("部屋が狭い", "風呂がぬるい", "朝食がまずい")] * 4
+    assert "3 組、計 12 件" in section(janlp.report(texts), "overview")
+
+
 def test_short_or_opposite_answers_are_no_copies():
     said = "広い部屋から海と山が見えて、朝食の魚と野菜も味が{}"
     texts = ["特になし", "景色が綺麗でした", said.format("良かった"), said.format("悪かった")] * 2
@@ -136,9 +168,9 @@ def test_a_small_group_is_marked_and_has_only_terms_that_several_wrote():
     [
         (3, 0, 4000, ""),
         (12, 0, 4000, ""),
-        (25, 3, 4000, "不満が最も多いのは「部屋が狭い」です。"),
-        (25, 22, 4000, "不満が多いのは「部屋が狭い」「味」などです。"),
-        (6, 0, 20, "不満が最も多いのは「部屋が狭い」です。"),
+        (25, 3, 4000, "不満が最も多いのは「部屋が狭い」についてです。"),
+        (25, 22, 4000, "不満が多いのは「部屋が狭い」「味」などについてです。"),
+        (6, 0, 20, "不満が最も多いのは「部屋が狭い」についてです。"),
     ],
 )
 def test_a_headline_needs_enough_texts(narrow, dark, others, lead):

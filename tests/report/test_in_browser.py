@@ -335,7 +335,9 @@ def test_the_first_screen_says_what_to_fix_and_opens_its_quotes(show, full_repor
         page.click("#more")
     sources = page.locator("#sentences small").all_text_contents()
     assert {int(source.split()[1]) - 1 for source in sources} <= rows
-    assert len(sources) + sum(map(int, re.findall(r"ほかに (\d+)", "".join(sources)))) == len(rows)
+    assert len(sources) + sum(
+        map(int, re.findall(r"ほかに (\d+)", page.inner_text("#panel")))
+    ) == len(rows)
     if size == PHONE:
         page.click("#parts-heading")
     page.locator("#parts button", has_text="駐車場が狭い").click()
@@ -432,9 +434,29 @@ def test_near_copies_are_quoted_once(show):
     assert len(quoted(page)) == 3
     assert "ほぼ同じ文面がほかに 10 件" in page.inner_text("#sentences")
     assert page.inner_text("#listed") == "全 13 件を表示しています。"
-    page.locator("#overview button").click()
-    page.click("#more")
-    assert sorted(quoted(page)) == sorted(map(copied.format, range(11)))
+    page.click("#sentences .copies")
+    assert set(quoted(page)) > set(map(copied.format, range(11)))
+
+
+def test_a_cell_opens_its_own_number_after_another(show, survey):
+    page = show(janlp.report(survey["ご感想"], survey[["年代", "満足度"]]).html)
+    page.locator("#crosstab summary", has_text="満足度").click()
+    for table in page.locator("#crosstab table").all():
+        (cell := table.locator("button").first).click()
+        assert page.inner_text("#facts").endswith(f"回答 {cell.locator('small').inner_text()}")
+    page.get_by_label("年代", exact=True).select_option(label="年代：30代")
+    cell.click()
+    assert page.inner_text("#facts").startswith("年代：30代 · 満足度：")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator(".attribute:not([open])").count() == 0
+
+
+def test_a_crowded_map_scrolls_on_a_phone_and_its_groups_stay_apart(show):
+    animals = "猫犬鳥馬牛羊熊鹿猿狐狸虎"
+    texts = [f"{animal}と宿" for animal in animals] * 50
+    page = show(janlp.report(texts, [f"道の駅{n}の里の物産館" for n in animals] * 50).html, PHONE)
+    assert_apart(page.locator("#map .group:visible rect"), 12)
+    assert page.is_visible("#map .cue")
 
 
 def test_on_a_phone_the_quotes_are_in_view_and_back_closes_them(show, full_report):

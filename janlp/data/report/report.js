@@ -81,6 +81,7 @@ function textsBy(facet, number, within) {
 
 // Groups and a period stay until they are cleared. A cluster narrows only the quotes at hand.
 let narrowing = [];
+let fromCell = null; // the scope that came with a cell or a bar, and was not picked by itself
 const lasts = (scope) => scope.facet.kind !== "clusters";
 // Among several attributes, はい alone says nothing.
 const attributes = facets.filter(({ kind }) => kind === "groups");
@@ -187,6 +188,7 @@ const pickers = facets
 function narrow(within, anchor) {
   const [before, after] = [narrowing, within].map((each) => each.filter(lasts));
   narrowing = within;
+  if (!within.includes(fromCell)) fromCell = null;
   if (before.length === after.length && before.every((scope) => after.includes(scope))) return;
   const top = anchor?.getBoundingClientRect().top;
   recount(after);
@@ -218,7 +220,7 @@ function marked(letters, matches, first, stop) {
   return [...parts, letters.slice(done, stop).join("")];
 }
 
-function quote([text, matches, more = 0]) {
+function quote([text, matches, others = []]) {
   const letters = [...texts[text]]; // Offsets count code points, as Python's do.
   const [start, length] = matches.sort((a, b) => a[0] - b[0])[0];
   // A quote ends only where a sentence does, or it could lose its negation.
@@ -239,12 +241,22 @@ function quote([text, matches, more = 0]) {
     placesOf(facet, text).map((place) => facet.scopes[place]).join(words.comma),
   );
   const own = ids[text] ? phrase("text_id", ids[text]) : phrase("text_number", rows[text] + 1);
-  const source = [own, ...groups, days[text], more && phrase("more_copies", more)];
+  const source = [own, ...groups, days[text]];
   const item = element("li", {}, passage, element("small", {}, source.filter(Boolean).join(" · ")));
   if (first || stop < letters.length) {
     const open = element("button", { type: "button", className: "link" }, words.whole_text);
     open.addEventListener("click", () => {
       write(0, letters.length);
+      passage.focus();
+      open.remove();
+    });
+    item.append(open);
+  }
+  if (others.length) {
+    const label = phrase("more_copies", others.length);
+    const open = element("button", { type: "button", className: "link copies" }, label);
+    open.addEventListener("click", () => {
+      item.after(...others.map(quote));
       passage.focus();
       open.remove();
     });
@@ -256,7 +268,7 @@ function quote([text, matches, more = 0]) {
 function showMore(count) {
   const next = shown.waiting.splice(0, count);
   const items = next.map(quote);
-  shown.quotes += next.reduce((sum, [, , more]) => sum + 1 + more, 0);
+  shown.quotes += next.reduce((sum, [, , others]) => sum + 1 + others.length, 0);
   byId("sentences").append(...items);
   const [, total] = countIn(shown.number, narrowing);
   const isAll = shown.quotes === total;
@@ -267,20 +279,24 @@ function showMore(count) {
   return items[0];
 }
 
-// One quote for each text, even if a long one has matches in several of its passages, and one for
-// all its near copies, with their number.
+// One quote for each text, even if a long one has matches in several of its passages. The first of
+// some near copies brings the others.
 function quotesOf(number) {
   const isInside = inside(narrowing);
-  const byVoice = new Map();
+  const byRow = new Map();
   for (const [text, ...match] of usesOf(number).sort((a, b) => a[0] - b[0])) {
     if (!isInside[text]) continue;
-    const voice = choices[number].ofCopies ? rows[text] : (copies[text] ?? rows[text]);
-    if (!byVoice.has(voice)) byVoice.set(voice, [text, [], new Set()]);
-    const [quoted, matches, own] = byVoice.get(voice);
-    own.add(rows[text]);
+    if (!byRow.has(rows[text])) byRow.set(rows[text], [text, [], []]);
+    const [quoted, matches] = byRow.get(rows[text]);
     if (quoted === text) matches.push(match);
   }
-  return [...byVoice.values()].map(([text, matches, own]) => [text, matches, own.size - 1]);
+  const byVoice = new Map();
+  for (const [row, own] of byRow) {
+    const voice = copies[own[0]] ?? row;
+    if (byVoice.has(voice)) byVoice.get(voice)[2].push(own);
+    else byVoice.set(voice, own);
+  }
+  return [...byVoice.values()];
 }
 
 function chip(number, label, count) {
@@ -380,7 +396,9 @@ function choose(button, scope = scopes[button.dataset.scope]) {
   // The phone's Back then closes the sheet, and does not leave the page.
   if (isSheet() && !opener && !isLeaving && window === top) history.pushState("quotes", "");
   opener = button;
-  const kept = narrowing.filter(lasts);
+  // A cell or a bar opens the number that it shows, so it takes the place of the one before.
+  const kept = narrowing.filter((each) => lasts(each) && !(scope && each === fromCell));
+  if (scope) fromCell = button.closest("#overview") || kept.includes(scope) ? null : scope;
   narrow(scope ? plusScope(kept, scope) : kept, button);
   start(button);
   document.body.classList.add("open");
@@ -575,6 +593,13 @@ const widths = new ResizeObserver((entries) => {
   }
 });
 for (const box of all(".scrolls")) widths.observe(box);
+// Paper has every attribute.
+let closed = [];
+addEventListener("beforeprint", () => {
+  closed = all(".attribute:not([open])");
+  for (const each of closed) each.open = true;
+});
+addEventListener("afterprint", () => closed.forEach((each) => (each.open = false)));
 // In a notebook's frame, a plain link would load the notebook's own address.
 for (const link of all("nav a")) {
   link.addEventListener("click", (event) => {

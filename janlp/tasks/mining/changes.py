@@ -24,6 +24,8 @@ class Changes(NamedTuple):
     totals: np.ndarray
     since: np.ndarray
     """The place of the later part's first period."""
+    months: np.ndarray
+    """Rows by the twelve months: those of which both parts have some."""
     cuts: int
     """How many cuts were tried."""
     same_months: bool
@@ -36,47 +38,59 @@ def changes_in(periods: pd.PeriodIndex, counts: np.ndarray, totals: np.ndarray) 
     Mantel and Haenszel, with a stratum for each month of the year.
     """
     volumes = totals.max(axis=0, initial=0)
-    parts = list(_by_years(periods, volumes))
+    days = periods.asfreq("D", "start")
+    dates = (days.year * 10_000 + days.month * 100 + days.day).to_numpy()
+    parts = list(_by_years(dates, volumes))
     # A quarter or a year may have only some of its months.
     same_months = bool(parts) and periods.freqstr[0] not in "QY"
     parts = parts or [_halves(volumes)]
-    found = [_compared(counts, totals, earlier, later) for earlier, later in parts]
+    found = [_compared(counts, totals, *part) for part in parts]
     scores, is_testable, hits, sizes = map(np.stack, zip(*found, strict=True))
     chosen = np.lexsort((np.abs(scores), is_testable), axis=0)[-1]
-    since = np.array([later.any(axis=1).argmax() if later.any() else 0 for _, later in parts])
-    own = chosen, np.arange(len(counts))
-    return Changes(
-        scores[own], is_testable[own], hits[own], sizes[own], since[chosen], len(parts), same_months
+    since = np.array(
+        [np.append(np.flatnonzero(later & (strata >= 0)), 0)[0] for strata, later in parts]
     )
+    months = np.array([np.isin(range(1, 13), days.month[strata >= 0]) for strata, _ in parts])
+    own = chosen, np.arange(len(counts))
+    figures = scores[own], is_testable[own], hits[own], sizes[own]
+    return Changes(*figures, since[chosen], months[chosen], len(parts), same_months)
 
 
-def _by_years(periods: pd.PeriodIndex, volumes: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
-    """Yield the earlier and the later part, as periods by months, for each year back."""
-    if not len(periods):
+def _by_years(dates: np.ndarray, volumes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield, for each year back, each period's stratum or -1, and whether it is in the later part.
+
+    `dates` are numbers such as 20240401.
+    """
+    if not len(dates):
         return
-    days = periods.asfreq("D", "start")
-    months = (days.month.to_numpy()[:, None] == np.arange(1, 13)).astype(np.int64)
-    places = (days.year * 10_000 + days.month * 100 + days.day).to_numpy()
-    ages = (places[-1] - places) // 10_000
+    # The months in which the texts begin and end are cut there, or half of one December would be
+    # compared with the whole of another.
+    edges = np.unique([*range(101, 1300, 100), dates[0] % 10_000, dates[-1] % 10_000 + 1])
+    strata, ages = edges.searchsorted(dates % 10_000, "right"), (dates[-1] - dates) // 10_000
     for age in np.unique(ages)[1:]:
-        earlier, later = months * (ages >= age)[:, None], months * (ages < age)[:, None]
-        in_both = earlier.any(axis=0) & later.any(axis=0)
-        if (volumes @ months)[in_both].sum() >= _LEAST_MATCHED * volumes.sum():
-            yield earlier[:, in_both], later[:, in_both]
+        is_later = ages < age
+        in_both = np.isin(strata, np.intersect1d(strata[is_later], strata[~is_later]))
+        if volumes[in_both].sum() >= _LEAST_MATCHED * volumes.sum():
+            yield np.where(in_both, strata, -1), is_later
 
 
-def _halves(volumes: np.ndarray) -> tuple[np.ndarray, ...]:
+def _halves(volumes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """With one period, or none, the later part is empty and nothing changes."""
     so_far = volumes.cumsum()
     cut = 1 + np.abs(so_far[:-1] - so_far[-1] / 2).argmin() if len(volumes) > 1 else 1
-    later = (np.arange(len(volumes)) >= cut).astype(np.int64)[:, None]
-    return 1 - later, later
+    return np.zeros(len(volumes), np.int64), np.arange(len(volumes)) >= cut
 
 
 def _compared(
-    counts: np.ndarray, totals: np.ndarray, earlier: np.ndarray, later: np.ndarray
+    counts: np.ndarray, totals: np.ndarray, strata: np.ndarray, is_later: np.ndarray
 ) -> tuple[np.ndarray, ...]:
-    hits, sizes = (np.stack([grid @ earlier, grid @ later], axis=1) for grid in (counts, totals))
+    # As floats, which NumPy multiplies many times faster.
+    members = (strata[:, None] == np.arange(strata.max(initial=0) + 1)).astype(float)
+    parts = members * ~is_later[:, None], members * is_later[:, None]
+    hits, sizes = (
+        np.stack([grid @ part for part in parts], axis=1).astype(np.int64)
+        for grid in (counts.astype(float), totals.astype(float))
+    )
     everyone = sizes.sum(axis=1)
     overall = np.nan_to_num(ratio(hits.sum(axis=1), everyone))
     expected = overall[:, None] * sizes
