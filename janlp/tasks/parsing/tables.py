@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from janlp.arrays import Positions
-from janlp.document.document import Documents
 from janlp.engines.segmenter import text_starts
 from janlp.features.arguments import check_count
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
@@ -62,19 +61,23 @@ def word_pairs(
     analyzer = analyzer_or_default(analyzer)
     if analyzer.ngram_range != (1, 1):
         analyzer = analyzer.__sklearn_clone__().set_params(ngram_range=(1, 1))
-    documents = Documents(analyzer.documents(texts))
-    analysis = Analysis(documents, analyzer, n_jobs)
+    analysis = Analysis(texts, analyzer, n_jobs)
     found, verbs, first = [np.zeros((4, 0), np.int64)], [], 0
-    pairs = analyzer.map_documents(partial(find_pairs, analyzer), documents, n_jobs=n_jobs)
-    for block, (own, own_verbs) in zip(documents.blocks, pairs, strict=True):
+    # Cutting the texts again costs less than keeping their words, and any process can do it.
+    pairs = analyzer.map_texts(partial(_pairs_of, analyzer), analysis.texts, n_jobs=n_jobs)
+    for size, own, own_verbs in pairs:
         own[0] += first
         found.append(own)
         verbs += own_verbs
-        first += len(block)
+        first += size
     uses = _named(analysis, np.concatenate(found, 1), verbs).drop_duplicates()
     counts = uses.groupby(["word", "particle", "predicate"], sort=False).size()
     counts = counts[counts >= min_count].sort_values(ascending=False, kind="stable")
     return counts.iloc[:k].reset_index(name="texts")
+
+
+def _pairs_of(analyzer: Analyzer, texts: list[str]) -> tuple[int, Positions, list[str]]:
+    return len(texts), *find_pairs(analyzer, analyzer.document(texts))
 
 
 def _named(analysis: Analysis, pairs: Positions, verbs: list[str]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -73,15 +74,16 @@ def themes(
     lengths = np.fromiter(map(len, listed), np.int64).take(found["row"])
     # The example says the commonest thing, in a text that says little else.
     uses = found.groupby(["theme", "kind", "saying"])["row"].transform("size").to_numpy()
+    found = found[["theme", "kind", "row", "start", "end"]]
     found = found.iloc[np.lexsort((np.abs(lengths - _EXAMPLE_LENGTH), -uses))]
-    members: dict[tuple[str, str], set[int]] = {}
-    for theme, kind, row in found[["theme", "kind", "row"]].to_numpy().tolist():
-        members.setdefault((theme, kind), set()).add(row)
-    firsts = found.drop_duplicates(["theme", "kind"])[["row", "start", "end"]].to_numpy().tolist()
-    answered, rows = (~is_blank).sum(), []
-    for ((theme, kind), own), (row, start, end) in zip(members.items(), firsts, strict=True):
+    keys = found.groupby(["theme", "kind"], sort=False).ngroup().to_numpy()
+    members = np.unique(keys << 32 | found["row"].to_numpy())
+    bounds = pairwise((members >> 32).searchsorted(np.arange(keys.max(initial=-1) + 2)).tolist())
+    firsts = found.drop_duplicates(["theme", "kind"]).to_numpy().tolist()
+    answered, rows, members = (~is_blank).sum(), [], members & 0xFFFFFFFF
+    for (theme, kind, row, start, end), (a, b) in zip(firsts, bounds, strict=True):
         example = Excerpts(listed[row]).quote(start, end)
-        rows.append((theme, kind, len(own), len(own) / answered, example, sorted(own)))
+        rows.append((theme, kind, b - a, (b - a) / answered, example, members[a:b].tolist()))
     rows.sort(key=lambda each: (-each[2], KINDS.index(each[1]), each[5][0], each[0]))
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
     table.attrs["blank"] = is_blank.nonzero()[0].tolist()
