@@ -260,7 +260,8 @@ class Analyzer(Configurable[Pipeline]):
         self, work: Callable[[list[str]], _Result], texts: Iterable[Any], *, n_jobs: int | None
     ) -> Iterator[_Result]:
         """Yield `work(some)` for consecutive `texts`. A large job sends it to other processes."""
-        return map_blocks(work, texts, self.built.segmenter.engine, n_jobs, work)
+        portable = None if self.filters or self.cache else work
+        return map_blocks(work, texts, self.built.segmenter.engine, n_jobs, portable)
 
     def words(self, document: DocumentBlock) -> Words:
         """Return the words of `document` as these options join them."""

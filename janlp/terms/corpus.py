@@ -70,8 +70,12 @@ def analyze_corpus(
     n_jobs: int | None = None,
     places: bool = False,
     key: Callable[[str], str] | None = None,
+    blocks: Iterable[TermBlock] | None = None,
 ) -> Corpus:
-    """Analyze all texts into arrays, making no string for each use of a term."""
+    """Analyze all texts into arrays, making no string for each use of a term.
+
+    A caller that reads more from the same words gives the texts' `blocks` itself.
+    """
     numbers = TermNumbers()
     none = np.zeros(0, np.int32)
     ids, sizes = [none], [np.zeros(1, np.int64)]
@@ -79,7 +83,7 @@ def analyze_corpus(
     terms: list[str] = []
     keys: list[str] = []
     with analyzer.room_for_a_corpus():
-        for block in analyzer.blocks(texts, n_jobs=n_jobs, places=places, key=key):
+        for block in blocks or analyzer.blocks(texts, n_jobs=n_jobs, places=places, key=key):
             ids.append(numbers(block))
             new = list(islice(reversed(numbers.vocabulary), len(numbers.vocabulary) - len(terms)))
             new.reverse()

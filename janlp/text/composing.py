@@ -16,5 +16,7 @@ def with_usual_kana(text: str) -> Rewrite:
     >>> with_usual_kana("ｽｽﾞｷて\\u3099す")
     Rewrite(text='スズキです', shifts=[(1, 3, 1, 2), (4, 6, 3, 4)])
     """
-    found = _ODD_KANA.finditer(text) if _HAS_ODD_KANA(text) else ()
+    if not _HAS_ODD_KANA(text):
+        return Rewrite(text)
+    found = _ODD_KANA.finditer(text)
     return apply_edits(text, ((*kana.span(), normalize("NFKC", kana[0])) for kana in found))

@@ -20,7 +20,7 @@ _NEEDED = rf"{EMOJI}|[\u0620-\u06ef\u0900-\u0dff][\u200c\u200d]"
 
 def remove_invisibles(text: str) -> Rewrite:
     """Delete invisible characters. A variation selector merges into the character it selects."""
-    return apply_edits(text, _edits(text))
+    return apply_edits(text, _edits(text)) if INVISIBLE.search(text) else Rewrite(text)
 
 
 def _edits(text: str) -> Iterator[Edit]:

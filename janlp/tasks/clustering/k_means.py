@@ -21,7 +21,7 @@ _SEARCH_POINTS, _TRIAL_POINTS = 5000, 1000
 # and up to twice as much among few texts, where it creeps faster.
 _COST_OF_A_CLUSTER = 0.004
 # Thousands of short texts have many small subjects, and a cluster with none is dropped later.
-_COST_AMONG_ANSWERS = 0.001
+_COST_AMONG_ANSWERS, _STARTS_AMONG_ANSWERS = 0.001, 3
 _FEW_COPIES = 5
 # Neighbours help a small collection, and take time that grows with the square of its size.
 _SMALL_COLLECTION = 3000
@@ -50,15 +50,16 @@ class Centres(NamedTuple):
         rows, copies = _distinct_points(points[placed])
         _check_enough(len(rows), wanted, len(points))
         varied = placed[_with_few_copies(rows, copies)]
-        are_many = len(rows) > _TRIAL_POINTS
-        cost = _COST_AMONG_ANSWERS if are_short and are_many else _COST_OF_A_CLUSTER
+        is_rough = are_short and len(rows) > _TRIAL_POINTS
+        cost = _COST_AMONG_ANSWERS if is_rough else _COST_OF_A_CLUSTER
         with one_thread():
             count = wanted or _best_count(points[varied], len(placed), cost, random)
         anchors = points[varied if len(varied) <= _SMALL_COLLECTION else varied[:0]]
         made = cls(points[:0], anchors, min(neighbours, len(anchors) // max(12, 2 * count)))
         drawn = made.drawn(points)
+        starts = _STARTS_AMONG_ANSWERS if is_rough else _STARTS
         with one_thread():
-            places = _find_centres(drawn[placed[rows]], copies, count, random)
+            places = _find_centres(drawn[placed[rows]], copies, count, starts, random)
         return made._replace(places=places), drawn
 
     def drawn(self, points: np.ndarray) -> np.ndarray:
@@ -126,11 +127,11 @@ def _with_few_copies(rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
 
 def _find_centres(
-    points: np.ndarray, weights: np.ndarray, count: int, random: np.random.RandomState
+    points: np.ndarray, weights: np.ndarray, count: int, starts: int, random: np.random.RandomState
 ) -> np.ndarray:
     """Return the best of several starts, which on many distinct points are tried on a sample."""
     chosen = random.permutation(len(points))[: max(_SEARCH_POINTS, 10 * count)]
-    search = KMeans(count, n_init=max(1, min(_STARTS, 400 // count)), random_state=random)
+    search = KMeans(count, n_init=max(1, min(starts, 400 // count)), random_state=random)
     centres = search.fit(points[chosen], sample_weight=weights[chosen]).cluster_centers_
     if len(chosen) == len(points):
         return centres

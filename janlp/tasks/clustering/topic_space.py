@@ -29,7 +29,7 @@ _MAX_FEATURES = 50_000
 _FEW_TEXTS = 50
 _ITERATIONS = 4
 # The subjects of short texts are their commonest words, which a rough fit on a sample finds.
-_FEW_ITERATIONS, _MOST_TEXTS = 2, 30_000
+_FEW_ITERATIONS, _MOST_TEXTS = 2, 10_000
 _NOISE = 1e-4
 # The encoder leads on short texts. Long ones have words enough, and the mean of many chunks blurs.
 _ENCODER_SHARE, _TERMS_OF_A_SHORT_TEXT = 0.6, 10
@@ -216,6 +216,11 @@ def _main_axes(
         return np.zeros((vectors.shape[1], 0), np.float32)
     with one_thread():
         _, spreads, axes = randomized_svd(
-            vectors, most, n_iter=iterations, power_iteration_normalizer="LU", random_state=random
+            vectors,
+            most,
+            n_iter=iterations,
+            power_iteration_normalizer="LU",
+            flip_sign=False,
+            random_state=random,
         )
     return np.ascontiguousarray(axes[spreads**2 > _NOISE].T)

@@ -20,7 +20,7 @@ from janlp.errors import ArgumentError
 from janlp.features.arguments import checked_analyzer, shared_analyzer
 from janlp.features.counting import Counts, count_corpus
 from janlp.terms.analyzer import Analyzer
-from janlp.terms.blocks import Places
+from janlp.terms.blocks import Places, TermBlock
 from janlp.terms.corpus import Corpus, analyze_corpus
 from janlp.terms.marks import words_of
 from janlp.text.inputs import as_texts
@@ -41,12 +41,20 @@ class Analysis:
     that share a `key` are one term, written in the commonest way.
     """
 
-    def __init__(self, texts: Iterable[Any], analyzer: Analyzer, n_jobs: int | None) -> None:
+    def __init__(
+        self,
+        texts: Iterable[Any],
+        analyzer: Analyzer,
+        n_jobs: int | None,
+        blocks: Iterable[TermBlock] | None = None,
+    ) -> None:
         self.texts = list(as_texts(texts))
         self.analyzer = analyzer
         self.key: Callable[[str], str] = str.lower if analyzer.form == "surface" else word_key
         source = texts if isinstance(texts, Documents) else self.texts
-        corpus = analyze_corpus(analyzer, source, n_jobs=n_jobs, places=True, key=self.key)
+        corpus = analyze_corpus(
+            analyzer, source, n_jobs=n_jobs, places=True, key=self.key, blocks=blocks
+        )
         if isinstance(texts, Documents):  # Other tasks need their sentences too.
             self.sentences = sentences_of(texts.blocks)
         corpus = _without_placeholders(corpus, analyzer)

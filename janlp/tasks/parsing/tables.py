@@ -1,6 +1,6 @@
 """Tables from the parses of many texts: what is said of each word, and the named entities."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -15,8 +15,10 @@ from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
 from janlp.tasks.parsing.documents import ParsedBlock, checked_tokenizer, map_parses
 from janlp.tasks.parsing.pairs import PARTICLES, find_pairs
 from janlp.terms.analyzer import Analyzer
+from janlp.terms.blocks import TermBlock
 from janlp.terms.marks import marked, unmarked
 from janlp.text.entity import Entity
+from janlp.text.inputs import as_texts
 from janlp.tokenizer import Tokenizer
 
 
@@ -61,23 +63,29 @@ def word_pairs(
     analyzer = analyzer_or_default(analyzer)
     if analyzer.ngram_range != (1, 1):
         analyzer = analyzer.__sklearn_clone__().set_params(ngram_range=(1, 1))
-    analysis = Analysis(texts, analyzer, n_jobs)
-    found, verbs, first = [np.zeros((4, 0), np.int64)], [], 0
-    # Cutting the texts again costs less than keeping their words, and any process can do it.
-    pairs = analyzer.map_texts(partial(_pairs_of, analyzer), analysis.texts, n_jobs=n_jobs)
-    for size, own, own_verbs in pairs:
-        own[0] += first
-        found.append(own)
-        verbs += own_verbs
-        first += size
+    listed, found, verbs = list(as_texts(texts)), [np.zeros((4, 0), np.int64)], []
+
+    def terms() -> Iterator[TermBlock]:
+        first, work = 0, partial(_terms_and_pairs, analyzer)
+        for block, own, own_verbs in analyzer.map_texts(work, listed, n_jobs=n_jobs):
+            own[0] += first
+            found.append(own)
+            verbs.extend(own_verbs)
+            first += len(block.bounds) - 1
+            yield block
+
+    analysis = Analysis(listed, analyzer, n_jobs, terms())
     uses = _named(analysis, np.concatenate(found, 1), verbs).drop_duplicates()
     counts = uses.groupby(["word", "particle", "predicate"], sort=False).size()
     counts = counts[counts >= min_count].sort_values(ascending=False, kind="stable")
     return counts.iloc[:k].reset_index(name="texts")
 
 
-def _pairs_of(analyzer: Analyzer, texts: list[str]) -> tuple[int, Positions, list[str]]:
-    return len(texts), *find_pairs(analyzer, analyzer.document(texts))
+def _terms_and_pairs(
+    analyzer: Analyzer, texts: list[str]
+) -> tuple[TermBlock, Positions, list[str]]:
+    document = analyzer.document(texts)
+    return analyzer.block(document, places=True).portable(None), *find_pairs(analyzer, document)
 
 
 def _named(analysis: Analysis, pairs: Positions, verbs: list[str]) -> pd.DataFrame:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from janlp.cleaning.cleaner import Cleaner
-from janlp.document.document import DocumentBlock
+from janlp.document.document import DocumentBlock, layer
 from janlp.errors import ArgumentTypeError
 from janlp.tasks.sentiment import naming
 from janlp.tasks.sentiment.aspects import Aspects, Groups, load_aspects
 from janlp.tasks.sentiment.categories import CATEGORIES
 from janlp.tasks.sentiment.findings import Findings
 from janlp.tasks.sentiment.judging import CLEAR, NOTHING, REQUEST, Judgement, reading
-from janlp.tasks.sentiment.lexicon import built_in_lexicon
+from janlp.tasks.sentiment.lexicon import Lexicon, built_in_lexicon
 from janlp.tasks.sentiment.own_words import OwnWords, load_words
 from janlp.terms.analyzer import Analyzer
 from janlp.terms.marks import unmarked
@@ -60,15 +60,19 @@ class Judge:
         analyzer = analyzer or _DEFAULT_ANALYZER
         self._analyzer = reading(analyzer)
         self.key = self._analyzer.word_key
-        self._lexicon = built_in_lexicon(self._analyzer)
-        if words is not None:
-            self._lexicon = self._lexicon.with_words(load_words(words))
+        self._words = None if words is None else load_words(words)
         self._synonyms = Groups(analyzer.listed_synonyms, self.key)
         self.aspects = Groups(load_aspects(aspects), self.key)
         left_out = as_texts([ignore] if isinstance(ignore, str) else ignore, "ignore")
         self.ignored = Groups(dict.fromkeys(left_out, ()), self.key)
         cleaner = analyzer.clean if isinstance(analyzer.clean, Cleaner) else None
         self._hidden = {*hidden, *(cleaner.replacements().values() if cleaner else ())} - {""}
+
+    @layer
+    def _lexicon(self) -> Lexicon:
+        """Made by whichever process judges."""
+        built_in = built_in_lexicon(self._analyzer)
+        return built_in if self._words is None else built_in.with_words(self._words)
 
     def read(self, texts: Iterable[Any]) -> Iterator[tuple[int, Judgement]]:
         """Yield the judgement of each block of `texts`, after the position of its first one."""
