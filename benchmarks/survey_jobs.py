@@ -106,8 +106,8 @@ ON_REQUEST = {
         "out.html",
     ),
 }
-# They take a call for each text and keep nothing, so the largest size runs only if they are named.
-SLOW = "parse", "Cleaner.find"
+# With a call for each text these are slow, so their largest size runs only if they are named.
+SLOW = "parse", "Cleaner.find", "Pseudonymizer"
 EVERY = JOBS | ON_REQUEST
 RUN_LIBRARY = "import sys, survey_jobs; survey_jobs.run_library(*sys.argv[1:])"
 
