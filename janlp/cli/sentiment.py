@@ -1,7 +1,7 @@
 """The commands that tell what texts praise, complain about and ask for."""
 
 from collections.abc import Iterable, Iterator
-from itertools import tee
+from itertools import chain, tee
 from typing import Any
 
 import click
@@ -11,7 +11,7 @@ from janlp.cli.analysis import analyzer_options
 from janlp.cli.console import say
 from janlp.cli.masking import masking
 from janlp.cli.mining import rounded, top_option
-from janlp.cli.options import Function, command
+from janlp.cli.options import Function, command, jobs_option
 from janlp.cli.settings import Settings
 from janlp.cli.streams import Input, Output, id_option, input_options, output_options
 from janlp.files import Table
@@ -40,8 +40,11 @@ def theme_options(function: Function) -> Function:
 @input_options
 @output_options
 @words_option
+@jobs_option
 @analyzer_options
-def sentiment(source: Input, output: Output, words: str | None, settings: Settings) -> None:
+def sentiment(
+    source: Input, output: Output, words: str | None, n_jobs: int | None, settings: Settings
+) -> None:
     """Tell praise from complaints, with no training.
 
     Every row keeps its columns, and gains "label", "score", "request" and "evidence", the words
@@ -53,7 +56,7 @@ def sentiment(source: Input, output: Output, words: str | None, settings: Settin
 
     def rows(texts: Iterator[str]) -> Iterator[list[Any]]:
         quoted, judged = tee(texts)
-        verdicts = (row for _, each in judge.read(judged) for row in _rows(judge.verdicts(each)))
+        verdicts = chain.from_iterable(map(_rows, judge.map(Judge.verdicts, judged, n_jobs)))
         for (*cells, spans), text in zip(verdicts, quoted, strict=True):
             yield [*cells, " / ".join(text[start:end] for start, end in spans)]
 
@@ -66,25 +69,28 @@ def sentiment(source: Input, output: Output, words: str | None, settings: Settin
 @id_option
 @aspects_option
 @words_option
+@jobs_option
 @analyzer_options
 def opinions(
-    source: Input, output: Output, id_column: str | None, settings: Settings, **lists: str | None
+    source: Input,
+    output: Output,
+    id_column: str | None,
+    n_jobs: int | None,
+    settings: Settings,
+    **lists: str | None,
 ) -> None:
     """List what is said about what.
 
     "row" is the text's number, counted from 1.
     """
-    from janlp.tasks.sentiment.judge import OPINION_COLUMNS, Judge
+    from janlp.tasks.sentiment.judge import OPINION_COLUMNS, Judge, numbered, sized_opinions
 
     source.refuse_as(output.path)
     judge = Judge(**_options(settings, **lists))
 
     def rows(bursts: Iterable[Iterable[str]]) -> Iterator[list[Any]]:
-        done = 1
-        for texts in bursts:
-            for _, judgement in judge.read(texts):
-                yield from _rows(judge.opinions(done, judgement))
-                done += len(judgement.block)
+        blocks = (own for texts in bursts for own in judge.map(sized_opinions, texts, n_jobs))
+        return chain.from_iterable(map(_rows, numbered(blocks, 1)))
 
     header = list(OPINION_COLUMNS)
     if id_column is None:
@@ -101,6 +107,7 @@ def opinions(
 @id_option
 @theme_options
 @top_option("themes of each kind", 30)
+@jobs_option
 @analyzer_options
 def themes(
     source: Input,

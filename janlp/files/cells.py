@@ -58,6 +58,8 @@ def cell_json(cell: Any) -> str:
     def encode(value: Any) -> str:
         if isinstance(value, str):
             return quote(value)
+        if type(value) is int:
+            return str(value)
         value = plain(value)
         if isinstance(value, dict):
             pairs = [f"{quote(cell_text(key))}: {encode(item)}" for key, item in value.items()]

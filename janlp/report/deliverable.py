@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from contextlib import closing
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
@@ -29,11 +30,12 @@ from janlp.tasks.mining.coded_tables import as_table
 from janlp.tasks.mining.groups import blank_flags
 from janlp.tasks.mining.rule_sources import RuleSource
 from janlp.tasks.mining.rules import read_rules
+from janlp.tasks.sentiment.aside import JudgedAside
 from janlp.tasks.sentiment.aspects import Aspects
 from janlp.tasks.sentiment.judge import Judge
 from janlp.tasks.sentiment.own_words import OwnWords
-from janlp.tasks.sentiment.themes import sentiment_and_themes
 from janlp.terms.analyzer import Analyzer
+from janlp.text.inputs import as_texts
 
 MASKED = tuple(CUED_NAMES if kind == "names" else kind for kind in PERSONAL)
 
@@ -188,34 +190,43 @@ def report(
     analyzer = analyzer_or_default(analyzer)
     allowed = (analyzer.cleaner or Cleaner()).allow
     masks = Masks.of(kinds, allowed)
-    documents, analyzer = masked(texts, analyzer, masks)
-    analysis = Analysis(documents, analyzer, n_jobs)
-    if not len(analysis.terms):
-        filled = [text for text in analysis if text.strip()]
-        cause = (
-            f"no text has a term that the analyzer keeps; the first text is {filled[0]!r:.40}"
-            if filled
-            else "every text is empty"
-        )
-        raise ArgumentError(f"there is nothing to report: {cause}")
-    own_masks = Masks(analysis.analyzer.cleaner or Cleaner())
+    own_masks = Masks(analyzer.cleaner or Cleaner())
 
     def hide(name: str) -> str:
         return masks.other(own_masks.other(name))
 
-    is_blank = blank_flags(analysis)
-    attributes = [] if groups is None else attributes_of(groups, is_blank, hide, phrases["group"])
-    timeline = None if dates is None else Timeline(dates, ~is_blank, freq, phrases)
-    known_as = None
-    if ids is not None:  # A name that stands for its respondent needs no further cue.
-        id_masks = Masks.of(["names" if kind == CUED_NAMES else kind for kind in kinds], allowed)
-        known_as = ids_of(ids, len(analysis), (own_masks, id_masks))
-    coded = None if codes is None else codes_of(codes, documents, analyzer, is_blank, hide, n_jobs)
-    # It needs much memory for a while, so it comes before the steps that keep theirs.
-    clusterer = fitted_clusterer(analysis, n_clusters, random_state)
     hidden = [*PLACEHOLDERS.values(), *own_masks.hidden.values()]
     judge = Judge(aspects=aspects, ignore=ignore, words=words, analyzer=analyzer, hidden=hidden)
-    sentiment, opinions = sentiment_and_themes(documents, judge)
+    texts = list(as_texts(texts))
+    with closing(JudgedAside(judge, texts, n_jobs)) as judged:
+        documents, analyzer = masked(texts, analyzer, masks)
+        judged.begin(documents)
+        analysis = Analysis(documents, analyzer, n_jobs)
+        if not len(analysis.terms):
+            filled = [text for text in analysis if text.strip()]
+            cause = (
+                f"no text has a term that the analyzer keeps; the first text is {filled[0]!r:.40}"
+                if filled
+                else "every text is empty"
+            )
+            raise ArgumentError(f"there is nothing to report: {cause}")
+        is_blank = blank_flags(analysis)
+        attributes = (
+            [] if groups is None else attributes_of(groups, is_blank, hide, phrases["group"])
+        )
+        timeline = None if dates is None else Timeline(dates, ~is_blank, freq, phrases)
+        known_as = None
+        if ids is not None:  # A name that stands for its respondent needs no further cue.
+            id_masks = Masks.of(
+                ["names" if kind == CUED_NAMES else kind for kind in kinds], allowed
+            )
+            known_as = ids_of(ids, len(analysis), (own_masks, id_masks))
+        coded = (
+            None if codes is None else codes_of(codes, documents, analyzer, is_blank, hide, n_jobs)
+        )
+        # It needs much memory for a while, so it comes before the steps that keep theirs.
+        clusterer = fitted_clusterer(analysis, n_clusters, random_state)
+        sentiment, opinions = judged.tables()
     if aspects is not None:  # Their names have not been through the masks, as the texts have.
         names = dict(
             zip(

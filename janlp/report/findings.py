@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise, starmap, zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,11 +16,13 @@ from janlp.report.facets import Facet
 from janlp.report.related import Family, families
 from janlp.report.subjects import KINDS, Subject
 from janlp.report.timeline import Timeline
-from janlp.tasks.clustering.clusterer import Clusterer
 from janlp.tasks.mining.analysis import Analysis
 from janlp.tasks.mining.finding import Finder
 from janlp.tasks.mining.network import cooccurrence
 from janlp.text.excerpts import Excerpts
+
+if TYPE_CHECKING:
+    from janlp.tasks.clustering.clusterer import Clusterer
 
 USE = ["row", "start", "end"]
 Use = list[int]
@@ -59,7 +61,7 @@ class Findings:
         opinions: pd.DataFrame,
         title: str,
         words: dict[str, str],
-        clusterer: Clusterer | None,
+        clusterer: "Clusterer | None",
         ids: Ids | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -226,10 +228,12 @@ class Findings:
 
 def fitted_clusterer(
     analysis: Analysis, n_clusters: int | str, random_state: int | None
-) -> Clusterer | None:
+) -> "Clusterer | None":
     """Return None if too few texts have a term, unless a number of clusters was asked for."""
     if n_clusters == "auto" and np.count_nonzero(np.diff(analysis.bounds)) < FEWEST_TO_CLUSTER:
         return None
+    from janlp.tasks.clustering.clusterer import Clusterer  # slow, and others work meanwhile
+
     return Clusterer(n_clusters, random_state=random_state).fit(analysis)
 
 

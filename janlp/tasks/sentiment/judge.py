@@ -74,13 +74,6 @@ class Judge:
         built_in = built_in_lexicon(self._analyzer)
         return built_in if self._words is None else built_in.with_words(self._words)
 
-    def read(self, texts: Iterable[Any]) -> Iterator[tuple[int, Judgement]]:
-        """Yield the judgement of each block of `texts`, after the position of its first one."""
-        done = 0
-        for judgement in self._analyzer.map_documents(self._judgement, texts, n_jobs=1):
-            yield done, judgement
-            done += len(judgement.block)
-
     def map(self, work: Work[Result], texts: Iterable[Any], n_jobs: int | None) -> Iterator[Result]:
         """Yield what `work` makes of each block's judgement, on threads or processes."""
         return self._analyzer.map_texts(partial(self.on, work), texts, n_jobs=n_jobs)
@@ -109,8 +102,8 @@ class Judge:
             "evidence": [spans[first:stop] for first, stop in pairwise(bounds)],
         }
 
-    def opinions(self, first_row: int, judgement: Judgement, *, details: bool = False) -> Columns:
-        """Return `OPINION_COLUMNS` for one block, and `DETAILS` if asked."""
+    def opinions(self, judgement: Judgement, *, details: bool = False) -> Columns:
+        """Return `OPINION_COLUMNS` for one block, by its own rows, and `DETAILS` if asked."""
         found = Findings(judgement)
         is_request, (starts, ends) = found.kinds == REQUEST, found.spans()
         signs = np.where(is_request, -1 * (found.weights < -CLEAR), found.kinds + 1)
@@ -119,7 +112,7 @@ class Judge:
         said = [own or unmarked(opinion)[0] for own, opinion in zip(targets, opinions, strict=True)]
         aspects = self.aspects.of_targets(found, said)
         columns: Columns = {
-            "row": (found.rows + first_row).tolist(),
+            "row": found.rows.tolist(),
             "target": [aspect or own or None for aspect, own in zip(aspects, targets, strict=True)],
             "opinion": opinions,
             "polarity": _LABELS.take(signs).tolist(),
@@ -155,7 +148,7 @@ def sized_opinions(
     judge: Judge, judgement: Judgement, details: bool = False
 ) -> tuple[int, Columns]:
     """Return the number of a block's texts, and its opinions with their rows counted from 0."""
-    return len(judgement.block), judge.opinions(0, judgement, details=details)
+    return len(judgement.block), judge.opinions(judgement, details=details)
 
 
 def verdicts_and_opinions(

@@ -14,7 +14,6 @@ from janlp.tasks.sentiment.gathering import with_themes
 from janlp.tasks.sentiment.judge import (
     DETAILS,
     OPINION_COLUMNS,
-    SENTIMENT_COLUMNS,
     Judge,
     joined,
     numbered,
@@ -88,13 +87,3 @@ def themes(
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
     table.attrs["blank"] = is_blank.nonzero()[0].tolist()
     return table
-
-
-def sentiment_and_themes(texts: Iterable[Any], judge: Judge) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the table of `sentiment`, and the opinions `with_themes`, from one reading."""
-    both = [
-        (judge.verdicts(each), judge.opinions(first, each, details=True))
-        for first, each in judge.read(texts)
-    ]
-    opinions = joined((own for _, own in both), OPINION_COLUMNS | DETAILS)
-    return joined((own for own, _ in both), SENTIMENT_COLUMNS), with_themes(opinions, judge)
