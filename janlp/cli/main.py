@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 _OUTPUT_BUFFER_BYTES = 1 << 16
 
 

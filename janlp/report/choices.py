@@ -13,7 +13,6 @@ from janlp.document.spellings import word_key
 from janlp.plot.style import term_label
 from janlp.report.facets import Facet
 from janlp.report.findings import Findings
-from janlp.report.quotes import Passages
 from janlp.report.related import spellings_of
 from janlp.terms.marks import unmarked
 from janlp.text.excerpts import Excerpts
@@ -36,7 +35,7 @@ class Choices:
     def __init__(self, findings: Findings) -> None:
         self._findings, self._words = findings, findings.words
         analysis = self._analysis = findings.analysis
-        self._passages = Passages(analysis)
+        self._passages = findings.lookups.passages
         self._numbers: dict[Hashable, int] = {}
         self._records: list[dict[str, Any]] = []
         self._uses: list[np.ndarray] = []
@@ -172,7 +171,7 @@ class Choices:
         """Add the totals of the terms so far, and of nouns inside terms. Return whose they are."""
         others = None if self._passages.all_fit else SEARCHABLE_IN_A_SAMPLE
         shown = {self._analysis.terms[term]: number for term, number in self._terms.items()}
-        families = self._findings.families(self._terms, others)
+        families = self._findings.lookups.families(self._terms, others)
         nouns = [word for word in families if word not in self._term_numbers]
         for word in [*shown, *nouns[:others]]:
             if not (family := families.get(word)):

@@ -20,9 +20,10 @@ from janlp.params import public
 from janlp.plot.style import one_line, wording
 from janlp.report.differences import Differences
 from janlp.report.findings import Findings, fitted_clusterer
-from janlp.report.inputs import attributes_of, codes_of, ids_of, masked
+from janlp.report.inputs import attributes_of, check_terms, codes_of, ids_of, masked
 from janlp.report.markup import tag
 from janlp.report.page import page
+from janlp.report.related import Lookups
 from janlp.report.stored import findings_anew, workbook_bytes
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import Analysis, analyzer_or_default
@@ -202,30 +203,15 @@ def report(
         documents, analyzer = masked(texts, analyzer, masks)
         judged.begin(documents)
         analysis = Analysis(documents, analyzer, n_jobs)
-        if not len(analysis.terms):
-            filled = [text for text in analysis if text.strip()]
-            cause = (
-                f"no text has a term that the analyzer keeps; the first text is {filled[0]!r:.40}"
-                if filled
-                else "every text is empty"
-            )
-            raise ArgumentError(f"there is nothing to report: {cause}")
+        check_terms(analysis)
         is_blank = blank_flags(analysis)
-        attributes = (
-            [] if groups is None else attributes_of(groups, is_blank, hide, phrases["group"])
-        )
+        attributes = attributes_of(groups, is_blank, hide, phrases["group"])
         timeline = None if dates is None else Timeline(dates, ~is_blank, freq, phrases)
-        known_as = None
-        if ids is not None:  # A name that stands for its respondent needs no further cue.
-            id_masks = Masks.of(
-                ["names" if kind == CUED_NAMES else kind for kind in kinds], allowed
-            )
-            known_as = ids_of(ids, len(analysis), (own_masks, id_masks))
-        coded = (
-            None if codes is None else codes_of(codes, documents, analyzer, is_blank, hide, n_jobs)
-        )
+        known_as = ids_of(ids, len(analysis), own_masks, kinds, allowed)
+        coded = codes_of(codes, documents, analyzer, is_blank, hide, n_jobs)
         # It needs much memory for a while, so it comes before the steps that keep theirs.
         clusterer = fitted_clusterer(analysis, n_clusters, random_state)
+        lookups = Lookups(analysis, documents, n_jobs)
         sentiment, opinions = judged.tables()
     if aspects is not None:  # Their names have not been through the masks, as the texts have.
         names = dict(
@@ -238,7 +224,7 @@ def report(
         opinions = opinions.replace({"target": names, "theme": names})
     findings = Findings(
         analysis,
-        documents,
+        lookups,
         attributes,
         timeline=timeline,
         codes=coded,
@@ -248,6 +234,5 @@ def report(
         words=phrases,
         clusterer=clusterer,
         ids=known_as,
-        n_jobs=n_jobs,
     )
     return Report(findings, language)

@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from janlp.document.document import Documents
 from janlp.plot.style import one_line, term_label
 from janlp.report.copies import originals
 from janlp.report.facets import Facet
-from janlp.report.related import Family, families
+from janlp.report.related import Lookups
 from janlp.report.subjects import KINDS, Subject
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import Analysis
-from janlp.tasks.mining.finding import Finder
 from janlp.tasks.mining.network import cooccurrence
 from janlp.text.excerpts import Excerpts
 
@@ -52,7 +50,7 @@ class Findings:
     def __init__(
         self,
         analysis: Analysis,
-        documents: Documents,
+        lookups: Lookups,
         attributes: list[Facet],
         *,
         timeline: Timeline | None,
@@ -63,7 +61,6 @@ class Findings:
         words: dict[str, str],
         clusterer: "Clusterer | None",
         ids: Ids | None = None,
-        n_jobs: int | None = None,
     ) -> None:
         self.analysis, self.title, self.words, self.ids = analysis, title, words, ids
         self.attributes = [each.in_rating_order() for each in attributes]
@@ -77,15 +74,10 @@ class Findings:
         self._uses = self.opinions[USE].to_numpy(np.int64)
         self._sayings = self.opinions["saying"].to_numpy(object)
         self._said: dict[tuple[str, str], dict[str, list[Use]]] = {}
-        self._documents, self._n_jobs = documents, n_jobs
+        self.lookups = lookups
         self.pairs = cooccurrence(analysis)
         self._excerpts: dict[int, Excerpts] = {}
         self.clusterer = clusterer
-
-    def families(self, terms: Iterable[int], most_nouns: int | None) -> dict[str, Family]:
-        """As `related.families`. A page on many texts needs them for few of the terms."""
-        finder = Finder(self._documents, self.analysis.analyzer, self._n_jobs)
-        return families(self.analysis, finder, terms, most_nouns)
 
     @property
     def figures(self) -> dict[str, int]:

@@ -1,13 +1,14 @@
 """What a caller gives `report`, as the report may show it: readable, and with its masks on."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from copy import copy
 from typing import Any
 
 import numpy as np
 
 from janlp.cleaning.cleaner import Cleaner
+from janlp.cleaning.kinds import CUED_NAMES
 from janlp.cleaning.masks import Column, Masks, quotable, told_apart
 from janlp.document.document import Documents
 from janlp.errors import ArgumentError
@@ -15,6 +16,7 @@ from janlp.plot.groups import group_name
 from janlp.plot.style import one_line
 from janlp.report.facets import Facet
 from janlp.report.findings import Codes, Ids
+from janlp.tasks.mining.analysis import Analysis
 from janlp.tasks.mining.coded_tables import coded_table
 from janlp.tasks.mining.codes import Coding
 from janlp.tasks.mining.groups import attribute_columns, memberships
@@ -39,9 +41,21 @@ def masked(texts: Iterable[Any], analyzer: Analyzer, masks: Masks) -> tuple[Docu
     return Documents(analyzer.documents(hidden)), analyzer
 
 
+def check_terms(analysis: Analysis) -> None:
+    """Refuse texts on which there is nothing to report."""
+    if not len(analysis.terms):
+        filled = [text for text in analysis if text.strip()]
+        cause = (
+            f"no text has a term that the analyzer keeps; the first text is {filled[0]!r:.40}"
+            if filled
+            else "every text is empty"
+        )
+        raise ArgumentError(f"there is nothing to report: {cause}")
+
+
 def attributes_of(groups: Any, is_blank: np.ndarray, hide: Hide, untitled: str) -> list[Facet]:
     """Return a facet for each column of `groups`."""
-    columns = attribute_columns(groups)
+    columns = {} if groups is None else attribute_columns(groups)
     titles = (title or _heading(groups) or untitled for title in columns)
     facets = []
     for title, column in zip(told_apart(titles, hide), columns.values(), strict=True):
@@ -57,8 +71,10 @@ def codes_of(
     is_blank: np.ndarray,
     hide: Hide,
     n_jobs: int | None,
-) -> Codes:
+) -> Codes | None:
     """Return the texts' `codes`, which are given as a table or as rules."""
+    if codes is None:
+        return None
     table, words = coded_table(codes, is_blank), None
     if table is None:
         table, words = Coding(codes, analyzer).with_words(documents, n_jobs)
@@ -71,11 +87,19 @@ def codes_of(
     return Codes(table.fillna(False).astype(bool).set_axis(names, axis=1), words)
 
 
-def ids_of(ids: Iterable[Any], size: int, masks: Iterable[Masks]) -> Ids:
+def ids_of(
+    ids: Iterable[Any] | None,
+    size: int,
+    own_masks: Masks,
+    kinds: list[str],
+    allowed: Collection[str] | None,
+) -> Ids | None:
     """Return `ids` as text. They are masked if they are personal data, such as mail addresses.
 
     One serial number among many is not, though its digits may suit a card or a phone.
     """
+    if ids is None:
+        return None
     check_collection(ids, "ids", of="values")
     heading = _heading(ids) or "ID"
     values = [
@@ -85,7 +109,8 @@ def ids_of(ids: Iterable[Any], size: int, masks: Iterable[Masks]) -> Ids:
         raise ArgumentError(
             f"texts and ids must be of one length; got {size:,} and {len(values):,}"
         )
-    for own in masks:
+    # A name that stands for its respondent needs no further cue.
+    for own in own_masks, Masks.of(["names" if n == CUED_NAMES else n for n in kinds], allowed):
         values, heading = _masked_ids(values, own.column(heading)), own.other(heading)
     return Ids(one_line(heading), values)
 

@@ -120,8 +120,8 @@ def _document(title: str, language: str, body: Content, data: dict[str, Any]) ->
         tag("link", rel="icon", href="data:,"),
         tag("style", Html(asset("report.css"))),
     )
-    scripts = (
-        tag("script", Html(packed), id="data", type="application/json"),
-        tag("script", Html(script)),
-    )
-    return f"<!DOCTYPE html>\n{tag('html', head, tag('body', body, scripts), lang=language)}\n"
+    # The data is most of the page, and each element around it would copy it again.
+    mark = Html("\0")
+    scripts = tag("script", mark, id="data", type="application/json"), tag("script", Html(script))
+    before, _, after = tag("html", head, tag("body", body, scripts), lang=language).rpartition(mark)
+    return f"<!DOCTYPE html>\n{before}{packed}{after}\n"

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from janlp.document.document import Documents
 from janlp.document.keys import kana_nouns
 from janlp.document.spellings import kanji, other_spellings, word_key
+from janlp.report.quotes import Passages
 from janlp.tasks.mining.analysis import Analysis
 from janlp.tasks.mining.finding import Finder
 from janlp.tasks.mining.sought import NOUNS, Sought, Target, sought_terms
@@ -29,6 +31,27 @@ class Family(NamedTuple):
     rest: np.ndarray
 
 
+class Lookups:
+    """The families that a report needs. Where its page holds every text, those are all of them.
+
+    They are then found at once, while another process is still judging the texts.
+    """
+
+    def __init__(self, analysis: Analysis, documents: Documents, n_jobs: int | None) -> None:
+        self._analysis, self._documents, self._n_jobs = analysis, documents, n_jobs
+        self.passages = Passages(analysis)
+        self._all: dict[str, Family] | None = None
+        if self.passages.all_fit:
+            self._all = self.families(range(len(analysis.terms)), None)
+
+    def families(self, terms: Iterable[int], most_nouns: int | None) -> dict[str, Family]:
+        """Return at least what `families` does."""
+        if self._all is not None:
+            return self._all
+        finder = Finder(self._documents, self._analysis.analyzer, self._n_jobs)
+        return families(self._analysis, finder, terms, most_nouns)
+
+
 def families(
     analysis: Analysis, finder: Finder, numbers: Iterable[int], most_nouns: int | None
 ) -> dict[str, Family]:
@@ -37,7 +60,6 @@ def families(
     The nouns that are only ever part of a term have one too. With `most_nouns`, only as many do,
     and only if they are as common as the term of that rank.
 
-    >>> from janlp.document.document import Documents
     >>> from janlp.tasks.mining.analysis import analyze
     >>> analysis = analyze(["京都", "東京都", "京都駅", "京都駅がない"])
     >>> documents = Documents(analysis.analyzer.documents(analysis))

@@ -10,6 +10,7 @@ from janlp.plot.style import wording
 from janlp.report.differences import Differences
 from janlp.report.facets import Facet
 from janlp.report.findings import Codes, Findings, fitted_clusterer
+from janlp.report.related import Lookups
 from janlp.report.timeline import Timeline
 from janlp.tasks.mining.analysis import analyze
 
@@ -40,7 +41,7 @@ def findings_anew(pickled: Any, language: str) -> Findings:
     asked = (clusterer.n_clusters, clusterer.random_state) if clusterer else ("auto", 0)
     return Findings(
         anew,
-        documents,
+        Lookups(anew, documents, None),
         [Facet.of(words["group"], *old["groups"][::-1])] if old["groups"] else [],
         timeline=timeline,
         codes=None if old["codes"] is None else Codes(old["codes"]),

@@ -194,7 +194,7 @@ class _Sheets:
     def _terms(self) -> list[Column]:
         analysis, words = self._findings.analysis, self._words
         totals = analysis.term_counts.copy()
-        families = self._findings.families(range(len(totals)), most_nouns=0)
+        families = self._findings.lookups.families(range(len(totals)), most_nouns=0)
         for number, term in enumerate(analysis.terms):
             if family := families.get(term):
                 inside = analysis.term_counts[family.terms].sum()

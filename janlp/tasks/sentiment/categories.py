@@ -13,3 +13,5 @@ SAME_MATTER = {"設備・機能": "量・数"}
 """トイレがない and トイレが少ない are one theme."""
 ONE_WAY = ("量・数", "広さ", "値段", "速さ", "混雑", "汚れ・清掃", "故障", "人手・負担")
 """Here a request asks to mend what the complaints say, so both have one theme."""
+PRAISED = {"汚れ・清掃": "清潔さ", "故障": "丈夫さ", "混雑": "空き具合", "におい": "香り"}
+"""These are named for a fault, so their praise takes another name as a theme."""

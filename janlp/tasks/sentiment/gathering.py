@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from janlp.tasks.sentiment.categories import GENERAL, LEAST_SHARES, ONE_WAY, SAME_MATTER
+from janlp.tasks.sentiment.categories import GENERAL, LEAST_SHARES, ONE_WAY, PRAISED, SAME_MATTER
 from janlp.tasks.sentiment.judge import Judge
 from janlp.tasks.sentiment.lexicon import FEELING
 
@@ -35,7 +35,8 @@ def with_themes(opinions: pd.DataFrame, judge: Judge) -> pd.DataFrame:
     is_single = ~stands & ~_is_category_a_theme(found, stands)
     found["subject"] = found["subject"].mask(is_single & ~is_named, found["remark"])
     stands |= is_single
-    names = found["category"].where(~stands, _names(found[stands])).astype(object)
+    names = found["category"].mask(kinds == "praise", found["category"].replace(PRAISED))
+    names = names.where(~stands, _names(found[stands])).astype(object)
     if judge.aspects.names or judge.ignored.names:
         names = _as_asked(found, names, judge)
 

@@ -167,3 +167,9 @@ def test_every_theme_counts_texts_with_an_opinion_of_its_kind():
     assert {(each.kind, row) for each in table.itertuples() for row in each.rows} <= pairs
     assert table["texts"].is_monotonic_decreasing
     assert not table.duplicated(["theme", "kind"]).any()
+
+
+def test_praise_is_not_named_for_a_fault():
+    texts = ["床が清潔", "部屋が清潔だった", "掃除が行き届いていた", "トイレが清潔"]
+    assert themes(texts)[["theme", "kind"]].values.tolist() == [["清潔さ", "praise"]]
+    assert themes(texts, ignore=["汚れ・清掃"]).empty
