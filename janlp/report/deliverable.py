@@ -200,7 +200,7 @@ def report(
     judge = Judge(aspects=aspects, ignore=ignore, words=words, analyzer=analyzer, hidden=hidden)
     texts = list(as_texts(texts))
     with closing(JudgedAside(judge, texts, n_jobs)) as judged:
-        documents, analyzer = masked(texts, analyzer, masks)
+        documents, analyzer = masked(texts, analyzer, masks, n_jobs)
         judged.begin(documents)
         analysis = Analysis(documents, analyzer, n_jobs)
         check_terms(analysis)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from copy import copy
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from janlp.cleaning.cleaner import Cleaner
 from janlp.cleaning.kinds import CUED_NAMES
 from janlp.cleaning.masks import Column, Masks, quotable, told_apart
 from janlp.document.document import Documents
+from janlp.engines.batching import map_blocks
 from janlp.errors import ArgumentError
 from janlp.plot.groups import group_name
 from janlp.plot.style import one_line
@@ -29,12 +31,15 @@ _SERIAL = re.compile(r"[0-9A-Za-z_-]*").fullmatch
 _IDS_TRIED = 100
 
 
-def masked(texts: Iterable[Any], analyzer: Analyzer, masks: Masks) -> tuple[Documents, Analyzer]:
+def masked(
+    texts: Iterable[Any], analyzer: Analyzer, masks: Masks, n_jobs: int | None
+) -> tuple[Documents, Analyzer]:
     """Return the texts as the page quotes them, and an analyzer that counts no placeholder."""
     quoted = list(as_texts(quotable(texts, analyzer)))
     if not isinstance(analyzer.clean, Cleaner):  # which has its own choice for markup
         quoted = list(map(without_formatting, quoted))
-    hidden = masks.texts(quoted)
+    blocks = map_blocks(masks.texts, quoted, analyzer.built.segmenter.engine, n_jobs, masks.texts)
+    hidden = list(chain.from_iterable(blocks))
     changed = "\n".join(new for new, old in zip(hidden, quoted, strict=True) if new != old)
     if used := [word for word in masks.hidden.values() if word in changed]:
         analyzer = copy(analyzer).set_params(stop_words=[*analyzer.listed_stop_words, *used])

@@ -12,8 +12,10 @@ import pandas as pd
 import pytest
 
 import janlp
+from janlp.cleaning.masks import Masks
 from janlp.document.document import Documents
 from janlp.engines import batching, workers
+from janlp.report.inputs import masked
 from janlp.tasks.sentiment.aside import JudgedAside
 from janlp.tasks.sentiment.judge import Judge
 
@@ -100,6 +102,23 @@ def test_texts_that_are_judged_aside_get_the_same_tables(remote, reviews):
     for one, two in zip(*tables, strict=True):
         pd.testing.assert_frame_equal(one, two)
     pd.testing.assert_frame_equal(tables[0][0], janlp.sentiment(texts))
+
+
+def test_a_reports_texts_are_masked_on_processes(remote, monkeypatch):
+    texts = [f"山田さんに{n}回、090-1234-5678で聞いた" for n in range(300)]
+    analyzer, masks = janlp.Analyzer.for_reading(), Masks.of(["personal"])
+    failures, submit = [], workers._Pool.submit
+
+    def checked(pool, block):
+        future = submit(pool, block)
+        failures.append(future.exception())
+        return future
+
+    monkeypatch.setattr(workers._Pool, "submit", checked)
+    documents, _ = masked(texts, analyzer, masks, 2)
+    assert set(failures) == {None}
+    shown = [text for block in documents.blocks for text in block.texts]
+    assert shown == [f"NAME さんに{n}回、PHONE で聞いた" for n in range(300)]
 
 
 SCRIPT = """
