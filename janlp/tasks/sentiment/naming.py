@@ -68,8 +68,10 @@ def sayings(found: Findings, targets: list[str]) -> list[str]:
     tails, asks = clauses.tails.take(own.clauses), found.kinds == REQUEST
     # What stands between them may be needed: the 時間が of 会計に時間がかかる, or あると助かる.
     before = np.maximum(found.contents - 1, 0)
-    is_needed = clauses.are("COMPLETES").take(clauses.tails.take(before)) & (own.forms > INSIDE)
+    is_needed = clauses.are("COMPLETES").take(clauses.tails.take(before))
+    is_needed |= clauses.are("DOES_SO").take(firsts)  # 閑散としている
     is_needed &= (clauses.heads.take(before) == found.contents) & (own.clauses < before)
+    is_needed &= own.forms > INSIDE
     is_needed &= np.bincount(own.owners).take(own.owners) == 1
     firsts = np.where(is_needed, np.minimum(firsts, clauses.firsts.take(before)), firsts)
     is_noun = clauses.is_noun.take(firsts)
@@ -77,8 +79,8 @@ def sayings(found: Findings, targets: list[str]) -> list[str]:
     # The particle stays where another would change the sense: 案内を増やして, 案内の充実.
     keeps = clauses.are("KEPT_CASE").take(tails) | (clauses.are("OWNER_NO").take(tails) & is_name)
     keeps |= asks & clauses.are("FOCUSING").take(tails) & ~clauses.are("STAYS").take(firsts)
-    keeps &= (own.forms > INSIDE) & (clauses.heads.take(own.clauses) == found.contents)
-    keeps &= own.lasts < firsts
+    is_attached = (own.forms > INSIDE) & (clauses.heads.take(own.clauses) == found.contents)
+    keeps &= is_attached & (own.lasts < firsts)
     particles = named(found, wording.written, own.lasts + 1, np.where(keeps, tails, -1))
     gas = np.append(0, clauses.are("GA_CASE").cumsum())
     has_ga = gas.take(ends + 1) > gas.take(firsts)
@@ -87,6 +89,9 @@ def sayings(found: Findings, targets: list[str]) -> list[str]:
         named(found, say, firsts, np.where(is_own, ends, -1))
         for say, is_own in [(wording.plain, ~asks), (wording.asked, asks)]
     )
+    for at in (~(is_attached & clauses.are("MARKS_SUBJECT").take(tails))).nonzero()[0].tolist():
+        if usual[at] and stated[at] in wording.FELT:
+            usual[at] = "に"
     # Without all of its words, これ以上の宿はない would be a complaint, and 買えばよかった praise.
     is_turned = np.isin(found.meanings.turns.take(found.own), _NEEDS_ITS_ENDING)
     is_supposed = clauses.are("IF_LINK").take(clauses.tails.take(before)) & (before < found.own)

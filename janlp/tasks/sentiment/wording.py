@@ -22,6 +22,11 @@ _AS_SHOWN["よく"] = "良い"
 _BEFORE_ZU = {"せ": "し", "おら": "い"}
 _NOUNS = tags.NOUN + tags.ADJECTIVAL_NOUN
 _BEFORE_NAI = dict(zip("いきぎしちにびみり", "わかがさたなばまら", strict=True))
+_PLAIN_ENDINGS = {"くださる": "ください", "下さる": "ください", "おる": "いる"}
+# It is the writer who does these, and their cause takes に: 駐車場に困る.
+FELT = {"驚く", "困る", "戸惑う", "迷う", "疲れる", "飽きる", "呆れる", "癒される", "癒やされる"}
+FELT |= {f"{noun}する" for noun in ("満足", "大満足", "感動", "感激", "感心", "感謝", "安心")}
+FELT |= {f"{noun}する" for noun in ("苦労", "苦戦", "がっかり", "びっくり", "うんざり", "イライラ")}
 
 
 def spelled(word: str) -> str:
@@ -84,7 +89,7 @@ def plain(words: Sequence[Entry]) -> str:
         stop -= 1
     *others, last = words[:stop]
     if not is_of(last, "clauses", "NOT_NAI"):
-        ending = "ください" if last.lemma in ("くださる", "下さる") else usual_lemma(last)
+        ending = _PLAIN_ENDINGS.get(last.lemma) or usual_lemma(last)
         ending = (
             last.surface
             if last.lemma == "べし" or (last.kind == tags.AUXILIARY and last.surface[-1] == "ら")
