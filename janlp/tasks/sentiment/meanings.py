@@ -40,6 +40,8 @@ class Meanings:
         """Whether one of the user's words gave the value."""
         self.is_composed = np.zeros(len(clauses), np.bool_)
         values = self._said_of_things(own)
+        if self.is_own.any():
+            self._hand_to_predicates(values)
         denied = np.where(values > 0, np.minimum(-values, _LACK), np.minimum(-values, _NOT_BAD))
         denied = np.where((own["denied"] != 0) & ~self.is_composed, own["denied"], denied)
         self.values: np.ndarray = np.where(self.is_negated, denied, values)
@@ -61,6 +63,23 @@ class Meanings:
         listed["value"][words[is_new]] = values[is_new]
         listed["is_own"][words] |= stems["is_own"] * (good != 0)
         listed["category"][words] += stems["category"] * (listed["category"].take(words) == 0)
+
+    def _hand_to_predicates(self, values: np.ndarray) -> None:
+        """A user's noun is judged where it is affirmed or denied: 結露はなかった, 完食はできない."""
+        clauses = self._clauses
+        is_case = clauses.are("MARKS_SUBJECT") | clauses.are("WO_CASE")
+        heads = np.where(is_case.take(clauses.tails) & ~clauses.is_predicate, clauses.heads, -1)
+        # The parser may part a noun from its own verb: 完食 | できない.
+        does_next = np.append(clauses.are("DOES_SO"), False).take(self.judges + 1)
+        heads = np.where(does_next & (self.judges == clauses.lasts), clauses.beside(1), heads)
+        nouns = (self.is_own & (values != 0) & (heads >= 0)).nonzero()[0]
+        heads = heads.take(nouns)
+        is_light = (clauses.are("DOES_SO") | clauses.are("THINKS")).take(clauses.cores.take(heads))
+        is_taken = is_light | (self.is_own & self.is_composed).take(heads)
+        light = heads[is_light]
+        values[light] = values[nouns[is_light]]
+        self.is_own[light] = self.is_composed[light] = True
+        values[nouns[is_taken]] = 0
 
     def _said_of_things(self, own: np.ndarray) -> np.ndarray:
         """Give 多い or 早い the value that it has for the nearest thing that tells."""

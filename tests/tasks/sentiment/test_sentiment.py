@@ -192,6 +192,23 @@ def test_own_words_overrule_the_model_but_not_a_wish_or_hearsay():
     assert kinds("もっと美味しくしてほしい", words=words) == {"request"}
 
 
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("夕食を完食できなかった", "negative"),
+        ("完食はできなかった", "negative"),
+        ("完食ができた", "positive"),
+        ("熟睡できなかった", "negative"),
+        ("結露はなかった", "positive"),
+        ("結露がある", "negative"),
+    ],
+)
+def test_an_own_noun_is_judged_once_with_the_verb_that_affirms_or_denies_it(text, kind):
+    words = {"完食": "positive", "熟睡": "positive", "結露": "negative"}
+    assert opinions([text], words=words)["polarity"].tolist() == [kind]
+    assert sentiment([text], words=words)["label"].tolist() == [kind]
+
+
 def test_an_endless_sentence_gives_rows_in_step_with_its_length():
     for unit in "部屋と風呂が狭くて", "駅の", "とても", "、":
         found = opinions([unit * 3000 + "汚い"])
