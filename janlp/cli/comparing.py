@@ -186,7 +186,7 @@ def _counted(
     if any(lists.values()) and not themes:
         raise click.UsageError("--aspects, --ignore and --words need --themes.")
     if themes:
-        lists["aspects"] = masking().groups(lists["aspects"])
+        lists["aspects"] = masking().groups(lists["aspects"], "aspects")
         found = janlp.themes(texts, analyzer=analyzer, **lists)
         return found[(found["kind"] == themes) | (themes == "all")], options
     if codes is None:

@@ -79,13 +79,13 @@ class Masking:
         """Return the names of columns, codes or labels, masked, and as distinct as they were."""
         return told_apart(names, self.other)
 
-    def groups(self, listed: Any) -> Any:
+    def groups(self, listed: Any, argument: str = "synonyms") -> Any:
         """Return a list of synonyms or aspects, with the names of its groups masked."""
         if listed is None or not self:
             return listed
         from janlp.terms.word_lists import load_synonyms
 
-        groups = load_synonyms(listed)
+        groups = load_synonyms(listed, argument)
         return dict(zip(self.names(groups), groups.values(), strict=True))
 
     def column(self, table: Table, place: int, *, is_analyzed: bool = False) -> Column:
@@ -153,8 +153,8 @@ def _labels(hide: Column, seen: dict[str, str], name: str, cells: list[Any]) -> 
     for cell, masked in zip(cells, hidden := hide(cells), strict=True):
         if seen.setdefault(cell_text(masked), cell_text(cell)) != cell_text(cell):
             raise ArgumentError(
-                f"masking would make two labels of the column {name!r} the same, or one empty; "
-                "give those labels other names, or mask less"
+                f"masking would make two values of the column {name!r} the same, or one empty; "
+                "give them other names, or mask less"
             )
     return hidden
 

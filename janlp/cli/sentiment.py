@@ -155,4 +155,5 @@ def _rows(columns: dict[str, list[Any]]) -> Iterator[list[Any]]:
 
 def _options(settings: Settings, **options: Any) -> dict[str, Any]:
     analyzer = settings.analyzer(lambda: janlp.Analyzer(clean=True))
-    return options | {"aspects": masking().groups(options.get("aspects")), "analyzer": analyzer}
+    aspects = masking().groups(options.get("aspects"), "aspects")
+    return options | {"aspects": aspects, "analyzer": analyzer}

@@ -55,20 +55,20 @@ def load_stop_words(value: object) -> list[str]:
     return _words("stop_words", value)
 
 
-def load_synonyms(value: object) -> dict[str, list[str]]:
-    """Return a `synonyms` argument as {representative: its other words}, free of conflicts."""
+def load_synonyms(value: object, argument: str = "synonyms") -> dict[str, list[str]]:
+    """Return `synonyms` or `aspects` as {representative: its other words}, free of conflicts."""
     groups: Iterable[tuple[str, list[str]]]
     error = FileFormatError if isinstance(value, str | os.PathLike) else ArgumentError
     if is_table(value):
-        groups = _table_groups(value)
+        groups = _table_groups(value, argument)
     elif isinstance(value, Mapping):
         groups = (
-            ("synonyms", _words("synonyms", [head]) + _words("synonyms", _listed(others)))
+            (argument, _words(argument, [head]) + _words(argument, _listed(others)))
             for head, others in value.items()
         )
     else:
         raise ArgumentTypeError(
-            f"synonyms must be a mapping such as {{'値段': ['価格', '料金']}} or a file; "
+            f"{argument} must be a mapping such as {{'値段': ['価格', '料金']}} or a file; "
             f"got {value!r:.60}"
         )
     synonyms: dict[str, list[str]] = {}
@@ -93,19 +93,20 @@ def _words(argument: str, value: object) -> list[str]:
     for word in words:
         if not isinstance(word, str):
             raise ArgumentTypeError(f"{argument} must hold strings; got {word!r:.60}")
-        if len(word) > MAX_WORD_LENGTH or (argument == "synonyms" and not word.strip()):
+        if len(word) > MAX_WORD_LENGTH or (argument != "stop_words" and not word.strip()):
             raise ArgumentError(
                 f"{argument}: a word has 1 to {MAX_WORD_LENGTH} characters; got {word!r:.60}"
             )
     return [str(word).strip() for word in words if word.strip()]
 
 
-def _table_groups(table: object) -> Iterator[tuple[str, list[str]]]:
-    rows = _rows(table, "synonyms", "a mapping or a file")
+def _table_groups(table: object, argument: str) -> Iterator[tuple[str, list[str]]]:
+    rows = _rows(table, argument, "a mapping or a file")
+    lacking = "synonym" if argument == "synonyms" else "words"
     for index, (place, row) in enumerate(rows):
         if any(_ARROW.search(word) for word in row):
             raise FileFormatError(
-                f"{place}: write the representative first and its synonyms after it, "
+                f"{place}: write the representative first and its other words after it, "
                 "separated by commas, with no arrow"
             )
         if len(row) > 1:
@@ -113,7 +114,7 @@ def _table_groups(table: object) -> Iterator[tuple[str, list[str]]]:
             yield place, [normalize("NFC", row[0]), *row[1:]]
         elif index or len(rows) == 1 or len(row[0].split()) > 1:  # else it is a title
             raise FileFormatError(
-                f"{place}: {row[0]!r} has no synonym; separate the words with commas or tabs"
+                f"{place}: {row[0]!r} has no {lacking}; separate the words with commas or tabs"
             )
 
 

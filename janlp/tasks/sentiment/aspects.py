@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from janlp.document.keys import own_key
 from janlp.engines.entries import Entry
-from janlp.errors import JanlpError
 from janlp.tasks.sentiment import naming
 from janlp.tasks.sentiment.findings import Findings
 from janlp.terms.word_lists import load_synonyms
@@ -41,7 +40,4 @@ class Groups:
 
 
 def load_aspects(aspects: Aspects | None) -> dict[str, list[str]]:
-    try:
-        return {} if aspects is None else load_synonyms(aspects)
-    except JanlpError as error:
-        raise type(error)(str(error).replace("synonyms", "aspects")) from None
+    return {} if aspects is None else load_synonyms(aspects, "aspects")

@@ -65,7 +65,7 @@ class Meanings:
         listed["category"][words] += stems["category"] * (listed["category"].take(words) == 0)
 
     def _hand_to_predicates(self, values: np.ndarray) -> None:
-        """A user's noun is judged where it is affirmed or denied: 結露はなかった, 完食はできない."""
+        """Judge a user's noun by the verb that affirms or denies it: 結露はなかった."""
         clauses = self._clauses
         is_case = clauses.are("MARKS_SUBJECT") | clauses.are("WO_CASE")
         heads = np.where(is_case.take(clauses.tails) & ~clauses.is_predicate, clauses.heads, -1)

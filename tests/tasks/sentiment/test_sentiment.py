@@ -285,6 +285,25 @@ def test_aspects_gather_targets():
     assert found["target"].tolist() == ["風呂", "風呂", "風呂", "値段", "朝食"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "風呂,温泉,サウナ 食事,夕食",
+        "風呂,温泉　サウナ 食事,夕食",
+        "カテゴリ,単語 風呂,温泉 風呂,サウナ 食事,夕食",
+        "単語,観点 温泉,風呂 サウナ,風呂 夕食,食事",
+        "word,aspect 温泉,風呂 サウナ,風呂 夕食,食事",
+        "No,名前,キーワード,備考 1,風呂,温泉、サウナ,済 2,食事,夕食,済",
+        "分類,項目,単語 設備,風呂,温泉 設備,風呂,サウナ 他,食事,夕食",
+        "代表語,同義語,カテゴリ 風呂,温泉、サウナ,宿 食事,夕食,宿",
+    ],
+)
+def test_a_file_of_aspects_is_read_by_its_header(tmp_path, lines):
+    (path := tmp_path / "aspects.csv").write_text(lines.replace(" ", "\n"), "utf-8")
+    found = opinions(["温泉が最高", "サウナが狭い", "夕食が美味しい"], path)
+    assert found["target"].tolist() == ["風呂", "風呂", "食事"]
+
+
 def test_the_analyzers_words_synonyms_and_masks_hold():
     tokenizer = Tokenizer(user_words=["ゆめのゆ"])
     analyzer = Analyzer(tokenizer, synonyms={"値段": ["料金"]}, clean=Cleaner(phones="mask"))
