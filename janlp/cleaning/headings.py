@@ -47,6 +47,7 @@ _SURELY_NAME = (
 _PHONE_PLACE = "自宅|携帯|会社|勤務先|日中|緊急|home|work|mobile|cell"
 _FIELDS = {
     "names": f"(?=.*(?:{_NAME})){_AROUND_NAME}|{_SURELY_NAME}",
+    "emails": ".*(?:(?:メール|mail)(?:アドレス|address)|メアド)",
     "phones": "(?:.*(?:電話|携帯|ケータイ|連絡先|fax|ファックス|phone|(?<!ho)tel)"
     f"|mobile|contact(?=n))(?:番号|number|num|no)?(?:{_PHONE_PLACE})?",
     "postal_codes": r".*(?:郵便番号|(?:zip|post(?:al)?)code)|zip",

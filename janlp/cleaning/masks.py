@@ -33,6 +33,9 @@ Column = Callable[[list[Any]], list[Any]]
 _HARMLESS = PLACEHOLDERS.keys() - {*PERSONAL, "urls", "mentions"}
 # One digit is a rating or a tick, as under 満足度:電話.
 _NUMBER = r"[A-ZＡ-Ｚ]{0,2}[\d\W_ー]*\d\d[\d\W_ー]*"
+# Either may have a slip or a note beside it: 090-1234-567 夜間, taro@gmail.
+_HOLDS_NUMBER, _HOLDS_EMAIL = r"(?:\D*+\d){5}", r"\w\s?[@＠]|[A-Za-zａ-ｚ][.．][A-Za-zａ-ｚ]{2}"
+_LONGEST_VALUE = 40  # More is prose, such as a call's record under 電話.
 _OF_ANY_SHAPE = ("names", "addresses", "birth_dates")
 
 
@@ -173,7 +176,13 @@ class Masks:
                 return False
             if self._anywhere.allows(text := str(cell).strip()) or not text:
                 return False
-            return kind in _OF_ANY_SHAPE or bool(compiled(_NUMBER).fullmatch(text[:40]))
+            if kind in _OF_ANY_SHAPE:
+                return True
+            is_short = len(text) <= _LONGEST_VALUE
+            if kind == "emails":
+                return is_short and bool(compiled(_HOLDS_EMAIL).search(text))
+            has_number = is_short and compiled(_HOLDS_NUMBER).match(text)
+            return bool(has_number or compiled(_NUMBER).fullmatch(text[:_LONGEST_VALUE]))
 
         return [self.hidden[kind] if is_one(cell) else self.other(cell) for cell in cells]
 

@@ -60,7 +60,8 @@ def parse(
 
     if format == "lattice" or (format is None and output.format in (None, "text")):
         output.format = output.format or "text"
-        write_results(source, output, "parse", partial(lattices, tokenizer, n_jobs=n_jobs))
+        work = partial(lattices, tokenizer, n_jobs=n_jobs, hidden=masking().placeholders)
+        write_results(source, output, "parse", work)
     elif output.format in (None, *WITH_LISTS):
         table = source.table()
         if table.format == "text" and output.format != "parquet":  # A pipe is answered at once.
@@ -76,7 +77,9 @@ def parse(
 
 
 def _records(document: "janlp.Document") -> list[Any]:
-    return [[each._asdict() for each in getattr(document, name)] for name in _LISTS]
+    hidden = masking().placeholders
+    entities = [each._asdict() for each in document.entities if each.text not in hidden]
+    return [[each._asdict() for each in document.phrases], entities]
 
 
 @command

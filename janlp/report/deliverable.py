@@ -165,7 +165,8 @@ def report(
     mask : list of str
         The kinds of `Cleaner` to keep out of the report, which is made to be sent on: by default
         all personal data, but of names only "cued_names", those with a cue such as さん.
-        "personal" masks the other names too, and `()` quotes the texts as written.
+        What you give takes the place of these: "personal" masks the other names too, and `()`
+        quotes the texts as written.
     random_state : int or None
         Seeds the clustering.
     n_jobs : int, optional
@@ -185,7 +186,7 @@ def report(
     if n_clusters != "auto":
         check_count('n_clusters, unless it is "auto",', n_clusters)
     check_count("random_state", random_state, least=0, optional=True)
-    kinds = [mask] if isinstance(mask, str) else list(mask)
+    kinds = list(mask) if isinstance(mask, Iterable) and not isinstance(mask, str) else [mask]
     for kind in kinds:
         check_choice("each of mask", kind, [*PLACEHOLDERS, "personal", CUED_NAMES])
     analyzer = analyzer_or_default(analyzer)

@@ -20,6 +20,7 @@ PHONES = [
 ]
 POSTAL_CODES = ["郵便番号", "〒", "ZIP", "Postal Code", "お住まいの郵便番号を教えてください"]
 MORE = {
+    "emails": ["メールアドレス", "Email Address", "連絡用のメアド"],
     "addresses": ["住所", "ご住所", "お届け先", "建物名・部屋番号", "Address", "address_line"],
     "cards": ["カード番号", "クレジットカード番号", "Card Number"],
     "id_numbers": ["マイナンバー", "口座番号", "運転免許証番号", "被保険者番号", "Passport No"],
@@ -27,8 +28,7 @@ MORE = {
 }
 OTHERS = [
     *[
-        "メールアドレス",
-        "Email Address",
+        "メール",
         "IP address",
         "店舗の住所",
         "注文番号",

@@ -78,9 +78,10 @@ def test_a_report_leaves_alone_what_its_cleaner_allows():
     assert leaks(janlp.report(TEXTS, analyzer=analyzer).html) == ["佐々木"]
 
 
-def test_a_report_refuses_an_unknown_kind():
+@pytest.mark.parametrize("mask", [["phone"], True, None])
+def test_a_report_refuses_an_unknown_kind(mask):
     with pytest.raises(ValueError, match="each of mask must be one of"):
-        janlp.report(TEXTS, mask=["phone"])
+        janlp.report(TEXTS, mask=mask)
 
 
 def classifier(analyzer):

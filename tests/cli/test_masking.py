@@ -331,13 +331,39 @@ def test_masks_never_overwrite_the_only_copy(fails, survey):
 
 
 def test_labels_that_a_mask_would_merge_are_refused(fails, survey):
-    assert "two labels of the column '氏名' the same" in fails(f"train {READ} -l 氏名 {MASK}")
+    assert "two values of the column '氏名' the same" in fails(f"train {READ} -l 氏名 {MASK}")
     assert "the same, or one empty" in fails(f"train {READ} -l 宛先 --remove emails")
 
 
 def test_a_column_s_name_tells_what_a_bare_cell_is(run):
     row = run(f"clean -c 回答 {MASK}", "ご担当者様,連絡先,回答\n森,9012345678,良い\n").rows[0]
     assert (row["ご担当者様"], row["連絡先"]) == ("NAME", "PHONE")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "shown"),
+    [
+        ("電話番号", "9012345678(携帯)", "PHONE"),
+        ("電話番号", "自宅 22-1234", "PHONE"),
+        ("電話番号", "9.01235E+09", "PHONE"),
+        ("電話番号", "18時以降は不可", "18時以降は不可"),
+        ("口座番号", "123456 本店", "IDNUMBER"),
+        ("メールアドレス", "taro@gmail", "EMAIL"),
+        ("メールアドレス", "yamada at example.com", "EMAIL"),
+        ("メールアドレス", "なし", "なし"),
+        ("氏名カナ", "ヒガシ", "NAME"),
+    ],
+)
+def test_a_slip_or_a_note_does_not_save_a_cell_from_its_heading(run, heading, cell, shown):
+    row = run("clean -c 回答 --mask personal", f"{heading},回答\n{cell},良い\n").rows[0]
+    assert row[heading] == shown
+
+
+@pytest.mark.parametrize("format", ["jsonl", "lattice"])
+def test_a_placeholder_is_no_entity(run, format):
+    out = run(f"parse --mask personal -f {format}", "佐々木さんの対応が悪い\n東京に行く\n").out
+    assert "NAME" in out
+    assert [label for label in ("PLACE", "ORG", "PRODUCT", "PERSON") if label in out] == ["PLACE"]
 
 
 def test_headings_as_survey_tools_write_them(run):

@@ -1,8 +1,8 @@
 """Parses in the lattice format of CaboCha (`cabocha -f1`), with the columns of IPADIC."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, partial
 from itertools import chain
 
 import numpy as np
@@ -20,13 +20,20 @@ _END = "EOS"
 _TAG_COLUMNS = 4
 
 
-def lattices(tokenizer: Tokenizer, texts: Iterable[str], *, n_jobs: int | None) -> Iterator[str]:
-    """Yield each text's lines as one string. A word's line has tabs, and no other line has any."""
-    return chain.from_iterable(map_parses(_lattices, texts, tokenizer, n_jobs))
+def lattices(
+    tokenizer: Tokenizer, texts: Iterable[str], *, n_jobs: int | None, hidden: Collection[str] = ()
+) -> Iterator[str]:
+    """Yield each text's lines as one string. A word's line has tabs, and no other line has any.
+
+    The words `hidden` stand for what is masked, and are no entities.
+    """
+    work = partial(_lattices, hidden=hidden)
+    return chain.from_iterable(map_parses(work, texts, tokenizer, n_jobs))
 
 
-def _lattices(tokenizer: Tokenizer, texts: list[str]) -> list[str]:
+def _lattices(tokenizer: Tokenizer, texts: list[str], hidden: Collection[str]) -> list[str]:
     parsed = ParsedBlock(texts, tokenizer)
+    entities = [[each for each in own if each.text not in hidden] for own in parsed.entities]
     syntax, phrases = parsed.syntax, parsed.syntax.phrases
     words, each = syntax.words.words, np.arange(len(syntax.words))
     spans = syntax.spans(each, each)
@@ -36,7 +43,7 @@ def _lattices(tokenizer: Tokenizer, texts: list[str]) -> list[str]:
     word_lines = [
         f"{_field(texts[row][start:end])}\t{features(number)}\t{tag}"
         for row, start, end, number, tag in zip(
-            *spans.tolist(), ids, _entity_tags(spans, parsed.entities), strict=True
+            *spans.tolist(), ids, _entity_tags(spans, entities), strict=True
         )
     ]
     lines: list[list[str]] = [[] for _ in texts]
