@@ -41,6 +41,12 @@ class MissingDependencyError(JanlpError, ImportError):
     """An optional package is not installed."""
 
 
+def check_lengths(arguments: str, one: int, other: int) -> None:
+    """Raise unless the two `arguments`, such as "texts and dates", are of one length."""
+    if one != other:
+        raise ArgumentError(f"{arguments} must be of one length; got {one:,} and {other:,}")
+
+
 def check_choice(argument: str, value: object, choices: Collection[object]) -> None:
     """Raise unless `value` is one of `choices`. 1 does not pass for True."""
     if not any(isinstance(value, type(choice)) and value == choice for choice in choices):

@@ -21,12 +21,10 @@ _SHADES = {1: "td.above", -1: "td.below", 0: "td"}
 def codes(parts: Parts) -> Iterator[Content]:
     """Yield how many texts have each code."""
     findings = parts.findings
-    assert findings.codes is not None
     coded = [each for each in findings.subjects if each.kind == "code"]
     most = max(len(each.rows) for each in coded) or 1
     rows = [_code(parts, one_line(n.name), parts.choice(n), len(n.rows), most) for n in coded]
-    uncoded = findings.filled & ~findings.codes.table.to_numpy().any(axis=1)
-    label = parts.words["uncoded"]
+    label, uncoded = parts.words["uncoded"], findings.uncoded
     rows.append(_code(parts, label, parts.choices.texts(label, uncoded), uncoded.sum(), np.inf))
     yield parts.note("codes_help")
     yield tag("ul.rows.columns", rows)

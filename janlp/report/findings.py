@@ -120,6 +120,12 @@ class Findings:
         codes = self.codes.table.items() if self.codes else ()
         return subjects + [Subject("code", name, np.flatnonzero(own)) for name, own in codes]
 
+    @property
+    def uncoded(self) -> np.ndarray:
+        """Flags the texts that are not blank, and have no code."""
+        assert self.codes is not None
+        return self.filled & ~self.codes.table.to_numpy().any(axis=1)
+
     def label(self, subject: Subject, ems: float = float("inf")) -> str:
         """Name `subject` with its kind, since a code, a term and two themes can share a name."""
         if subject.name is None:

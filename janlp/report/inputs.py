@@ -13,7 +13,7 @@ from janlp.cleaning.kinds import CUED_NAMES
 from janlp.cleaning.masks import Column, Masks, quotable, told_apart
 from janlp.document.document import Documents
 from janlp.engines.batching import map_blocks
-from janlp.errors import ArgumentError
+from janlp.errors import ArgumentError, check_lengths
 from janlp.plot.groups import group_name
 from janlp.plot.style import one_line
 from janlp.report.facets import Facet
@@ -23,7 +23,7 @@ from janlp.tasks.mining.coded_tables import coded_table
 from janlp.tasks.mining.codes import Coding
 from janlp.tasks.mining.groups import attribute_columns, memberships
 from janlp.terms.analyzer import Analyzer
-from janlp.text.inputs import as_texts, check_collection, is_missing, plain_value
+from janlp.text.inputs import check_collection, is_missing, plain_value
 from janlp.text.markup import without_formatting
 
 Hide = Callable[[str], str]
@@ -32,10 +32,10 @@ _IDS_TRIED = 100
 
 
 def masked(
-    texts: Iterable[Any], analyzer: Analyzer, masks: Masks, n_jobs: int | None
+    texts: list[str], analyzer: Analyzer, masks: Masks, n_jobs: int | None
 ) -> tuple[Documents, Analyzer]:
     """Return the texts as the page quotes them, and an analyzer that counts no placeholder."""
-    quoted = list(as_texts(quotable(texts, analyzer)))
+    quoted = list(quotable(texts, analyzer))
     if not isinstance(analyzer.clean, Cleaner):  # which has its own choice for markup
         quoted = list(map(without_formatting, quoted))
     blocks = map_blocks(masks.texts, quoted, analyzer.built.segmenter.engine, n_jobs, masks.texts)
@@ -110,10 +110,7 @@ def ids_of(
     values = [
         "" if is_missing(each) else group_name(each).strip() for each in map(plain_value, ids)
     ]
-    if len(values) != size:
-        raise ArgumentError(
-            f"texts and ids must be of one length; got {size:,} and {len(values):,}"
-        )
+    check_lengths("texts and ids", size, len(values))
     # A name that stands for its respondent needs no further cue.
     for own in own_masks, Masks.of(["names" if n == CUED_NAMES else n for n in kinds], allowed):
         values, heading = _masked_ids(values, own.column(heading)), own.other(heading)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from janlp.errors import ArgumentError
+from janlp.errors import check_lengths
 from janlp.report.facets import Facet
 from janlp.tasks.mining.dates import read_dates, read_periods
 
@@ -21,10 +21,7 @@ class Timeline:
     ) -> None:
         dates = list(dates) if isinstance(dates, Iterator) else dates  # It is read twice.
         self.days = read_dates(dates, "Y")
-        if len(self.days) != len(filled):
-            raise ArgumentError(
-                f"texts and dates must be of one length; got {len(filled):,} and {len(self.days):,}"
-            )
+        check_lengths("texts and dates", len(filled), len(self.days))
         counted = np.where(filled, self.days, np.datetime64("NaT", "D"))
         known = np.unique(counted[~np.isnat(counted)])
         self.unit: Literal["Y", "M", "D"] = "D"

@@ -154,7 +154,7 @@ class _Sheets:
         if self._findings.codes is None:
             return []
         codes, filled = self._findings.codes.table, self._findings.filled
-        sizes = np.append(codes.sum(), (filled & ~codes.to_numpy().any(axis=1)).sum())
+        sizes = np.append(codes.sum(), self._findings.uncoded.sum())
         return [
             self._column("code", "name", [*codes.columns, self._words["uncoded"]]),
             self._column("texts", "count", sizes),

@@ -260,7 +260,17 @@ class Analyzer(Configurable[Pipeline]):
         self, work: Callable[[list[str]], _Result], texts: Iterable[Any], *, n_jobs: int | None
     ) -> Iterator[_Result]:
         """Yield `work(some)` for consecutive `texts`. A large job sends it to other processes."""
-        portable = None if self.filters or self.cache else work
+        return self._map_blocks(work, texts, n_jobs, work)
+
+    def _map_blocks(
+        self,
+        work: Callable[[list[str]], _Result],
+        texts: Iterable[Any],
+        n_jobs: int | None,
+        portable: Callable[[list[str]], _Result] | None,
+    ) -> Iterator[_Result]:
+        """A user's filters, and the cache, stay in this process."""
+        portable = None if self.filters or self.cache else portable
         return map_blocks(work, texts, self.built.segmenter.engine, n_jobs, portable)
 
     def words(self, document: DocumentBlock) -> Words:
@@ -288,12 +298,8 @@ class Analyzer(Configurable[Pipeline]):
         if isinstance(texts, Documents):
             return self.map_documents(work, texts, n_jobs=n_jobs)
         needs_python = self.compounds or self.negation or self.clean or self.ngram_range != (1, 1)
-        is_bound_here = self.filters or self.cache
         portable = partial(_portable_block, self, places, key)
-        engine = self.built.segmenter.engine
-        return map_blocks(
-            work, texts, engine, n_jobs, portable if needs_python and not is_bound_here else None
-        )
+        return self._map_blocks(work, texts, n_jobs, portable if needs_python else None)
 
     def room_for_a_corpus(self) -> AbstractContextManager[None]:
         """Let the table of entries grow further, for a job that keeps all its terms anyway."""

@@ -195,13 +195,13 @@ def ratio(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
 
 
 def adjusted_residuals(
-    counts: np.ndarray, totals: np.ndarray, overall: tuple[np.ndarray, np.ndarray] | None = None
+    counts: np.ndarray, totals: np.ndarray, overall: tuple[np.ndarray, np.ndarray]
 ) -> np.ndarray:
     """Return how many standard errors each count lies above an even share of its row.
 
-    Where groups overlap, `overall` is each row's count and total over all of them, as columns.
+    `overall` is each row's count and total over all the groups, which may overlap, as columns.
     """
-    having, everyone = overall or (each.sum(axis=-1, keepdims=True) for each in (counts, totals))
+    having, everyone = overall
     share = ratio(having, everyone)
     expected = share * totals
     variance = expected * (1 - share) * (1 - ratio(totals, everyone))

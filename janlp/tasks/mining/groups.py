@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from janlp.errors import ArgumentError
+from janlp.errors import ArgumentError, check_lengths
 from janlp.tasks.classification.labels import merge_spellings
 from janlp.text.inputs import check_collection, is_missing, plain_value
 
@@ -50,7 +50,7 @@ def group_codes(texts: Iterable[str], column: pd.Series) -> tuple[np.ndarray, pd
 
 def number_groups(is_blank: np.ndarray, column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     """Like `group_codes`, for texts of which it is only known whether they are blank."""
-    _check_length(is_blank, len(column))
+    check_lengths("texts and groups", len(is_blank), len(column))
     codes, names = pd.factorize(column.mask(is_blank), sort=True)
     order = list(range(len(names)))
     if column.dtype == object and all(isinstance(name, str) for name in names):
@@ -70,7 +70,7 @@ def memberships(is_blank: np.ndarray, groups: Iterable[Any]) -> tuple["csr_array
     from scipy.sparse import csr_array
 
     choices, sizes = _choices(groups)
-    _check_length(is_blank, len(sizes))
+    check_lengths("texts and groups", len(is_blank), len(sizes))
     rows = np.arange(len(sizes)).repeat(sizes)
     numbers, names = number_groups(is_blank[rows], group_column(choices))
     places = rows[numbers >= 0], numbers[numbers >= 0]
@@ -105,13 +105,6 @@ def column_names(columns: Iterable[Any], argument: str) -> list[str]:
     if twice := [name for place, name in enumerate(names) if name in names[:place]]:
         raise ArgumentError(f"{argument} has two columns named {twice[0]!r:.60}")
     return names
-
-
-def _check_length(is_blank: np.ndarray, size: int) -> None:
-    if size != len(is_blank):
-        raise ArgumentError(
-            f"texts and groups must be of one length; got {len(is_blank):,} and {size:,}"
-        )
 
 
 def group_values(names: pd.Index, codes: np.ndarray) -> pd.Series:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from janlp.errors import ArgumentError
+from janlp.errors import ArgumentError, check_lengths
 from janlp.features.arguments import check_count
 from janlp.features.ranking import best
 from janlp.tasks.mining.changes import changes_in
@@ -66,11 +66,7 @@ def trends(
     mentions = mentions_in(
         texts_or_codes, len(column), k=k, terms=terms, analyzer=analyzer, n_jobs=n_jobs
     )
-    if len(column) != len(mentions.is_blank):
-        raise ArgumentError(
-            "texts and dates must be of one length; "
-            f"got {len(mentions.is_blank):,} and {len(column):,}"
-        )
+    check_lengths("texts and dates", len(mentions.is_blank), len(column))
     numbers, periods = column.where(~mentions.is_blank).factorize(sort=True)
     counts = mentions.count_by(numbers, len(periods))
     totals = mentions.totals_by(numbers, len(periods))

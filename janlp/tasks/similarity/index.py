@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from janlp.cleaning.masks import hidden_values, quotable, quoter
 from janlp.engines.batching import worker_count
-from janlp.errors import ArgumentError, LimitError
+from janlp.errors import ArgumentError, LimitError, check_lengths
 from janlp.features.arguments import check_count, own_analyzer
 from janlp.features.encoder import EncoderMixin, encode, own_encoder
 from janlp.features.nested_parameters import DefaultAnalyzerMixin
@@ -154,10 +154,7 @@ class TextIndex(DefaultAnalyzerMixin, EncoderMixin, BaseEstimator):
         [1.0, 0.0]
         """
         first, second = list(as_texts(a, "a")), list(as_texts(b, "b"))
-        if len(first) != len(second):
-            raise ArgumentError(
-                f"a and b must be of one length; got {len(first):,} and {len(second):,}"
-            )
+        check_lengths("a and b", len(first), len(second))
         if not first:
             return np.zeros(0)
         both, half = first + second, len(first)
